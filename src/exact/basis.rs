@@ -1,0 +1,56 @@
+//! The part of weight space that sampled states can reach, in coordinates where Σ = ΦᵀDΦ is the identity.
+
+use nalgebra::DMatrix;
+
+use super::sparse::Sparse;
+use crate::model::Features;
+
+/// Singular values this far below the largest are rounding, and mean that the features are redundant.
+pub(super) const RANK_TOLERANCE: f64 = 1e-11;
+
+pub struct Basis {
+    /// Orthonormal rows that span the visited states' features: the eigenvectors of Σ.
+    pub span: Sparse,
+    /// The square root of Σ's eigenvalue along each of them.
+    pub lengths: Vec<f64>,
+}
+
+impl Basis {
+    pub fn new(features: &Features, distribution: &[f64]) -> Self {
+        if features.are_indicators() {
+            let masses = features.table.apply_transposed(distribution);
+            let visited = || masses.iter().enumerate().filter(|&(_, &mass)| mass > 0.0);
+            let span = Sparse::from_rows(masses.len(), visited().map(|(column, _)| [(column, 1.0)]));
+            return Self { span, lengths: visited().map(|(_, mass)| mass.sqrt()).collect() };
+        }
+        // Decomposing √D Φ rather than Σ keeps features of very different sizes apart. QR shrinks it first.
+        let weighted = features.table.scale_rows(|s| distribution[s].sqrt()).to_dense();
+        let svd = weighted.qr().unpack_r().svd(false, true);
+        let rank = svd.rank(RANK_TOLERANCE * svd.singular_values.max());
+        let directions: DMatrix<f64> = svd.v_t.expect("it was asked for").rows(0, rank).into();
+        Self { span: Sparse::from_dense(&directions), lengths: svd.singular_values.as_slice()[..rank].to_vec() }
+    }
+
+    /// R with ‖R z‖ = ‖z‖_Σ.
+    pub fn root(&self) -> Sparse {
+        self.span.scale_rows(|i| self.lengths[i])
+    }
+
+    /// W with WᵀW = Σ⁺.
+    pub fn whitening(&self) -> Sparse {
+        self.span.scale_rows(|i| 1.0 / self.lengths[i])
+    }
+
+    /// Whether Σ is invertible.
+    pub fn is_full(&self) -> bool {
+        self.span.height() == self.span.width()
+    }
+
+    /// The part of `weights` that no update can change.
+    pub fn outside(&self, weights: &[f64]) -> Vec<f64> {
+        if self.is_full() {
+            return vec![0.0; weights.len()];
+        }
+        super::sparse::difference(weights, &self.span.apply_transposed(&self.span.apply(weights)))
+    }
+}

@@ -1,0 +1,89 @@
+//! The mean and the variance of the return, from every state.
+
+use super::linear::Resolvent;
+use super::sparse::{Sparse, add_scaled, dot};
+use crate::model::{Mdp, Policy};
+
+/// What a policy makes of a model.
+#[derive(Clone, Debug)]
+pub struct Chain {
+    pub gamma: f64,
+    /// P(s, s′) = E[1{s′}], over the outcomes that go on.
+    pub p: Sparse,
+    /// C(s, s′) = E[r·1{s′}], over the same.
+    pub c: Sparse,
+    /// E[r].
+    pub reward: Vec<f64>,
+    /// E[r²].
+    pub square_reward: Vec<f64>,
+}
+
+impl Chain {
+    pub fn new(mdp: &Mdp, policy: &Policy) -> Self {
+        Self {
+            gamma: mdp.gamma,
+            p: mdp.matrix(policy, |_| 1.0),
+            c: mdp.matrix(policy, |outcome| outcome.reward),
+            reward: mdp.expect(policy, |outcome| outcome.reward),
+            square_reward: mdp.expect(policy, |outcome| outcome.reward * outcome.reward),
+        }
+    }
+
+    /// r₂ + 2γ C V, which stands to the second moment as the reward does to the value.
+    pub fn square_target(&self, value: &[f64]) -> Vec<f64> {
+        let mut target = self.square_reward.clone();
+        add_scaled(&mut target, 2.0 * self.gamma, &self.c.apply(value));
+        target
+    }
+}
+
+/// (I − γP)⁻¹ and (I − γ²P)⁻¹.
+pub(super) fn resolvents(mdp: &Mdp, policy: &Policy) -> [Resolvent; 2] {
+    let discounted = mdp.matrix(policy, |_| mdp.gamma);
+    let twice = discounted.scale_rows(|_| mdp.gamma);
+    [Resolvent::new(discounted), Resolvent::new(twice)]
+}
+
+#[derive(Clone, Debug)]
+pub struct Moments {
+    pub value: Vec<f64>,
+    pub variance: Vec<f64>,
+}
+
+impl Moments {
+    pub fn new(mdp: &Mdp, policy: &Policy) -> Self {
+        Self::solved(mdp, policy, &resolvents(mdp, policy))
+    }
+
+    pub(super) fn solved(mdp: &Mdp, policy: &Policy, [once, twice]: &[Resolvent; 2]) -> Self {
+        let value = once.solve(&mdp.expect(policy, |outcome| outcome.reward));
+        // The variance obeys a Bellman equation of its own. Solving that keeps the digits that U − V² would cancel.
+        let surprise = mdp.expect(policy, |outcome| {
+            let delta = outcome.reward + mdp.discount(outcome) * value[outcome.next] - value[outcome.state];
+            delta * delta
+        });
+        let variance = twice.solve(&surprise).iter().map(|x| x.max(0.0)).collect();
+        Self { value, variance }
+    }
+
+    pub fn second_moment(&self) -> Vec<f64> {
+        self.value.iter().zip(&self.variance).map(|(value, variance)| variance + value * value).collect()
+    }
+
+    /// The mean and the variance of the return when the first state is drawn from `start`.
+    pub fn at(&self, start: &[f64]) -> (f64, f64) {
+        let mean = dot(start, &self.value);
+        let spread = |s: usize| self.variance[s] + (self.value[s] - mean) * (self.value[s] - mean);
+        (mean, start.iter().enumerate().map(|(s, chance)| chance * spread(s)).sum())
+    }
+}
+
+/// A state from which no episode ends, if γ = 1 and there is one. The return is then undefined.
+pub fn endless_state(mdp: &Mdp, policy: &Policy) -> Option<usize> {
+    if mdp.gamma < 1.0 {
+        return None;
+    }
+    let ending = mdp.expect(policy, |outcome| f64::from(!outcome.goes_on));
+    let can_end = mdp.matrix(policy, |_| 1.0).transposed().reachable(mdp.live_states().filter(|&s| ending[s] > 0.0));
+    mdp.live_states().find(|&s| !can_end[s])
+}

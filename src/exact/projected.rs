@@ -1,0 +1,67 @@
+//! The projected Bellman equation ΦᵀD (I − gP) Φ w = ΦᵀD y, whose solution TD seeks.
+//!
+//! The value has g = γ and y = r₁. The second moment has g = γ² and y = r₂ + 2γ C Φv v̄.
+
+use nalgebra::{DMatrix, DVector};
+
+use super::basis::{Basis, RANK_TOLERANCE};
+use super::linear::Resolvent;
+use super::sparse::Sparse;
+use crate::model::Features;
+
+pub struct Projected {
+    pub basis: Basis,
+    indicators: bool,
+    /// W ΦᵀD, with W the basis's whitening.
+    project: Sparse,
+    /// W ΦᵀD gP Φ Wᵀ. In these coordinates the equation's matrix is I minus this.
+    onward: Sparse,
+}
+
+impl Projected {
+    pub fn new(features: &Features, distribution: &[f64], discounted: &Sparse) -> Self {
+        let basis = Basis::new(features, distribution);
+        let whitened = features.table.times(&basis.whitening().transposed());
+        let project = whitened.scale_rows(|s| distribution[s]).transposed();
+        let onward = project.times(&discounted.times(&whitened));
+        Self { basis, indicators: features.are_indicators(), project, onward }
+    }
+
+    /// The minimum-norm solution, with ζI added to the matrix.
+    pub fn solve(&self, target: &[f64], regularization: f64) -> Vec<f64> {
+        let (lengths, known) = (&self.basis.lengths, self.project.apply(target));
+        if lengths.is_empty() {
+            return vec![0.0; self.basis.span.width()];
+        }
+        let diagonal: Vec<f64> = lengths.iter().map(|length| 1.0 + regularization / (length * length)).collect();
+        let coordinates: Vec<f64> = if self.indicators {
+            // Groups of states form a chain of their own, which is solved as one, however many there are.
+            let divisor = |i: usize| lengths[i] * diagonal[i];
+            let chain = self.onward.scale_rows(|i| 1.0 / divisor(i)).times(&Sparse::diagonal(lengths));
+            Resolvent::new(chain).solve(&(0..known.len()).map(|i| known[i] / divisor(i)).collect::<Vec<_>>())
+        } else {
+            let matrix = DMatrix::from_diagonal(&diagonal.into()) - self.onward.to_dense();
+            least_squares(matrix, &known.into()).iter().zip(lengths).map(|(y, length)| y / length).collect()
+        };
+        self.basis.span.apply_transposed(&coordinates)
+    }
+
+    /// W A, so that the MSPBE is ½‖W b − W A θ‖².
+    pub fn whitened_matrix(&self) -> Sparse {
+        let root = self.basis.root();
+        root.minus(&self.onward.times(&root))
+    }
+
+    /// W b.
+    pub fn whitened_target(&self, target: &[f64]) -> Vec<f64> {
+        self.project.apply(target)
+    }
+}
+
+/// Off-policy the matrix can be singular, as θ→2θ's is at γ = 5/6. Its natural size is 1, or more if regularised.
+fn least_squares(matrix: DMatrix<f64>, known: &DVector<f64>) -> DVector<f64> {
+    let lu = matrix.clone().lu();
+    let regular = lu.u().diagonal().amin() > RANK_TOLERANCE;
+    let solved = if regular { lu.solve(known) } else { None };
+    solved.unwrap_or_else(|| matrix.svd(true, true).solve(known, RANK_TOLERANCE).expect("U and V were asked for"))
+}

@@ -1,0 +1,161 @@
+//! Sparse rows, for transition matrices and feature tables alike.
+
+use std::ops::{Add, Mul};
+
+use nalgebra::DMatrix;
+
+/// What a matrix can multiply: a number, or the numbers of several trials side by side.
+pub trait Scalar: Copy + Default + Add<Output = Self> + Mul<f64, Output = Self> {}
+impl<T: Copy + Default + Add<Output = T> + Mul<f64, Output = T>> Scalar for T {}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sparse {
+    columns: usize,
+    starts: Vec<usize>,
+    entries: Vec<(usize, f64)>,
+}
+
+impl Sparse {
+    /// Entries that share a row and a column are added, and zeros are left out.
+    pub fn from_rows<R: IntoIterator<Item = (usize, f64)>>(columns: usize, rows: impl IntoIterator<Item = R>) -> Self {
+        let mut matrix = Self { columns, starts: vec![0], entries: Vec::new() };
+        let (mut sums, mut touched) = (vec![0.0; columns], Vec::new());
+        for row in rows {
+            row.into_iter().for_each(|(column, value)| {
+                if sums[column] == 0.0 {
+                    touched.push(column);
+                }
+                sums[column] += value;
+            });
+            matrix.close_row(&mut sums, &mut touched);
+        }
+        matrix
+    }
+
+    fn close_row(&mut self, sums: &mut [f64], touched: &mut Vec<usize>) {
+        touched.sort_unstable();
+        let entries = touched.drain(..).map(|column| (column, std::mem::take(&mut sums[column])));
+        self.entries.extend(entries.filter(|entry| entry.1 != 0.0));
+        self.starts.push(self.entries.len());
+    }
+
+    pub fn from_dense(matrix: &DMatrix<f64>) -> Self {
+        let row = |i| (0..matrix.ncols()).map(move |j| (j, matrix[(i, j)]));
+        Self::from_rows(matrix.ncols(), (0..matrix.nrows()).map(row))
+    }
+
+    pub fn diagonal(values: &[f64]) -> Self {
+        Self::from_rows(values.len(), values.iter().copied().enumerate().map(Some))
+    }
+
+    pub fn to_dense(&self) -> DMatrix<f64> {
+        let mut dense = DMatrix::zeros(self.height(), self.columns);
+        for (i, row) in self.rows().enumerate() {
+            row.iter().for_each(|&(j, value)| dense[(i, j)] = value);
+        }
+        dense
+    }
+
+    pub fn height(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn width(&self) -> usize {
+        self.columns
+    }
+
+    pub fn nonzeros(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline]
+    pub fn row(&self, index: usize) -> &[(usize, f64)] {
+        &self.entries[self.starts[index]..self.starts[index + 1]]
+    }
+
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[(usize, f64)]> {
+        (0..self.height()).map(|index| self.row(index))
+    }
+
+    pub fn apply<T: Scalar>(&self, x: &[T]) -> Vec<T> {
+        self.rows().map(|row| row.iter().fold(T::default(), |sum, &(j, value)| sum + x[j] * value)).collect()
+    }
+
+    pub fn apply_transposed(&self, x: &[f64]) -> Vec<f64> {
+        let mut product = vec![0.0; self.columns];
+        for (row, x) in self.rows().zip(x) {
+            row.iter().for_each(|&(j, value)| product[j] += value * x);
+        }
+        product
+    }
+
+    #[must_use]
+    pub fn transposed(&self) -> Self {
+        let mut rows = vec![Vec::new(); self.columns];
+        for (i, row) in self.rows().enumerate() {
+            row.iter().for_each(|&(j, value)| rows[j].push((i, value)));
+        }
+        Self::from_rows(self.height(), rows)
+    }
+
+    #[must_use]
+    pub fn times(&self, other: &Self) -> Self {
+        let scaled = |&(k, factor): &(usize, f64)| other.row(k).iter().map(move |&(j, value)| (j, factor * value));
+        Self::from_rows(other.columns, self.rows().map(|row| row.iter().flat_map(scaled)))
+    }
+
+    #[must_use]
+    pub fn minus(&self, other: &Self) -> Self {
+        let row = |i| self.row(i).iter().copied().chain(other.row(i).iter().map(|&(j, value)| (j, -value)));
+        Self::from_rows(self.columns, (0..self.height()).map(row))
+    }
+
+    /// Multiplies row `i` by `factor(i)`.
+    #[must_use]
+    pub fn scale_rows(&self, factor: impl Fn(usize) -> f64) -> Self {
+        let mut scaled = self.clone();
+        for (i, bounds) in self.starts.windows(2).enumerate() {
+            let factor = factor(i);
+            scaled.entries[bounds[0]..bounds[1]].iter_mut().for_each(|entry| entry.1 *= factor);
+        }
+        scaled
+    }
+
+    /// The square block on the rows and columns `kept`, in their order.
+    #[must_use]
+    pub fn restricted(&self, kept: &[usize]) -> Self {
+        let mut position = vec![None; self.columns];
+        kept.iter().enumerate().for_each(|(new, &old)| position[old] = Some(new));
+        let row = |&i: &usize| self.row(i).iter().filter_map(|&(j, value)| Some((position[j]?, value)));
+        Self::from_rows(kept.len(), kept.iter().map(row))
+    }
+
+    /// Which nodes can be reached from `sources`, with the non-zero entries as edges.
+    pub fn reachable(&self, sources: impl IntoIterator<Item = usize>) -> Vec<bool> {
+        let mut seen = vec![false; self.columns];
+        let mut pending: Vec<usize> = sources.into_iter().collect();
+        while let Some(node) = pending.pop() {
+            if !std::mem::replace(&mut seen[node], true) {
+                pending.extend(self.row(node).iter().map(|entry| entry.0).filter(|&next| !seen[next]));
+            }
+        }
+        seen
+    }
+}
+
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).fold(0.0, |sum, (a, b)| sum + a * b)
+}
+
+pub fn norm(x: &[f64]) -> f64 {
+    dot(x, x).sqrt()
+}
+
+/// `target += factor · x`.
+pub fn add_scaled(target: &mut [f64], factor: f64, x: &[f64]) {
+    target.iter_mut().zip(x).for_each(|(target, x)| *target += factor * x);
+}
+
+pub fn difference(a: &[f64], b: &[f64]) -> Vec<f64> {
+    a.iter().zip(b).map(|(a, b)| a - b).collect()
+}

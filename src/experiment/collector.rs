@@ -1,0 +1,105 @@
+//! Gathers the shards' records, which come in any order, into a summary of each run at each checkpoint.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Plan, Record, Shard, Statistics};
+use crate::exact::sparse::add_scaled;
+use crate::learn::Estimate;
+
+/// One run at one checkpoint.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Frame {
+    pub run: usize,
+    pub step: u64,
+    /// By curve.
+    pub statistics: Vec<Statistics>,
+    pub diverged: usize,
+    pub first_diverged_by: Option<u64>,
+    /// From the mean over trials.
+    pub estimate: Estimate,
+    /// The first few trials' own.
+    pub watched: Vec<Estimate>,
+    /// By trial, then by curve.
+    pub values: Vec<f64>,
+    /// The same for the algorithm's output, in the last frame, where that is not the last iterate.
+    pub outputs: Vec<f64>,
+}
+
+/// One curve's entries among values that go by trial and then by curve.
+pub fn column(values: &[f64], curve: usize, curves: usize) -> Vec<f64> {
+    values.iter().skip(curve).step_by(curves).copied().collect()
+}
+
+pub struct Collector {
+    pub plan: Arc<Plan>,
+    /// By run, then by checkpoint.
+    pub frames: Vec<Vec<Frame>>,
+    /// By run and checkpoint.
+    waiting: BTreeMap<(usize, usize), Vec<Record>>,
+}
+
+impl Collector {
+    pub fn new(plan: Arc<Plan>) -> Self {
+        Self { frames: vec![Vec::new(); plan.runs.len()], plan, waiting: BTreeMap::new() }
+    }
+
+    /// Runs the whole experiment on this thread.
+    pub fn complete(plan: Arc<Plan>) -> Self {
+        let (mut shard, mut collector) = (Shard::new(plan.clone(), 0, 1), Self::new(plan));
+        while !shard.is_done() {
+            collector.absorb(shard.advance(1e7));
+        }
+        collector
+    }
+
+    pub fn absorb(&mut self, records: Vec<Record>) {
+        for record in records {
+            let key = (record.run, record.checkpoint);
+            let arrived = self.waiting.entry(key).or_default();
+            arrived.push(record);
+            if arrived.len() == self.plan.groups(key.0).len() {
+                let records = self.waiting.remove(&key).unwrap_or_default();
+                self.frames[key.0].push(summarize(&self.plan, records));
+            }
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.frames.iter().all(|frames| frames.len() == self.plan.checkpoints.len())
+    }
+
+    /// The last step that every run has reached.
+    pub fn step(&self) -> u64 {
+        self.frames.iter().map(|frames| frames.last().map_or(0, |frame| frame.step)).min().unwrap_or(0)
+    }
+}
+
+fn summarize(plan: &Plan, mut records: Vec<Record>) -> Frame {
+    records.sort_unstable_by_key(|record| record.trials.start);
+    let (run, checkpoint) = (records[0].run, records[0].checkpoint);
+    let learner = &plan.runs[run].learner;
+    let curves = learner.curves().len();
+    let values: Vec<f64> = records.iter().flat_map(|record| &record.values).copied().collect();
+    let mut mean_state = vec![0.0; records[0].state_sum.len()];
+    records.iter().for_each(|record| add_scaled(&mut mean_state, 1.0, &record.state_sum));
+    mean_state.iter_mut().for_each(|sum| *sum /= plan.trials as f64);
+    let diverged = records.iter().flat_map(|record| &record.diverged_by).copied();
+    Frame {
+        run,
+        step: plan.checkpoints[checkpoint],
+        statistics: (0..curves).map(|curve| Statistics::new(column(&values, curve, curves), plan.delta)).collect(),
+        diverged: diverged.clone().count(),
+        first_diverged_by: diverged.min(),
+        estimate: learner.estimate(&mean_state),
+        watched: records
+            .iter()
+            .filter_map(|record| record.state.as_ref())
+            .map(|state| learner.estimate(state))
+            .collect(),
+        outputs: records.iter().flat_map(|record| &record.outputs).copied().collect(),
+        values,
+    }
+}

@@ -1,0 +1,122 @@
+//! An experiment as it is stored and edited, before it is checked.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::{Map, Value, json};
+
+use super::link;
+use crate::input::{Edit, Error, Result, limits};
+use crate::model::{Row, Rows};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    /// Everything but the model's transitions.
+    pub tree: Value,
+    /// Kept apart, since half a million of them would be slow and large as JSON values.
+    pub rows: Option<Arc<Vec<Row>>>,
+}
+
+impl Document {
+    pub fn new(tree: Value) -> Self {
+        Self { tree, rows: None }
+    }
+
+    /// Reads a link or the text of a file. A bare model becomes an experiment with no runs.
+    pub fn read(text: &str) -> Result<Self> {
+        if text.len() > limits::FILE_BYTES {
+            return Err(limits::file_too_large("file"));
+        }
+        let text = text.trim_start_matches('\u{feff}').trim();
+        if link::is_link(text) { link::decode(text) } else { Self::from_json(text) }
+    }
+
+    pub fn from_json(text: &str) -> Result<Self> {
+        let (mut rows, mut track) = (None, serde_path_to_error::Track::new());
+        let mut json = serde_json::Deserializer::from_str(text);
+        let read = Object { rows: &mut rows, outermost: true }
+            .deserialize(serde_path_to_error::Deserializer::new(&mut json, &mut track))
+            .and_then(|keys| json.end().map(|()| keys));
+        let keys = read.map_err(|error| {
+            let path = track.path().to_string();
+            let place = path.trim_end_matches(['.', '?']);
+            Error::new(if place.is_empty() { "file" } else { place }, error.to_string())
+        })?;
+        let bare = !keys.contains_key("model") && (rows.is_some() || keys.contains_key("preset"));
+        Ok(Self { tree: if bare { json!({ "model": keys }) } else { keys.into() }, rows })
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(&Joined(&self.tree, self.rows.as_deref(), true)).expect("JSON values can be written")
+    }
+
+    /// An edit of the whole experiment, at the empty path, replaces it.
+    pub fn edit(&mut self, edit: &Edit) -> Result<()> {
+        match edit.path.as_str() {
+            "" => *self = Self::from_json(&edit.value.to_string())?,
+            _ => edit.apply(&mut self.tree)?,
+        }
+        Ok(())
+    }
+}
+
+/// Reads an object, and takes `transitions` out of it or out of its `model`.
+struct Object<'a> {
+    rows: &'a mut Option<Arc<Vec<Row>>>,
+    outermost: bool,
+}
+
+impl<'de> DeserializeSeed<'de> for Object<'_> {
+    type Value = Map<String, Value>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> std::result::Result<Self::Value, D::Error> {
+        deserializer.deserialize_map(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Object<'_> {
+    type Value = Map<String, Value>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> std::result::Result<Self::Value, A::Error> {
+        let (mut keys, mut has_rows) = (Map::new(), false);
+        while let Some(key) = entries.next_key::<String>()? {
+            if keys.contains_key(&key) || (key == "transitions" && has_rows) {
+                return Err(de::Error::custom(format!("the key \"{key}\" is given twice")));
+            }
+            match key.as_str() {
+                "transitions" => (*self.rows, has_rows) = (Some(Arc::new(entries.next_value::<Rows>()?.0)), true),
+                "model" if self.outermost => {
+                    keys.insert(key, entries.next_value_seed(Object { rows: self.rows, outermost: false })?.into());
+                }
+                _ => drop(keys.insert(key, entries.next_value()?)),
+            }
+        }
+        if self.outermost && has_rows && keys.contains_key("model") {
+            return Err(de::Error::custom("\"transitions\" belongs inside \"model\""));
+        }
+        Ok(keys)
+    }
+}
+
+/// An object with the rows put back: into its `model` if it is the outermost, and otherwise into itself.
+struct Joined<'a>(&'a Value, Option<&'a Vec<Row>>, bool);
+
+impl Serialize for Joined<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let &Self(Value::Object(keys), Some(rows), outermost) = self else { return self.0.serialize(serializer) };
+        let mut map = serializer.serialize_map(None)?;
+        for (key, value) in keys {
+            map.serialize_entry(key, &Joined(value, (outermost && key == "model").then_some(rows), false))?;
+        }
+        if !outermost {
+            map.serialize_entry("transitions", rows)?;
+        }
+        map.end()
+    }
+}

@@ -1,0 +1,58 @@
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Error, Result};
+
+/// Sets one value of an experiment. Controls, remedies and links all change experiments this way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Edit {
+    /// A JSON pointer, such as `/runs/0/step`. A list's length as the last index appends.
+    pub path: String,
+    /// `null` removes the value.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "unknown"))]
+    pub value: Value,
+}
+
+impl Edit {
+    pub fn set(path: impl Into<String>, value: impl Into<Value>) -> Self {
+        Self { path: path.into(), value: value.into() }
+    }
+
+    pub fn remove(path: impl Into<String>) -> Self {
+        Self::set(path, Value::Null)
+    }
+
+    pub fn apply(&self, root: &mut Value) -> Result<()> {
+        let nowhere = || Error::new(&self.path, "the experiment has no such place");
+        let keys: Vec<String> =
+            self.path.split('/').skip(1).map(|key| key.replace("~1", "/").replace("~0", "~")).collect();
+        let (last, parents) = keys.split_last().filter(|_| keys.len() <= 16).ok_or_else(nowhere)?;
+        let mut parent = root;
+        for key in parents {
+            parent = match parent {
+                Value::Array(items) => key.parse().ok().and_then(|i: usize| items.get_mut(i)).ok_or_else(nowhere)?,
+                other => as_object(other).entry(key).or_insert(Value::Null),
+            };
+        }
+        match (parent, self.value.clone()) {
+            (Value::Array(items), value) => match (last.parse::<usize>().map_err(|_| nowhere())?, value) {
+                (index, Value::Null) if index < items.len() => drop(items.remove(index)),
+                (index, value) if index < items.len() => items[index] = value,
+                (index, value) if index == items.len() && !value.is_null() => items.push(value),
+                _ => return Err(nowhere()),
+            },
+            (other, Value::Null) => drop(as_object(other).shift_remove(last)),
+            (other, value) => drop(as_object(other).insert(last.clone(), value)),
+        }
+        Ok(())
+    }
+}
+
+/// Going through a word, as in `"preset": "minimax"`, opens it into an object that takes parameters.
+fn as_object(value: &mut Value) -> &mut Map<String, Value> {
+    if !value.is_object() {
+        *value = Value::Object(Map::new());
+    }
+    value.as_object_mut().expect("it was just made an object")
+}

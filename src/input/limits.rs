@@ -1,0 +1,31 @@
+//! The stated limits. Input past one is refused by name before any long work starts.
+
+use super::{Error, Result};
+use crate::text::count;
+
+pub const STATES: usize = 2_000;
+pub const TRANSITIONS: usize = 500_000;
+/// Tabular and group features: each state has a single 1.
+pub const INDICATOR_FEATURES: usize = 2_000;
+pub const OTHER_FEATURES: usize = 256;
+pub const TRIALS: usize = 10_000;
+pub const SAMPLES: u64 = 1_000_000_000;
+pub const RUNS: usize = 16;
+pub const FILE_BYTES: usize = 50_000_000;
+/// For all trials together. WebAssembly has 4 GB of addresses, and phones give less.
+pub const MEMORY_BYTES: f64 = 1e9;
+/// The size of any reward, feature or weight. Second moments square it, and their errors square it again.
+pub const MAGNITUDE: f64 = 1e30;
+/// How far from 1 probabilities may sum, with room for the rounding of the sum itself.
+pub const ROUNDING: f64 = 1e-6 + 1e-12;
+
+pub fn check(place: &str, what: &str, given: usize, limit: usize) -> Result<()> {
+    if given <= limit {
+        return Ok(());
+    }
+    Err(Error::new(place, format!("{} {what}, but the limit is {}", count(given as u64), count(limit as u64))))
+}
+
+pub fn file_too_large(place: &str) -> Error {
+    Error::new(place, format!("larger than the limit of {} MB", FILE_BYTES / 1_000_000))
+}

@@ -1,0 +1,12 @@
+//! What users give us, and how it is checked: errors, limits and declared parameters.
+
+mod edit;
+mod error;
+mod fields;
+pub mod limits;
+mod param;
+
+pub use edit::Edit;
+pub use error::{Error, Remedy, Result};
+pub use fields::{Field, Fields};
+pub use param::{Choice, Control, Input, Label, Number, Pick};

@@ -1,0 +1,128 @@
+//! One trial of the actor: perturb the logits, ask the critics, and step along the perturbation.
+
+use std::sync::Arc;
+
+use super::critic::{Critics, Verdict};
+use super::{ActorCritic, Objective};
+use crate::exact::sparse::{add_scaled, norm};
+use crate::learn::{Observation, Trials};
+use crate::model::Policy;
+use crate::random::{self, Generator};
+
+/// What one iteration did.
+#[derive(Clone, Debug)]
+pub struct Iteration {
+    /// Δ, by choice. It is zero in states that have only one action.
+    pub direction: Vec<f64>,
+    /// At θ + pΔ, and at θ − pΔ or θ.
+    pub verdicts: [Verdict; 2],
+    /// The estimated slope of the objective along Δ.
+    pub slope: f64,
+    /// The logits moved by this times Δ, before clipping.
+    pub stride: f64,
+}
+
+pub struct Actor {
+    learner: Arc<ActorCritic>,
+    random: Generator,
+    critics: Critics,
+    pub logits: Vec<f64>,
+    iteration: u64,
+    /// s, the running mean of the squared slope.
+    square_slope: f64,
+    lambda: f64,
+    /// R and, once it has passed, θ_R.
+    chosen: Option<(u64, Vec<f64>)>,
+    diverged_by: Option<u64>,
+}
+
+impl Actor {
+    pub fn new(learner: Arc<ActorCritic>, mut random: Generator) -> Self {
+        // Drawn even where unused, so that recipes side by side see the same numbers.
+        let chosen = 1 + random::below(&mut random, learner.iterations as usize) as u64;
+        Self {
+            critics: Critics::new(&learner),
+            logits: vec![0.0; learner.start.model.mdp.choices.len()],
+            iteration: 0,
+            square_slope: 0.0,
+            lambda: match learner.recipe.objective {
+                Objective::Penalty(lambda) => lambda,
+                Objective::Limit(_) => 0.0,
+            },
+            chosen: learner.recipe.random_output.then(|| (chosen, Vec::new())),
+            diverged_by: None,
+            random,
+            learner,
+        }
+    }
+
+    pub fn iterate(&mut self) -> Iteration {
+        let learner = self.learner.clone();
+        let (recipe, mdp, t) = (&learner.recipe, &learner.start.model.mdp, self.iteration as f64);
+        let p = recipe.perturbation;
+        let mut sign = |state| if mdp.choices_of(state).len() > 1 { random::sign(&mut self.random) } else { 0.0 };
+        let direction: Vec<f64> = mdp.choices.iter().map(|choice| sign(choice.state)).collect();
+        let policies = [p, if recipe.two_sided { -p } else { 0.0 }].map(|shift| {
+            let mut logits = self.logits.clone();
+            add_scaled(&mut logits, shift, &direction);
+            Policy::softmax(mdp, &logits)
+        });
+        let verdicts @ [plus, base] = self.critics.judge(&learner, policies, &mut self.random);
+        self.iteration += 1;
+        if !(..=learner.divergence_threshold).contains(&norm(&self.critics.weights)) {
+            self.diverged_by.get_or_insert(self.iteration);
+        }
+
+        let lambda = self.adapt_lambda(verdicts);
+        let of_mean = plus.mean - base.mean;
+        let slope = if recipe.two_sided {
+            (of_mean - lambda * (plus.variance() - base.variance())) / (2.0 * p)
+        } else {
+            (of_mean - lambda * (plus.second_moment - base.second_moment - 2.0 * base.mean * of_mean)) / p
+        };
+        let mut stride = recipe.step * if recipe.decay { 1.0 - t / learner.iterations as f64 } else { 1.0 };
+        if recipe.scaling {
+            self.square_slope += (1.0 / (t + 1.0)).max(0.05) * (slope * slope - self.square_slope);
+            stride *= if self.square_slope > 0.0 { slope / self.square_slope.sqrt() } else { 0.0 };
+        } else {
+            stride *= slope;
+        }
+        // Critics that overflowed have nothing to tell the actor, so its policy stays as it was.
+        if stride.abs() < 1e200 {
+            let clip = recipe.clip.unwrap_or(f64::MAX);
+            self.logits.iter_mut().zip(&direction).for_each(|(x, sign)| *x = (*x + stride * sign).clamp(-clip, clip));
+        }
+        if let Some((_, logits)) = self.chosen.as_mut().filter(|chosen| chosen.0 == self.iteration) {
+            logits.clone_from(&self.logits);
+        }
+        Iteration { direction, verdicts, slope, stride }
+    }
+
+    /// The λ to use now. Under a limit, plain dual ascent oscillates, so the actor also gets a proportional term.
+    fn adapt_lambda(&mut self, [plus, base]: [Verdict; 2]) -> f64 {
+        let Objective::Limit(limit) = self.learner.recipe.objective else { return self.lambda };
+        let excess = ((plus.variance() + base.variance()) / (2.0 * limit) - 1.0).clamp(-1.0, 1.0) / limit.sqrt();
+        let used = (self.lambda + excess).max(0.0);
+        self.lambda = (self.lambda + 0.01 * excess).max(0.0);
+        used
+    }
+}
+
+impl Trials for Vec<Actor> {
+    fn advance(&mut self, steps: u64) {
+        for actor in self {
+            (0..steps).for_each(|_| drop(actor.iterate()));
+        }
+    }
+
+    fn observe(&mut self) -> Vec<Observation> {
+        let observe = |actor: &Actor| {
+            let (values, mut state) = actor.learner.measure(&actor.logits, actor.lambda);
+            state.extend(&actor.critics.weights);
+            let chosen = actor.chosen.as_ref().filter(|_| actor.iteration == actor.learner.iterations);
+            let output = chosen.map(|(_, logits)| actor.learner.measure(logits, actor.lambda).0).unwrap_or_default();
+            Observation { values, output, state, diverged_by: actor.diverged_by }
+        };
+        self.iter().map(observe).collect()
+    }
+}

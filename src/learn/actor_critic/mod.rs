@@ -1,0 +1,153 @@
+//! The SPSA actor-critic, which maximises J − λ·variance over softmax logits that start at zero.
+
+mod actor;
+mod coupled;
+mod critic;
+mod recipe;
+
+use std::sync::Arc;
+
+pub use actor::{Actor, Iteration};
+pub use critic::horizon;
+pub use recipe::{Objective, Recipe};
+
+use self::coupled::Coupling;
+use super::engine::{Method, compile};
+use super::evaluation::{Problem, check_path};
+use super::rules::MV;
+use super::{Algorithm, Cost, Curve, Estimate, Goal, Learner, SAMPLING, Sampling, Setup, Trials};
+use crate::exact::sparse::{dot, norm};
+use crate::exact::{LongRun, Performance};
+use crate::input::{Fields, Result};
+use crate::model::{BEHAVIOR, Policy, check_ends};
+use crate::random::Generator;
+
+pub static ACTOR_CRITIC: Algorithm = Algorithm {
+    key: "actor-critic",
+    name: "Actor-critic",
+    goal: Goal::Improve,
+    source: MV,
+    formulas: &[
+        "f = J − λ (U − J^2)",
+        "x = \\frac{J^+ − J}{p} − λ (\\frac{U^+ − U}{p} − 2 J \\frac{J^+ − J}{p}) \\text{ one-sided}",
+        "x = \\frac{f(θ + p Δ) − f(θ − p Δ)}{2 p} \\text{ two-sided}",
+        "θ ← θ + α x Δ",
+    ],
+    build,
+};
+
+const CURVES: [Curve; 5] =
+    [Curve::Objective, Curve::ReturnMean, Curve::ReturnVariance, Curve::SquaredGradient, Curve::Lambda];
+
+pub struct ActorCritic {
+    pub recipe: Recipe,
+    pub iterations: u64,
+    /// The critic's problem under the first, uniform policy.
+    pub start: Problem,
+    method: Arc<dyn Method>,
+    long_run: LongRun,
+    coupling: Coupling,
+    /// E[φv] and E[φu] over the start distribution.
+    start_features: [Vec<f64>; 2],
+    divergence_threshold: f64,
+}
+
+fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
+    let (model, mdp) = (&setup.model, &setup.model.mdp);
+    if mdp.choices.len() == mdp.live_states().count() {
+        return Err(run.field.error("the actor-critic needs a choice to make, but no state has more than one action"));
+    }
+    if let Some(field) = run.get(BEHAVIOR.key) {
+        return Err(field.error("the actor-critic samples from its own policy, so it takes no behaviour policy"));
+    }
+    let uniform = Policy::uniform(mdp);
+    check_ends(mdp, &uniform, "the actor's first policy")?;
+    let start = Problem::new(model, uniform.clone(), uniform, Sampling::Iid, Problem::read_features(run, model)?);
+    let recipe = Recipe::read(run, &start, setup.steps())?;
+    check_path(mdp, &start.behavior, recipe.sampling, &run.at(SAMPLING.label.key))?;
+    Ok(Arc::new(ActorCritic {
+        iterations: setup.steps(),
+        method: compile(recipe.critic, &start),
+        long_run: LongRun::new(mdp, &start.behavior),
+        coupling: Coupling::new(mdp),
+        start_features: [&start.features, &start.square_features].map(|f| f.table.apply_transposed(&mdp.start)),
+        divergence_threshold: 1e6 * (1.0 + norm(&start.joint_fixed_point(0.0)) + mdp.largest_reward().powi(2)),
+        recipe,
+        start,
+    }))
+}
+
+impl ActorCritic {
+    /// The curves' exact values at these logits, and the state that [`Learner::estimate`] takes apart.
+    fn measure(&self, logits: &[f64], lambda: f64) -> (Vec<f64>, Vec<f64>) {
+        let mdp = &self.start.model.mdp;
+        let policy = Policy::softmax(mdp, logits);
+        let exact = Performance::new(mdp, &policy);
+        let gradient = exact.gradient(lambda);
+        let mut values = vec![exact.objective(lambda), exact.mean, exact.variance, dot(&gradient, &gradient), lambda];
+        values.truncate(self.curves().len());
+        (values, [logits, policy.chances(), &exact.moments.value, &exact.moments.variance].concat())
+    }
+}
+
+impl Learner for ActorCritic {
+    fn label(&self) -> String {
+        let recipe = if self.recipe.paper { "Algorithm 2" } else { "tuned" };
+        format!("{recipe}{}", if self.recipe.exact_critic { ", exact critic" } else { "" })
+    }
+
+    fn curves(&self) -> &[Curve] {
+        match self.recipe.objective {
+            Objective::Penalty(_) => &CURVES[..4],
+            Objective::Limit(_) => &CURVES,
+        }
+    }
+
+    fn floor(&self, _: Curve) -> Option<f64> {
+        None
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let note = match (self.recipe.paper, self.recipe.critic.regularization > 0.0) {
+            (false, _) => "No theorem covers the tuned recipe.",
+            (true, true) => {
+                "Here μ ≤ 0, so Algorithm 2 has no step size. It uses the regularised critic, which no theorem covers."
+            }
+            (true, false) => return Vec::new(),
+        };
+        vec![note.into()]
+    }
+
+    fn why_diverged(&self) -> String {
+        "The critics' weights ran away: their step is too large, or states are sampled off-policy with shared features."
+            .into()
+    }
+
+    fn cost(&self) -> Cost {
+        let mdp = &self.start.model.mdp;
+        let (states, outcomes) = (mdp.states.len() as f64, mdp.outcomes.len() as f64);
+        let solve = 2000.0 + 60.0 * outcomes + (states * states * states / 4.0).min(300.0 * outcomes);
+        let samples = if self.recipe.exact_critic { 0 } else { 2 * self.recipe.batch };
+        let solves = self.recipe.exact_critic || self.recipe.sampling == Sampling::Iid;
+        let preparation = if solves { 2.0 * solve } else { 1000.0 + 40.0 * mdp.choices.len() as f64 };
+        Cost {
+            samples_per_step: samples,
+            nanoseconds_per_step: preparation + samples as f64 * (2.0 + self.method.nanoseconds_per_step()),
+            nanoseconds_per_observation: 4.0 * solve,
+            bytes_per_trial: 3000.0 + 32.0 * mdp.choices.len() as f64 + 128.0 * states,
+            lanes: 1,
+        }
+    }
+
+    fn start(self: Arc<Self>, streams: Vec<Generator>) -> Box<dyn Trials> {
+        Box::new(streams.into_iter().map(|random| Actor::new(self.clone(), random)).collect::<Vec<_>>())
+    }
+
+    fn estimate(&self, mut state: &[f64]) -> Estimate {
+        let mdp = &self.start.model.mdp;
+        let lengths = [mdp.choices.len(), mdp.choices.len(), mdp.states.len(), mdp.states.len()];
+        let [weights, policy, value, variance] =
+            lengths.map(|length| state.split_off(..length).expect("`measure` made the state").to_vec());
+        Estimate { weights, value, variance, policy }
+    }
+}

@@ -1,0 +1,144 @@
+//! The actor-critic's ingredients. A recipe is only a set of defaults, so each can be switched on its own.
+
+use super::critic;
+use crate::exact::Moments;
+use crate::input::{Choice, Fields, Label, Number, Result, limits};
+use crate::learn::evaluation::Problem;
+use crate::learn::rules::mv_td::{MvTd, theorem_regularization};
+use crate::learn::rules::step_size;
+use crate::learn::{SAMPLING, Sampling};
+use crate::model::{Mdp, Policy};
+use crate::theory::{Curvature, Sizes};
+
+const LAMBDA: Number = Number::new(Label::new("lambda", "Risk aversion", "λ"), 0.0, 1e30).slider(0.0, 4.0);
+const MAX_VARIANCE: Number =
+    Number::new(Label::folded("max_variance", "Variance at most", "c"), 1e-30, 1e60).log_slider(0.01, 10.0);
+const RECIPE: Choice<bool> = Choice {
+    label: Label::new("recipe", "Recipe", ""),
+    options: &[("practical", "Tuned", false), ("paper", "Algorithm 2", true)],
+};
+const CRITIC: Choice<bool> = Choice {
+    label: Label::folded("critic", "Critic", ""),
+    options: &[("td", "MV-TD", false), ("exact", "Exact", true)],
+};
+const BATCH: Number = Number::new(Label::folded("batch", "Critic's samples", "m"), 1.0, limits::SAMPLES as f64)
+    .log_slider(10.0, 1e5)
+    .whole();
+const CRITIC_STEP: Number = step_size(Label::folded("critic_step", "Critic's step", "β"));
+const CRITIC_START: Choice<bool> = Choice {
+    label: Label::folded("critic_start", "Critic's start", ""),
+    options: &[("zero", "Zero", false), ("warm", "The last critics", true)],
+};
+const RANDOMNESS: Choice<bool> = Choice {
+    label: Label::folded("randomness", "The two critics' draws", ""),
+    options: &[("independent", "Independent", false), ("shared", "Shared", true)],
+};
+const GRADIENT: Choice<bool> = Choice {
+    label: Label::folded("gradient", "Gradient", ""),
+    options: &[("one-sided", "One-sided", false), ("two-sided", "Two-sided", true)],
+};
+const PERTURBATION: Number =
+    Number::new(Label::folded("perturbation", "Perturbation", "p"), 1e-9, 100.0).log_slider(0.01, 2.0);
+const SCALING: Label = Label::folded("scaling", "Scale by the gradient's size", "");
+const STEP: Number = step_size(Label::folded("step", "Actor's step", "α")).log_slider(1e-4, 4.0);
+const DECAY: Label = Label::folded("decay", "Step falls to zero", "");
+const CLIP: Number = Number::new(Label::folded("clip", "Clip logits at", "±"), 1e-9, 1e9).slider(1.0, 10.0);
+const OUTPUT: Choice<bool> = Choice {
+    label: Label::folded("output", "Output", ""),
+    options: &[("last", "Last iterate", false), ("random", "A random iterate", true)],
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Objective {
+    /// Maximise J − λ·variance.
+    Penalty(f64),
+    /// Maximise J, with the variance at most this.
+    Limit(f64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe {
+    /// Whether the defaults are the paper's.
+    pub paper: bool,
+    pub objective: Objective,
+    pub exact_critic: bool,
+    pub batch: u64,
+    pub critic: MvTd,
+    pub warm_start: bool,
+    pub sampling: Sampling,
+    pub shared_draws: bool,
+    pub two_sided: bool,
+    pub perturbation: f64,
+    pub scaling: bool,
+    pub step: f64,
+    pub decay: bool,
+    pub clip: Option<f64>,
+    pub random_output: bool,
+}
+
+impl Recipe {
+    /// `start` is the critic's problem under the first policy, and `iterations` is n.
+    pub fn read(run: &mut Fields, start: &Problem, iterations: u64) -> Result<Self> {
+        let (mdp, n) = (&start.model.mdp, iterations as f64);
+        let objective = read_objective(run, mdp)?;
+        let paper = run.choice(&RECIPE, false)?;
+        let exact_critic = run.choice(&CRITIC, false)?;
+        let tuned_batch = (20.0 * mdp.live_states().count() as f64 * critic::horizon(mdp)).round();
+        let batch = run.number(&BATCH, if paper { n } else { tuned_batch })? as u64;
+        // Uniform states keep TD stable, and its fixed point true, only where each state has its own weight.
+        let tabular = start.features.are_tabular() && start.square_features.are_tabular();
+        let limited = matches!(objective, Objective::Limit(_));
+        let logits = mdp.choices.iter().filter(|choice| mdp.choices_of(choice.state).len() > 1).count() as f64;
+        let (tuned_perturbation, tuned_step) =
+            if limited { (0.25, 0.5 / logits.sqrt()) } else { (0.7, 2.0 / logits.sqrt()) };
+        Ok(Self {
+            critic: read_critic(run, start, paper, batch)?,
+            warm_start: run.choice(&CRITIC_START, !paper)?,
+            sampling: run.choice(&SAMPLING, if paper || !tabular { Sampling::Iid } else { Sampling::Uniform })?,
+            shared_draws: run.choice(&RANDOMNESS, !paper)?,
+            two_sided: run.choice(&GRADIENT, !paper)?,
+            perturbation: run.number(&PERTURBATION, if paper { libm::pow(n, -0.25) } else { tuned_perturbation })?,
+            scaling: run.toggle(SCALING, !paper)?,
+            step: run.number(&STEP, if paper { libm::pow(n, -0.75) } else { tuned_step })?,
+            decay: run.toggle(DECAY, !paper)?,
+            clip: run.optional_number(&CLIP, (!paper).then_some(5.0))?,
+            random_output: run.choice(&OUTPUT, paper)?,
+            paper,
+            objective,
+            exact_critic,
+            batch,
+        })
+    }
+}
+
+fn read_objective(run: &mut Fields, mdp: &Mdp) -> Result<Objective> {
+    if run.get(LAMBDA.label.key).is_some() && run.get(MAX_VARIANCE.label.key).is_some_and(|field| field.value != "none")
+    {
+        return Err(run.field.error("give \"lambda\" or \"max_variance\", not both"));
+    }
+    // The sliders follow the size of the returns, which sets what a large λ or c is.
+    let variance = Moments::new(mdp, &Policy::uniform(mdp)).at(&mdp.start).1;
+    let variance = if variance > 1e-24 { variance } else { 1.0 };
+    let tidy = |x: f64| crate::text::round_to(x, 1);
+    match run.optional_number(&MAX_VARIANCE.log_slider(tidy(variance / 30.0), tidy(3.0 * variance)), None)? {
+        Some(limit) => Ok(Objective::Limit(limit)),
+        None => run.number(&LAMBDA.slider(0.0, tidy(2.5 / variance.sqrt())), 0.0).map(Objective::Penalty),
+    }
+}
+
+fn read_critic(run: &mut Fields, start: &Problem, paper: bool, batch: u64) -> Result<MvTd> {
+    let sizes = Sizes::new(start);
+    let by_theorem = run.get(CRITIC_STEP.label.key).map_or(paper, |field| field.value == "theory");
+    let mut critic =
+        MvTd { step: 0.2 / sizes.features[0].max(sizes.features[1]).powi(2), regularization: 0.0, radius: None };
+    if by_theorem {
+        // Where μ ≤ 0 Theorem 4.3 has no step size. The paper's footnote suggests the regularised critic.
+        let zeta = theorem_regularization(batch);
+        (critic.step, critic.regularization) = match Curvature::new(start).filter(Curvature::is_positive) {
+            Some(curvature) => (curvature.mu / sizes.c(), 0.0),
+            None => (zeta / sizes.regularized_c(zeta), zeta),
+        };
+    }
+    let step = run.number_or_theory(&CRITIC_STEP, Some(critic.step), |_| Ok(critic.step))?;
+    Ok(MvTd { step: step.expect("it has a default"), ..critic })
+}

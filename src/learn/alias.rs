@@ -1,0 +1,83 @@
+//! Walker's alias method: one draw from any finite distribution, in constant time and without a branch.
+
+use std::hint::select_unpredictable;
+
+/// A bucket's whole mass. Integers keep a last-bit difference in a probability from reordering the table.
+const FULL: u64 = 1 << 32;
+
+/// A run of buckets that holds one distribution.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Span {
+    first: u32,
+    length: u32,
+}
+
+impl Span {
+    pub fn is_empty(self) -> bool {
+        self.length == 0
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Bucket {
+    own_mass: u32,
+    alias: u32,
+}
+
+/// Several distributions end to end. A draw gives a position in the whole table.
+#[derive(Clone, Debug, Default)]
+pub struct AliasTable(Vec<Bucket>);
+
+impl AliasTable {
+    /// Appends a distribution of fewer than 2²⁰ weights, which need not sum to 1.
+    pub fn push(&mut self, weights: &[f64]) -> Span {
+        let (first, length) = (self.0.len(), weights.len());
+        let whole = length as u64 * FULL;
+        let scale = whole as f64 / weights.iter().sum::<f64>();
+        let mut masses: Vec<u64> = weights.iter().map(|weight| (weight * scale + 0.5) as u64).collect();
+        let rounded: u64 = masses.iter().sum();
+        if let Some(largest) = masses.iter_mut().max() {
+            *largest = *largest + whole - rounded;
+        }
+        self.0.extend((first..first + length).map(|own| Bucket { own_mass: 0, alias: own as u32 }));
+        let (mut light, mut heavy): (Vec<usize>, Vec<usize>) = (0..length).partition(|&i| masses[i] < FULL);
+        while let (Some(short), Some(&donor)) = (light.pop(), heavy.last()) {
+            self.0[first + short] = Bucket { own_mass: masses[short] as u32, alias: (first + donor) as u32 };
+            masses[donor] -= FULL - masses[short];
+            if masses[donor] < FULL {
+                light.extend(heavy.pop());
+            }
+        }
+        Span { first: first as u32, length: length as u32 }
+    }
+
+    #[inline(always)]
+    pub fn draw(&self, span: Span, bits: u64) -> u32 {
+        // A 44-bit fraction times the length: the whole part picks the bucket, and the rest picks within it.
+        let scaled = (bits >> 20) * u64::from(span.length);
+        let own = span.first + (scaled >> 44) as u32;
+        let bucket = self.0[own as usize];
+        select_unpredictable(((scaled >> 12) as u32) < bucket.own_mass, own, bucket.alias)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn buckets_hold_exactly_the_given_distribution() {
+        let mut table = AliasTable::default();
+        table.push(&[1.0, 1.0]);
+        let weights = [0.5, 0.0, 1e-7, 0.2, 0.3 - 1e-7];
+        table.push(&weights);
+        let mut chances = [0.0; 7];
+        for (own, bucket) in table.0.iter().enumerate().skip(2) {
+            let share = f64::from(bucket.own_mass) / FULL as f64;
+            chances[own] += share / 5.0;
+            chances[bucket.alias as usize] += (1.0 - share) / 5.0;
+        }
+        assert_eq!([chances[0], chances[1], chances[3]], [0.0; 3]);
+        assert!(chances[2..].iter().zip(weights).all(|(chance, weight)| (chance - weight).abs() < 1e-9));
+    }
+}

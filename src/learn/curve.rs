@@ -1,0 +1,71 @@
+use serde::{Deserialize, Serialize};
+
+/// A quantity that is measured in every trial at every checkpoint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Curve {
+    Error,
+    ValueError,
+    Mspbe,
+    SquaredError,
+    VarianceError,
+    RegularizedError,
+    Objective,
+    ReturnMean,
+    ReturnVariance,
+    SquaredGradient,
+    Lambda,
+}
+
+impl Curve {
+    pub const ALL: [Self; 11] = [
+        Self::Error,
+        Self::ValueError,
+        Self::Mspbe,
+        Self::SquaredError,
+        Self::VarianceError,
+        Self::RegularizedError,
+        Self::Objective,
+        Self::ReturnMean,
+        Self::ReturnVariance,
+        Self::SquaredGradient,
+        Self::Lambda,
+    ];
+
+    /// Its key in results, its name on the page and its formula.
+    fn words(self) -> [&'static str; 3] {
+        match self {
+            Self::Error => ["error", "Distance to the fixed point", "‖θ − θ*‖ in the Σ norm"],
+            Self::ValueError => ["value_error", "Error against the true values", "root mean square over states"],
+            Self::Mspbe => ["mspbe", "Projected Bellman error", "MSPBE"],
+            Self::SquaredError => ["squared_error", "Squared distance of all weights", "‖w − w*‖²"],
+            Self::VarianceError => {
+                ["variance_error", "Error against the true variances", "root mean square over states"]
+            }
+            Self::RegularizedError => {
+                ["regularized_error", "Squared distance to the regularised point", "‖w − w*(ζ)‖²"]
+            }
+            Self::Objective => ["objective", "Objective", "mean − λ · variance"],
+            Self::ReturnMean => ["return_mean", "Mean of the return", "from the start"],
+            Self::ReturnVariance => ["return_variance", "Variance of the return", "from the start"],
+            Self::SquaredGradient => ["squared_gradient", "Squared gradient", "‖∇L‖²"],
+            Self::Lambda => ["lambda", "Risk aversion as it adapts", "λ"],
+        }
+    }
+
+    pub fn key(self) -> &'static str {
+        self.words()[0]
+    }
+
+    pub fn name(self) -> &'static str {
+        self.words()[1]
+    }
+
+    pub fn formula(self) -> &'static str {
+        self.words()[2]
+    }
+
+    /// Errors shrink by orders of magnitude. The others settle at a level, which may be negative.
+    pub fn is_logarithmic(self) -> bool {
+        !matches!(self, Self::Objective | Self::ReturnMean | Self::ReturnVariance | Self::Lambda)
+    }
+}

@@ -1,0 +1,36 @@
+use crate::input::{Choice, Label};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Average {
+    /// The last iterate.
+    None,
+    /// The mean of w₁…w_t (Polyak–Ruppert).
+    All,
+    /// The mean of w_{k+1}…w_t, with k = ⌊t/2⌋.
+    Tail,
+}
+
+pub const AVERAGE: Choice<Average> = Choice {
+    label: Label::new("average", "Averaging", ""),
+    options: &[
+        ("none", "Last iterate", Average::None),
+        ("all", "All iterates", Average::All),
+        ("tail", "Last half (tail)", Average::Tail),
+    ],
+};
+
+impl Average {
+    /// k, the number of iterates that the estimate at `step` leaves out.
+    pub fn skipped(self, step: u64) -> u64 {
+        match self {
+            Self::None => step - 1,
+            Self::All => 0,
+            Self::Tail => step / 2,
+        }
+    }
+}
+
+/// The mean of the `count` iterates between two totals.
+pub fn mean_between(earlier: &[f64], later: &[f64], count: u64) -> Vec<f64> {
+    later.iter().zip(earlier).map(|(later, earlier)| (later - earlier) / count as f64).collect()
+}

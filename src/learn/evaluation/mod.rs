@@ -1,0 +1,190 @@
+//! What all learners of a fixed policy's value share. Each brings only its [`Method`].
+
+mod averaging;
+mod problem;
+mod score;
+mod trials;
+
+use std::sync::Arc;
+
+pub use averaging::{Average, mean_between};
+pub use problem::{Problem, Square, check_path};
+pub use score::Scorer;
+
+use self::averaging::AVERAGE;
+use super::engine::Method;
+use super::rules::mv_td::MvTd;
+use super::{Cost, Curve, Estimate, Learner, Sampling, Setup, Trials};
+use crate::exact::sparse::{add_scaled, norm};
+use crate::input::{Field, Fields, Input, Label, Pick, Result};
+use crate::random::Generator;
+use crate::text::{list, plural, quoted};
+
+const INITIAL: Label = Label::folded("initial", "First weights", "");
+/// The most trials that advance in lockstep.
+const LANES: usize = 4;
+
+/// The settings that the papers' theorems speak of.
+#[derive(Clone, Copy, Debug)]
+pub enum Published {
+    Td { step: f64 },
+    Tdc { alpha: f64, beta: f64 },
+    MvTd(MvTd),
+}
+
+/// What one learner's file tells the shared code.
+pub struct Description {
+    pub name: String,
+    pub method: Arc<dyn Method>,
+    /// Whether it learns the second moment too.
+    pub second_moment: bool,
+    /// Whether it is stable under any distribution of samples, given small enough steps.
+    pub stable_off_policy: bool,
+    pub published: Option<Published>,
+}
+
+impl Description {
+    pub fn new(name: impl Into<String>, method: Arc<dyn Method>) -> Self {
+        Self { name: name.into(), method, second_moment: false, stable_off_policy: false, published: None }
+    }
+
+    /// Reads the keys that every evaluator has.
+    pub fn into_learner(self, problem: Arc<Problem>, run: &mut Fields, setup: &Setup) -> Result<Arc<dyn Learner>> {
+        let average = run.choice(&AVERAGE, Average::None)?;
+        let regularization = match self.published {
+            Some(Published::MvTd(rule)) => rule.regularization,
+            _ => 0.0,
+        };
+        let scorer = Scorer::new(problem.clone(), self.second_moment, regularization);
+        let initial = read_initial(run, &problem, &scorer.fixed_point)?;
+        let mut limit = problem.outside_span(&initial);
+        add_scaled(&mut limit, 1.0, &scorer.fixed_point);
+        Ok(Arc::new(Evaluator {
+            divergence_threshold: 1e6 * (1.0 + norm(&initial) + norm(&scorer.fixed_point)),
+            checkpoints: setup.checkpoints.clone(),
+            description: self,
+            problem,
+            average,
+            initial,
+            limit,
+            scorer,
+        }))
+    }
+}
+
+pub struct Evaluator {
+    pub description: Description,
+    pub problem: Arc<Problem>,
+    pub average: Average,
+    /// v, and then u if it is learned.
+    pub initial: Vec<f64>,
+    /// The fixed point, plus the part of the first weights that no update touches.
+    pub limit: Vec<f64>,
+    pub scorer: Scorer,
+    pub checkpoints: Arc<[u64]>,
+    divergence_threshold: f64,
+}
+
+fn read_initial(run: &mut Fields, problem: &Problem, fixed_point: &[f64]) -> Result<Vec<f64>> {
+    let field = run.at(INITIAL.key);
+    let of_preset = problem.preset_initial();
+    let mut options = vec![
+        Pick::setting(if of_preset.is_some() { "The preset's" } else { "Zero" }, &field.path, ()),
+        Pick::setting("The fixed point", &field.path, "solution"),
+    ];
+    let (selected, mut weights) = match field.value {
+        serde_json::Value::Null => (0, of_preset.unwrap_or_default().to_vec()),
+        word if word == "solution" => (1, fixed_point.to_vec()),
+        _ => {
+            options.push(Pick { name: "As given".into(), edits: Vec::new() });
+            (2, read_weights(&field, problem.features.width(), fixed_point.len())?)
+        }
+    };
+    run.show(INITIAL, Input::Pick { options, selected });
+    weights.resize(fixed_point.len(), 0.0);
+    Ok(weights)
+}
+
+fn read_weights(field: &Field, of_value: usize, of_both: usize) -> Result<Vec<f64>> {
+    if !field.value.is_array() {
+        return Err(field.expected("a list of weights or \"solution\""));
+    }
+    let weights = field.numbers()?;
+    if weights.len() == of_value || weights.len() == of_both {
+        return Ok(weights);
+    }
+    let both = if of_both == of_value { String::new() } else { format!(" ({of_both} with the second moment's)") };
+    let remedy = crate::input::Remedy::new("Use the default weights", [crate::input::Edit::remove(&field.path)]);
+    let cause = format!("{}, but the features need {of_value}{both}", plural(weights.len(), "weight"));
+    Err(field.error(cause).with_remedies([remedy]))
+}
+
+impl Learner for Evaluator {
+    fn label(&self) -> String {
+        let suffix = match self.average {
+            Average::None => "",
+            Average::All => ", averaged",
+            Average::Tail => ", tail",
+        };
+        format!("{}{suffix}", self.description.name)
+    }
+
+    fn curves(&self) -> &[Curve] {
+        &self.scorer.curves
+    }
+
+    fn floor(&self, curve: Curve) -> Option<f64> {
+        let has_floor = matches!(curve, Curve::ValueError | Curve::VarianceError | Curve::ReturnVariance);
+        let index = self.curves().iter().position(|&other| has_floor && other == curve)?;
+        Some(self.scorer.score(std::slice::from_ref(&self.limit))[0][index])
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let (problem, mdp) = (&self.problem, &self.problem.model.mdp);
+        let unvisited: Vec<usize> = mdp.live_states().filter(|&state| problem.distribution[state] == 0.0).collect();
+        let mut notes = Vec::new();
+        if !unvisited.is_empty() {
+            let names = list(unvisited.iter().map(|&state| quoted(&mdp.states[state])), 4);
+            notes.push(format!(
+                "Never learned: {names}. The long-run distribution gives {} no weight; uniform sampling would reach {0}.",
+                if unvisited.len() == 1 { "it" } else { "them" }
+            ));
+        }
+        if problem.sampling == Sampling::Uniform {
+            notes.push("States are sampled uniformly, which is an off-policy distribution even where ρ = 1.".into());
+        }
+        notes
+    }
+
+    fn why_diverged(&self) -> String {
+        let triad = !self.problem.is_on_policy() && !self.problem.features.are_indicators();
+        if triad && !self.description.stable_off_policy {
+            "Bootstrapping, shared features and off-policy samples together can make the mean update unstable, however \
+             small the step."
+        } else {
+            "Steps this large can overshoot by more than they correct. A smaller step size is the cure."
+        }
+        .into()
+    }
+
+    fn cost(&self) -> Cost {
+        let (method, weights) = (&self.description.method, self.initial.len().max(2 * self.problem.features.width()));
+        let copies = if self.average == Average::Tail { 9 } else { 3 };
+        Cost {
+            samples_per_step: 1,
+            nanoseconds_per_step: method.nanoseconds_per_step(),
+            nanoseconds_per_observation: 500.0 + self.scorer.multiplications() as f64,
+            bytes_per_trial: 8.0 * (copies * weights + method.extra_numbers()) as f64 + 600.0,
+            lanes: LANES,
+        }
+    }
+
+    fn start(self: Arc<Self>, streams: Vec<Generator>) -> Box<dyn Trials> {
+        Box::new(trials::Group::new(self, streams))
+    }
+
+    fn estimate(&self, weights: &[f64]) -> Estimate {
+        let (value, variance) = self.problem.moments_of(weights);
+        Estimate { weights: weights.to_vec(), value, variance, policy: Vec::new() }
+    }
+}

@@ -1,0 +1,100 @@
+//! Measures weights against the fixed point and against the truth.
+
+use std::sync::Arc;
+
+use wide::f64x4;
+
+use super::Problem;
+use crate::exact::Sparse;
+use crate::exact::sparse::{difference, norm};
+use crate::learn::Curve;
+
+pub struct Scorer {
+    pub curves: Vec<Curve>,
+    /// v̄, and then ū if the second moment is learned.
+    pub fixed_point: Vec<f64>,
+    /// w̄_reg, if there is regularisation.
+    pub regularized: Option<Vec<f64>>,
+    problem: Arc<Problem>,
+    root: Sparse,
+    whitened: Sparse,
+    /// W (b − Aθ*), which is zero unless A is singular and no θ solves the equation.
+    residual: Vec<f64>,
+    reachable: Vec<usize>,
+}
+
+impl Scorer {
+    pub fn new(problem: Arc<Problem>, second_moment: bool, regularization: f64) -> Self {
+        let mut curves = vec![Curve::Error, Curve::ValueError, Curve::Mspbe];
+        if second_moment {
+            curves.extend([Curve::SquaredError, Curve::VarianceError, Curve::ReturnVariance]);
+        }
+        let regularized = (regularization > 0.0).then(|| problem.joint_fixed_point(regularization));
+        curves.extend(regularized.as_ref().map(|_| Curve::RegularizedError));
+        let (whitened, target) =
+            (problem.equation.whitened_matrix(), problem.equation.whitened_target(&problem.chain.reward));
+        let mut residual = difference(&target, &whitened.apply(&problem.fixed_point));
+        if norm(&residual) <= 1e-9 * norm(&target) {
+            residual.fill(0.0);
+        }
+        Self {
+            fixed_point: if second_moment { problem.joint_fixed_point(0.0) } else { problem.fixed_point.clone() },
+            root: problem.equation.basis.root(),
+            reachable: problem.model.mdp.reachable_states(),
+            curves,
+            regularized,
+            whitened,
+            residual,
+            problem,
+        }
+    }
+
+    /// The work of scoring one trial, roughly.
+    pub fn multiplications(&self) -> usize {
+        self.whitened.nonzeros() / 2
+            + self.curves.len() * (self.problem.features.table.nonzeros() + self.root.nonzeros())
+    }
+
+    /// Every curve's value, for each trial's weights. A value that overflowed is +∞.
+    pub fn score(&self, trials: &[Vec<f64>]) -> Vec<Vec<f64>> {
+        // Four trials side by side share each pass through the matrices.
+        let score_four = |four: &[Vec<f64>]| {
+            let column = |i: usize| f64x4::from_array(std::array::from_fn(|lane| four[lane % four.len()][i]));
+            let values = self.score_lanes(&(0..self.fixed_point.len()).map(column).collect::<Vec<_>>());
+            let finite = |x: f64| if x.is_finite() { x } else { f64::INFINITY };
+            (0..four.len()).map(move |lane| values.iter().map(|value| finite(value.to_array()[lane])).collect())
+        };
+        trials.chunks(4).flat_map(score_four).collect()
+    }
+
+    fn score_lanes(&self, weights: &[f64x4]) -> Vec<f64x4> {
+        let (problem, model) = (&self.problem, &self.problem.model);
+        let width = problem.features.width();
+        let minus = |a: &[f64x4], b: &[f64]| a.iter().zip(b).map(|(&a, &b)| a - b).collect::<Vec<_>>();
+        let square = |x: &[f64x4]| x.iter().fold(f64x4::ZERO, |sum, &x| sum + x * x);
+        let over_states = |error: &dyn Fn(usize) -> f64x4| {
+            (square(&self.reachable.iter().map(|&s| error(s)).collect::<Vec<_>>()) / self.reachable.len() as f64).sqrt()
+        };
+        let within_span = |z: &[f64x4]| {
+            square(&problem.equation.basis.span.apply(&z[..width]))
+                + square(&problem.square().equation.basis.span.apply(&z[width..]))
+        };
+        let at_start = |x: &[f64x4]| x.iter().zip(&model.mdp.start).fold(f64x4::ZERO, |sum, (&x, &e)| sum + x * e);
+
+        let z = minus(weights, &self.fixed_point);
+        let value = problem.features.table.apply(weights);
+        let second =
+            if weights.len() > width { problem.square_features.table.apply(&weights[width..]) } else { Vec::new() };
+        let measure = |curve: &Curve| match curve {
+            Curve::Error => square(&self.root.apply(&z)).sqrt(),
+            Curve::ValueError => over_states(&|s| value[s] - model.truth.value[s]),
+            Curve::Mspbe => square(&minus(&self.whitened.apply(&z), &self.residual)) * 0.5,
+            Curve::SquaredError => within_span(&z),
+            Curve::VarianceError => over_states(&|s| second[s] - value[s] * value[s] - model.truth.variance[s]),
+            Curve::ReturnVariance => at_start(&second) - square(&[at_start(&value)]),
+            Curve::RegularizedError => within_span(&minus(weights, self.regularized.as_deref().unwrap_or_default())),
+            _ => unreachable!("only the actor-critic has this curve"),
+        };
+        self.curves.iter().map(measure).collect()
+    }
+}

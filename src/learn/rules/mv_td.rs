@@ -1,0 +1,98 @@
+//! Mean-variance TD: v += β ρ δ φv and u += β ρ ε φu, from the old values. It may also subtract β ζ w, and scale w
+//! back into the ball of radius H.
+
+use std::cell::LazyCell;
+use std::sync::Arc;
+
+use super::{MV, step_size};
+use crate::input::{Field, Fields, Label, Number, Result};
+use crate::learn::engine::{Rule, Sample, Weights, compile};
+use crate::learn::evaluation::{Average, Description, Problem, Published};
+use crate::learn::{Algorithm, Goal, Learner, Setup};
+use crate::theory::{Curvature, Sizes};
+
+pub static MV_TD: Algorithm = Algorithm {
+    key: "mv-td",
+    name: "MV-TD",
+    goal: Goal::Evaluate,
+    source: MV,
+    formulas: &[
+        "δ = r + g v^⊤ φ′_v − v^⊤ φ_v",
+        "ε = r^2 + 2 g r v^⊤ φ′_v + g^2 u^⊤ φ′_u − u^⊤ φ_u",
+        "v ← (1 − β ζ) v + β ρ δ φ_v",
+        "u ← (1 − β ζ) u + β ρ ε φ_u",
+    ],
+    build,
+};
+
+const STEP: Number = step_size(Label::new("step", "Step size", "β"));
+const REGULARIZATION: Number =
+    Number::new(Label::folded("regularization", "Regularisation", "ζ"), 0.0, 1e6).log_slider(1e-5, 1.0);
+const RADIUS: Number =
+    Number::new(Label::folded("radius", "Projection radius", "H"), 1e-30, 1e100).log_slider(0.1, 1e4);
+
+#[derive(Clone, Copy, Debug)]
+pub struct MvTd {
+    pub step: f64,
+    pub regularization: f64,
+    pub radius: Option<f64>,
+}
+
+impl Rule<2> for MvTd {
+    const SECOND_MOMENT: bool = true;
+
+    #[inline(always)]
+    fn update(&self, weights: &mut impl Weights<2>, sample: &Sample) {
+        let &Sample { here, reward: r, discount: g, rho, .. } = sample;
+        let ([v, u], [v_next, u_next]) = weights.read(sample);
+        let delta = r + g * v_next - v;
+        let epsilon = r * r + 2.0 * r * (g * v_next) + g * (g * u_next) - u;
+        weights.note("δ", delta);
+        weights.note("ε", epsilon);
+        weights.shrink([self.step * self.regularization; 2]);
+        weights.add(here, [self.step * rho * delta, self.step * rho * epsilon]);
+    }
+
+    fn shrinks(&self) -> bool {
+        self.regularization > 0.0
+    }
+
+    fn radius(&self) -> Option<f64> {
+        self.radius
+    }
+}
+
+/// ζ = 1/√N, where N is the length of the tail after `steps` steps.
+pub fn theorem_regularization(steps: u64) -> f64 {
+    1.0 / ((steps - Average::Tail.skipped(steps)) as f64).sqrt()
+}
+
+fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
+    let problem = Problem::read(run, setup, None)?;
+    let (sizes, curvature) = (Sizes::new(&problem), LazyCell::new(|| Curvature::new(&problem)));
+    let run_path = run.field.path.clone();
+    let positive = |field: &Field| Curvature::require_positive(curvature.as_ref(), &problem, field, &run_path);
+
+    let regularization =
+        run.number_or_theory(&REGULARIZATION, None, |_| Ok(theorem_regularization(setup.steps())))?.unwrap_or(0.0);
+    let largest_step = |field: &Field| match regularization {
+        0.0 => Ok(positive(field)?.mu / sizes.c()),
+        zeta => Ok(zeta / sizes.regularized_c(zeta)),
+    };
+    let step = run.number_or_theory(&STEP, Some(0.01), largest_step)?.expect("it has a default");
+    let radius = run.number_or_theory(&RADIUS, None, |field| Ok(1.1 * positive(field)?.least_radius()))?;
+
+    let rule = MvTd { step, regularization, radius };
+    let variant = match (rule.shrinks(), radius.is_some()) {
+        (false, false) => "",
+        (true, false) => ", regularised",
+        (false, true) => ", projected",
+        (true, true) => ", regularised, projected",
+    };
+    let description = Description::new(format!("{}{variant}", MV_TD.name), compile(rule, &problem));
+    Description { second_moment: true, published: Some(Published::MvTd(rule)), ..description }.into_learner(
+        problem.clone(),
+        run,
+        setup,
+    )
+}

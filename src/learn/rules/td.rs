@@ -1,0 +1,43 @@
+//! TD(0), on- or off-policy: v += η ρ δ φ.
+
+use std::sync::Arc;
+
+use super::{PE, step_size};
+use crate::input::{Fields, Label, Number, Result};
+use crate::learn::engine::{Rule, Sample, Weights, compile};
+use crate::learn::evaluation::{Description, Problem, Published};
+use crate::learn::{Algorithm, Goal, Learner, Setup};
+
+pub static TD: Algorithm = Algorithm {
+    key: "td",
+    name: "TD",
+    goal: Goal::Evaluate,
+    source: PE,
+    formulas: &["δ = r + g θ^⊤ φ′ − θ^⊤ φ", "θ ← θ + η ρ δ φ"],
+    build,
+};
+
+const STEP: Number = step_size(Label::new("step", "Step size", "η"));
+
+#[derive(Clone, Copy)]
+struct Td {
+    step: f64,
+}
+
+impl Rule<1> for Td {
+    #[inline(always)]
+    fn update(&self, weights: &mut impl Weights<1>, sample: &Sample) {
+        let &Sample { here, reward: r, discount: g, rho, .. } = sample;
+        let ([v], [v_next]) = weights.read(sample);
+        let delta = r + g * v_next - v;
+        weights.note("δ", delta);
+        weights.add(here, [self.step * rho * delta]);
+    }
+}
+
+fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
+    let step = run.number(&STEP, 0.01)?;
+    let problem = Problem::read(run, setup, None)?;
+    let description = Description::new(TD.name, compile(Td { step }, &problem));
+    Description { published: Some(Published::Td { step }), ..description }.into_learner(problem, run, setup)
+}

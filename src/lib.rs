@@ -1,0 +1,15 @@
+//! TD Lab: learning the value and the risk of a policy in a finite MDP, beside the exact answer.
+//!
+//! Data flows one way. A link or a file becomes a [`Document`](experiment::Document), which is checked once into a
+//! [`Plan`](experiment::Plan). [`Shard`](experiment::Shard)s run its trials, a [`Collector`](experiment::Collector)
+//! sums them up, and [`draw`] turns that into figures.
+
+pub mod exact;
+pub mod experiment;
+pub mod input;
+pub mod learn;
+pub mod model;
+pub mod random;
+mod spreadsheet;
+pub mod text;
+pub mod theory;

@@ -1,0 +1,133 @@
+//! The `tdlab` command line.
+
+use std::io::{Read, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex};
+
+use clap::{Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressStyle};
+use tdlab::experiment::{Collector, Document, Plan, Shard, curves_csv, link, results, solution};
+use tdlab::input::{Edit, Error, Result, limits};
+
+/// Learn the value and the risk of a policy in a finite MDP, beside the exact answer.
+#[derive(Parser)]
+#[command(name = "tdlab", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run an experiment and print its results as JSON
+    Run {
+        /// An experiment file, a link, or - for standard input
+        #[arg(value_name = "FILE-OR-LINK")]
+        source: String,
+        /// How many threads share the trials [default: one for each core]
+        #[arg(long, value_name = "N")]
+        threads: Option<NonZeroUsize>,
+        /// Also write the curves as a tidy table
+        #[arg(long, value_name = "FILE")]
+        csv: Option<PathBuf>,
+    },
+    /// Print a model's exact answers as JSON
+    Solve {
+        /// An experiment, a model, a link, or - for standard input
+        #[arg(value_name = "FILE-OR-LINK")]
+        source: String,
+        /// The discount, in place of the model's
+        #[arg(long, value_name = "G", allow_negative_numbers = true)]
+        gamma: Option<f64>,
+    },
+    /// Print the fragment that opens an experiment on the page
+    Link {
+        /// An experiment file, or - for standard input
+        #[arg(value_name = "FILE")]
+        source: String,
+    },
+}
+
+fn main() -> ExitCode {
+    let printed =
+        execute(Arguments::parse().command).and_then(|output| match writeln!(std::io::stdout(), "{output}") {
+            // A reader such as `head` may leave early.
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+                Err(Error::new("output", error.to_string()))
+            }
+            _ => Ok(()),
+        });
+    match printed {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("tdlab: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn execute(command: Command) -> Result<String> {
+    match command {
+        Command::Run { source, threads, csv } => {
+            let collector = run(Arc::new(Plan::new(&read(&source)?)?), threads)?;
+            if let Some(path) = csv {
+                write(&path, &curves_csv(&collector, false))?;
+            }
+            Ok(results(&collector).to_string())
+        }
+        Command::Solve { source, gamma } => {
+            let mut document = read(&source)?;
+            match gamma {
+                Some(gamma) if gamma.is_finite() => document.edit(&Edit::set("/model/gamma", gamma))?,
+                Some(_) => return Err(Error::new("--gamma", "expected a number from 0 to 1")),
+                None => {}
+            }
+            Ok(solution(&document)?.to_string())
+        }
+        Command::Link { source } => Ok(link::encode(&Plan::new(&read(&source)?)?.document)),
+    }
+}
+
+fn read(source: &str) -> Result<Document> {
+    if link::is_link(source) {
+        return Document::read(source);
+    }
+    let failed = |error: std::io::Error| Error::new(source, error.to_string());
+    let file: Box<dyn Read> =
+        if source == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(source).map_err(failed)?) };
+    let mut bytes = Vec::new();
+    file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    if bytes.len() > limits::FILE_BYTES {
+        return Err(limits::file_too_large(source));
+    }
+    Document::read(str::from_utf8(&bytes).map_err(|error| Error::new(source, format!("not UTF-8 text: {error}")))?)
+}
+
+fn write(path: &Path, text: &str) -> Result<()> {
+    std::fs::write(path, text).map_err(|error| Error::new(path.display().to_string(), error.to_string()))
+}
+
+fn run(plan: Arc<Plan>, threads: Option<NonZeroUsize>) -> Result<Collector> {
+    const SLICE_NANOSECONDS: f64 = 1e7;
+    let threads = threads.map_or(0, |threads| threads.get().min(plan.trials * plan.runs.len()).min(1024));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = pool.map_err(|error| Error::new("--threads", error.to_string()))?;
+    // indicatif draws only where standard error is a terminal.
+    let style =
+        ProgressStyle::with_template("{wide_bar} step {human_pos} of {human_len}").expect("the template is valid");
+    let progress = ProgressBar::new(plan.steps()).with_style(style);
+    let collector = Mutex::new(Collector::new(plan.clone()));
+    pool.broadcast(|thread| {
+        let mut shard = Shard::new(plan.clone(), thread.index(), thread.num_threads());
+        while !shard.is_done() {
+            let records = shard.advance(SLICE_NANOSECONDS);
+            let mut collector = collector.lock().expect("no thread panics");
+            collector.absorb(records);
+            progress.set_position(collector.step());
+        }
+    });
+    progress.finish_and_clear();
+    Ok(collector.into_inner().expect("no thread panics"))
+}

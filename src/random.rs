@@ -1,0 +1,37 @@
+//! Random draws that are the same on every platform, so that a link reproduces its results.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::{SplitMix64, Xoroshiro128PlusPlus};
+
+/// Named rather than `SmallRng`, which differs between platforms. Its two words of state stay in registers.
+pub type Generator = Xoroshiro128PlusPlus;
+
+/// The draws of one trial. Every run of an experiment gives its trial the same stream.
+pub fn stream(seed: u64, trial: usize) -> Generator {
+    // Scrambling the seed first keeps neighbouring seeds from sharing trials.
+    Generator::seed_from_u64(SplitMix64::seed_from_u64(seed).next_u64() ^ trial as u64)
+}
+
+/// Uniform on (0, 1).
+pub fn unit(random: &mut Generator) -> f64 {
+    ((random.next_u64() >> 12) as f64 + 0.5) / (1u64 << 52) as f64
+}
+
+/// Uniform on 0..n.
+pub fn below(random: &mut Generator, n: usize) -> usize {
+    (unit(random) * n as f64) as usize
+}
+
+/// Standard normal, by Box and Muller.
+pub fn normal(random: &mut Generator) -> f64 {
+    (-2.0 * libm::log(unit(random))).sqrt() * libm::cos(std::f64::consts::TAU * unit(random))
+}
+
+pub fn sign(random: &mut Generator) -> f64 {
+    if random.next_u64() >> 63 == 0 { 1.0 } else { -1.0 }
+}
+
+/// A new stream, independent of what `random` goes on to give.
+pub fn fork(random: &mut Generator) -> Generator {
+    Generator::seed_from_u64(random.next_u64())
+}

@@ -1,0 +1,48 @@
+//! The matrices of the mean update, written out in full.
+
+use nalgebra::DMatrix;
+
+use crate::exact::Sparse;
+use crate::learn::evaluation::Problem;
+use crate::model::Features;
+
+/// Past this many weights, dense eigenvalues would take seconds.
+pub const MOST_WEIGHTS: usize = 512;
+
+pub struct Matrices {
+    /// Lower block triangular. Its upper block is the policy-evaluation paper's A.
+    pub m: DMatrix<f64>,
+    /// Its upper part is that paper's b.
+    pub xi: Vec<f64>,
+    /// Σ = Φvᵀ D Φv.
+    pub sigma: DMatrix<f64>,
+}
+
+impl Matrices {
+    /// `None` where there are too many weights.
+    pub fn new(problem: &Problem) -> Option<Self> {
+        let (chain, of_value, of_square) = (&problem.chain, &*problem.features, &*problem.square_features);
+        let (dv, du, gamma) = (of_value.width(), of_square.width(), chain.gamma);
+        if dv + du > MOST_WEIGHTS {
+            return None;
+        }
+        let weighted = |features: &Features| features.table.scale_rows(|s| problem.distribution[s]).transposed();
+        let (left_v, left_u) = (weighted(of_value), weighted(of_square));
+        let block = |left: &Sparse, features: &Features, discount: f64| {
+            left.times(&features.table.minus(&chain.p.times(&features.table).scale_rows(|_| discount))).to_dense()
+        };
+        let mut m = DMatrix::zeros(dv + du, dv + du);
+        m.view_mut((0, 0), (dv, dv)).copy_from(&block(&left_v, of_value, gamma));
+        m.view_mut((dv, dv), (du, du)).copy_from(&block(&left_u, of_square, gamma * gamma));
+        // The paper's (6) has R·P here, which equals C only if reward and next state are independent.
+        m.view_mut((dv, 0), (du, dv))
+            .copy_from(&(left_u.times(&chain.c.times(&of_value.table)).to_dense() * (-2.0 * gamma)));
+        let xi = [left_v.apply(&chain.reward), left_u.apply(&chain.square_reward)].concat();
+        Some(Self { m, xi, sigma: left_v.times(&of_value.table).to_dense() })
+    }
+
+    /// (M + Mᵀ)/2.
+    pub fn symmetric_part(&self) -> DMatrix<f64> {
+        (&self.m + self.m.transpose()) / 2.0
+    }
+}
