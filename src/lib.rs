@@ -4,12 +4,16 @@
 //! [`Plan`](experiment::Plan). [`Shard`](experiment::Shard)s run its trials, a [`Collector`](experiment::Collector)
 //! sums them up, and [`draw`] turns that into figures.
 
+pub mod draw;
 pub mod exact;
 pub mod experiment;
 pub mod input;
 pub mod learn;
 pub mod model;
+pub mod page;
 pub mod random;
 mod spreadsheet;
 pub mod text;
 pub mod theory;
+#[cfg(target_arch = "wasm32")]
+mod web;

@@ -8,8 +8,10 @@ use std::sync::{Arc, Mutex};
 
 use clap::{Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
+use tdlab::draw::{self, Figure, Theme};
 use tdlab::experiment::{Collector, Document, Plan, Shard, curves_csv, link, results, solution};
 use tdlab::input::{Edit, Error, Result, limits};
+use tdlab::page::{Panel, Stage};
 
 /// Learn the value and the risk of a policy in a finite MDP, beside the exact answer.
 #[derive(Parser)]
@@ -32,6 +34,9 @@ enum Command {
         /// Also write the curves as a tidy table
         #[arg(long, value_name = "FILE")]
         csv: Option<PathBuf>,
+        /// Also write the convergence plot
+        #[arg(long, value_name = "FILE")]
+        svg: Option<PathBuf>,
     },
     /// Print a model's exact answers as JSON
     Solve {
@@ -70,10 +75,14 @@ fn main() -> ExitCode {
 
 fn execute(command: Command) -> Result<String> {
     match command {
-        Command::Run { source, threads, csv } => {
+        Command::Run { source, threads, csv, svg } => {
             let collector = run(Arc::new(Plan::new(&read(&source)?)?), threads)?;
             if let Some(path) = csv {
                 write(&path, &curves_csv(&collector, false))?;
+            }
+            if let Some(path) = svg {
+                let figure = Figure::new(720.0, 440.0, Theme::LIGHT, None);
+                write(&path, &draw::svg(&Stage::finished(&collector).draw(Panel::Convergence, figure)))?;
             }
             Ok(results(&collector).to_string())
         }

@@ -52,6 +52,24 @@ impl Document {
         serde_json::to_string(&Joined(&self.tree, self.rows.as_deref(), true)).expect("JSON values can be written")
     }
 
+    /// Whether the two differ at most in how they are shown.
+    pub fn has_same_results(&self, other: &Self) -> bool {
+        let shown = |key: &str| ["title", "notes", "view"].contains(&key);
+        let mut keys = [self, other].into_iter().filter_map(|document| document.tree.as_object()).flat_map(Map::keys);
+        self.rows == other.rows && keys.all(|key| shown(key) || self.tree[key] == other.tree[key])
+    }
+
+    /// The runs' feature tables count too, since they can keep a looping state from being an end state.
+    pub fn has_same_model(&self, other: &Self) -> bool {
+        self.tree["model"] == other.tree["model"] && self.rows == other.rows && self.run_tables().eq(other.run_tables())
+    }
+
+    pub fn run_tables(&self) -> impl Iterator<Item = &Value> {
+        let runs = self.tree["runs"].as_array().into_iter().flatten();
+        runs.flat_map(|run| [&run["features"], &run["square_features"]])
+            .filter(|features| features["table"].is_object())
+    }
+
     /// An edit of the whole experiment, at the empty path, replaces it.
     pub fn edit(&mut self, edit: &Edit) -> Result<()> {
         match edit.path.as_str() {

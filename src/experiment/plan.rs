@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::{Document, VERSION, View};
 use crate::input::{Control, Error, Field, Fields, Label, Number, Result, limits};
+use crate::learn::evaluation::Problem;
 use crate::learn::{ALGORITHMS, Algorithm, Goal, Learner, Setup};
 use crate::model::Model;
 use crate::text::{count, exact, round_to, short};
@@ -26,11 +27,10 @@ const TITLE: Label = Label::folded("title", "Title", "");
 const NOTES: Label = Label::folded("notes", "Notes", "");
 const LABEL: Label = Label::folded("label", "Label", "");
 
+#[derive(Clone)]
 pub struct Plan {
     /// With its version and seed written out.
     pub document: Document,
-    pub title: Option<String>,
-    pub notes: Option<String>,
     pub model: Arc<Model>,
     pub goal: Goal,
     pub runs: Vec<Run>,
@@ -39,11 +39,15 @@ pub struct Plan {
     pub seed: u64,
     pub delta: f64,
     pub theory: bool,
+    pub title: Option<String>,
+    pub notes: Option<String>,
     pub view: View,
     pub controls: Vec<Control>,
     pub view_controls: Vec<Control>,
+    problems: Vec<Arc<Problem>>,
 }
 
+#[derive(Clone)]
 pub struct Run {
     pub label: String,
     pub algorithm: &'static Algorithm,
@@ -53,16 +57,22 @@ pub struct Run {
 
 impl Plan {
     pub fn new(document: &Document) -> Result<Self> {
+        Self::following(document, None)
+    }
+
+    /// Keeps the `last` plan's exact answers if the model is the same, so that a slider moves freely on a large one.
+    pub fn following(document: &Document, last: Option<&Self>) -> Result<Self> {
         let mut fields = open(document)?;
         let listed = fields.at("runs");
-        let runs: Vec<Field> = listed.items().map_err(|_| listed.expected("a list of runs"))?.collect();
-        limits::check(&listed.place, "runs", runs.len(), limits::RUNS)?;
-        let algorithms: Vec<_> = runs.iter().map(read_algorithm).collect::<Result<_>>()?;
+        let items = listed.items().map_err(|_| listed.expected("a list of runs"))?;
+        limits::check(&listed.place, "runs", items.len(), limits::RUNS)?;
+        let run_fields: Vec<Field> = items.collect();
+        let algorithms: Vec<_> = run_fields.iter().map(read_algorithm).collect::<Result<_>>()?;
         let goal = algorithms.first().ok_or_else(|| listed.error("there are none; give at least one"))?.goal;
         if let Some(odd) = algorithms.iter().position(|algorithm| algorithm.goal != goal) {
             let cause =
                 "the actor-critic counts iterations, not steps, so it shares an experiment only with its own kind";
-            return Err(runs[odd].error(cause));
+            return Err(run_fields[odd].error(cause));
         }
         let (steps, trials, per_decade) = match goal {
             Goal::Evaluate => (fields.number(&STEPS, 1e5)?, fields.count(&TRIALS, 100)?, 12),
@@ -72,37 +82,41 @@ impl Plan {
         let theory = fields.toggle(THEORY, true)?;
         let (title, notes) = (fields.text(TITLE, "", 200)?, fields.text(NOTES, "", 10_000)?);
 
-        let model = Arc::new(read_model(document)?);
+        let (model, problems) = match last.filter(|last| last.document.has_same_model(document)) {
+            Some(last) => (last.model.clone(), last.problems.clone()),
+            None => (Arc::new(read_model(document)?), Vec::new()),
+        };
         let checkpoints = checkpoints(steps as u64, per_decade);
-        let mut setup = Setup { model: model.clone(), checkpoints: checkpoints.clone(), problems: Vec::new() };
-        let mut built = Vec::new();
-        for (field, algorithm) in runs.iter().zip(algorithms) {
-            built.push(read_run(field, algorithm, &mut setup)?);
-            check_memory(&built, trials, &setup)?;
+        let mut setup = Setup { model, checkpoints, problems: Vec::new(), earlier_problems: problems };
+        let mut runs = Vec::new();
+        for (field, algorithm) in run_fields.iter().zip(algorithms) {
+            runs.push(read_run(field, algorithm, &mut setup)?);
+            check_memory(&runs, trials, &setup)?;
         }
-        tell_apart(&mut built, &runs);
-        let (view, view_controls) = View::read(fields.at("view"), &built, goal)?;
+        tell_apart(&mut runs, &run_fields);
+        let (view, view_controls) = View::read(fields.at("view"), &runs, goal, watched_trials(goal, trials))?;
 
         let mut document = document.clone();
         let keys = document.tree.as_object_mut().expect("it was read as an object");
         keys.shift_insert(0, "version".into(), VERSION.into());
         keys.insert("seed".into(), seed.into());
-        let controls = fields.controls;
+        let (controls, Setup { model, checkpoints, problems, .. }) = (fields.controls, setup);
         Ok(Self {
             document,
-            title,
-            notes,
             model,
             goal,
-            runs: built,
+            runs,
             checkpoints,
             trials,
             seed,
             delta,
             theory,
+            title,
+            notes,
             view,
             controls,
             view_controls,
+            problems,
         })
     }
 
@@ -117,11 +131,6 @@ impl Plan {
         (0..trials).step_by(size).map(move |first| first..trials.min(first + size))
     }
 
-    /// How many trials can be looked at one by one. Actors differ from trial to trial far more than evaluators do.
-    pub fn watched_trials(&self) -> usize {
-        self.trials.min(if self.goal == Goal::Improve { 16 } else { 1 })
-    }
-
     /// How long one core would take, roughly.
     pub fn seconds(&self) -> f64 {
         let per_trial = self.runs.iter().map(|run| run.learner.cost()).map(|cost| {
@@ -130,6 +139,11 @@ impl Plan {
         });
         per_trial.sum::<f64>() * self.trials as f64 * 1e-9
     }
+}
+
+/// How many trials can be looked at one by one. Actors differ from trial to trial far more than evaluators do.
+pub(super) fn watched_trials(goal: Goal, trials: usize) -> usize {
+    trials.min(if goal == Goal::Improve { 16 } else { 1 })
 }
 
 /// Checks the version first, since a later one may have keys that are unknown here.
@@ -143,8 +157,11 @@ fn open(document: &Document) -> Result<Fields<'_>> {
 }
 
 pub(super) fn read_model(document: &Document) -> Result<Model> {
-    let runs = document.tree["runs"].as_array().map_or(&[][..], Vec::as_slice);
-    Model::read(open(document)?.at("model"), document.rows.as_ref().map(|rows| &rows[..]), runs)
+    Model::read(
+        open(document)?.at("model"),
+        document.rows.as_ref().map(|rows| &rows[..]),
+        document.run_tables().collect(),
+    )
 }
 
 fn read_algorithm(run: &Field) -> Result<&'static Algorithm> {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Plan;
+use super::plan::watched_trials;
 use crate::exact::sparse::add_scaled;
 use crate::learn::{Observation, Trials};
 use crate::random;
@@ -68,7 +69,12 @@ impl Shard {
             nanoseconds -= steps as f64 * size * cost.nanoseconds_per_step;
             if group.step == target {
                 let observations = running.observe();
-                records.push(record(group, self.checkpoint, observations, group.trials.start < plan.watched_trials()));
+                records.push(record(
+                    group,
+                    self.checkpoint,
+                    observations,
+                    group.trials.start < watched_trials(plan.goal, plan.trials),
+                ));
                 nanoseconds -= size * cost.nanoseconds_per_observation;
                 self.next_group = (self.next_group + 1) % self.groups.len();
                 self.checkpoint += usize::from(self.next_group == 0);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Run;
-use crate::input::{Choice, Control, Error, Field, Fields, Input, Label, Pick, Result};
+use crate::input::{Choice, Control, Error, Field, Fields, Input, Label, Number, Pick, Result};
 use crate::learn::{Curve, Goal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +22,19 @@ pub enum Band {
     None,
 }
 
+/// What colours the graph's states.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Shade {
+    Mean,
+    Deviation,
+}
+
+const SHADE: Choice<Shade> = Choice {
+    label: Label::new("shade", "Colour by", ""),
+    options: &[("mean", "Mean", Shade::Mean), ("deviation", "Deviation", Shade::Deviation)],
+};
+const RUN: Label = Label::new("run", "Learner shown", "");
+const TRIAL: Label = Label::new("trial", "Trial shown", "");
 const CURVE: Label = Label::new("curve", "Curve", "");
 const CENTER: Choice<Center> = Choice {
     label: Label::new("center", "Line", ""),
@@ -48,26 +61,50 @@ pub struct View {
     pub against_samples: bool,
     /// The run that the graph shows.
     pub run: usize,
+    /// The trial that it shows, or `None` for the mean of all.
+    pub trial: Option<usize>,
+    pub shade: Shade,
 }
 
 impl View {
-    pub fn read(field: Field, runs: &[Run], goal: Goal) -> Result<(Self, Vec<Control>)> {
+    pub fn read(field: Field, runs: &[Run], goal: Goal, watched: usize) -> Result<(Self, Vec<Control>)> {
         let mut fields = Fields::new(field)?;
         let samples: Vec<u64> = runs.iter().map(|run| run.learner.cost().samples_per_step).collect();
-        let compared = samples.iter().all(|&count| count > 0) && samples.iter().any(|&count| count != samples[0]);
+        let countable = goal == Goal::Improve && !samples.contains(&0);
+        let run = read_position(&mut fields, RUN, 1, runs.iter().map(|run| run.label.clone()))?;
+        let trials = ["All trials".into()].into_iter().chain((1..=watched).map(|trial| format!("Trial {trial}")));
         let view = Self {
+            trial: read_position(&mut fields, TRIAL, 0, trials)?.checked_sub(1),
+            shade: fields.choice(&SHADE, Shade::Mean)?,
             curve: read_curve(&mut fields, runs)?,
             center: fields.choice(&CENTER, Center::Mean)?,
             band: fields.choice(&BAND, Band::Spread)?,
-            against_samples: fields.choice(&AXIS, compared)? && !samples.contains(&0),
-            run: fields.get("run").map_or(Ok(1.0), |run| run.number_within((1.0, 16.0)))?.min(runs.len() as f64)
-                as usize
-                - 1,
+            against_samples: fields.choice(&AXIS, samples.iter().any(|&count| count != samples[0]))? && countable,
+            run,
         };
+        let has_variance = runs[run].learner.curves().contains(&Curve::ReturnVariance);
         let mut controls = fields.finish()?;
-        controls.retain(|control| goal == Goal::Improve || control.label.key != AXIS.label.key);
+        let idle = [(AXIS.label, !countable), (SHADE.label, !has_variance), (RUN, runs.len() == 1)];
+        controls.retain(|control| !idle.iter().any(|(label, idle)| *idle && label.key == control.label.key));
         Ok((view, controls))
     }
+}
+
+/// A position in a list that files number from `first`. One past the end, as after a removal, means the first.
+fn read_position(
+    fields: &mut Fields,
+    label: Label,
+    first: usize,
+    names: impl Iterator<Item = String>,
+) -> Result<usize> {
+    let field = fields.at(label.key);
+    let options: Vec<Pick> =
+        names.zip(first..).map(|(name, number)| Pick::setting(&name, &field.path, number)).collect();
+    let numbering = Number::new(label, first as f64, 1e4).whole();
+    let given = fields.get(label.key).map_or(Ok(first as f64), |field| field.number(&numbering))? as usize - first;
+    let selected = if given < options.len() { given } else { 0 };
+    fields.show(label, Input::Pick { options, selected });
+    Ok(selected)
 }
 
 /// A curve that no run has, as after its learner is removed, gives way to the first that one does.

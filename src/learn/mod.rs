@@ -49,6 +49,8 @@ pub struct Setup {
     pub checkpoints: Arc<[u64]>,
     /// Kept so that runs with the same samples and features solve for their fixed point once.
     pub problems: Vec<Arc<evaluation::Problem>>,
+    /// Those of the last experiment on this model.
+    pub earlier_problems: Vec<Arc<evaluation::Problem>>,
 }
 
 impl Setup {

@@ -63,8 +63,8 @@ pub struct Model {
 }
 
 impl Model {
-    /// Checks the experiment's `model`. The `runs` matter only where their feature tables keep a looping state alive.
-    pub fn read(field: Field, rows: Option<&[Row]>, runs: &[Value]) -> Result<Self> {
+    /// Checks the experiment's `model`. The runs' own feature tables can keep a looping state alive.
+    pub fn read(field: Field, rows: Option<&[Row]>, run_tables: Vec<&Value>) -> Result<Self> {
         field.object()?;
         let mut fields = Fields::new(field.clone())?;
         fields.allow_only(&KEYS)?;
@@ -88,8 +88,7 @@ impl Model {
             field.child(key, value.unwrap_or(&defaults[key]))
         };
         let given = |key: &str| Some(setting(key)).filter(|field| !field.value.is_null());
-        let of_runs = runs.iter().flat_map(|run| [&run["features"], &run["square_features"]]);
-        let tables: Vec<_> = of_runs.chain([setting("features").value, setting("square_features").value]).collect();
+        let tables = [&run_tables[..], &[setting("features").value, setting("square_features").value]].concat();
         let has_features = |state: &str| {
             let mut entries = tables.iter().filter_map(|features| features["table"][state].as_array()).flatten();
             entries.any(|x| x.as_f64() != Some(0.0))

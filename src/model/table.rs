@@ -9,12 +9,15 @@ use crate::text::{exact, list, quoted, significant};
 
 const PLACE: &str = "model.transitions";
 
+/// The rows of one state and action, each with its next state.
+type Group<'a> = Vec<(usize, &'a Row)>;
+
 /// `order` is the model's `states`, which may be `null`. `has_features` tells a looping state from an end state.
 pub fn index(rows: &[Row], order: &Field, gamma: f64, has_features: impl Fn(&str) -> bool) -> Result<Mdp> {
     limits::check(PLACE, "transitions", rows.len(), limits::TRANSITIONS)?;
     let states = state_order(rows, order)?;
     let mut actions = IndexSet::<&str>::new();
-    let mut grouped = vec![IndexMap::<usize, Vec<(usize, &Row)>>::new(); states.len()];
+    let mut grouped = vec![IndexMap::<usize, Group>::new(); states.len()];
     for (number, row) in rows.iter().enumerate() {
         let place = || format!("{PLACE}[{number}] ({}, {})", quoted(&row.state), quoted(&row.action));
         check_numbers(row).map_err(|cause| Error::new(place(), cause))?;
@@ -27,7 +30,7 @@ pub fn index(rows: &[Row], order: &Field, gamma: f64, has_features: impl Fn(&str
     }
     check_sums(grouped.iter().flat_map(IndexMap::values))?;
 
-    let is_end = |(state, choices): (usize, &IndexMap<usize, Vec<(usize, &Row)>>)| {
+    let is_end = |(state, choices): (usize, &IndexMap<usize, Group>)| {
         let idle = |&(next, row): &(usize, &Row)| row.probability == 0.0 || (next == state && row.reward == 0.0);
         choices.is_empty() || (choices.values().flatten().all(idle) && !has_features(&states[state]))
     };
@@ -91,16 +94,16 @@ pub(super) fn check_numbers(row: &Row) -> std::result::Result<(), String> {
     }
 }
 
-fn total(group: &[(usize, &Row)]) -> f64 {
+fn total(group: &Group) -> f64 {
     group.iter().map(|(_, row)| row.probability).sum()
 }
 
-fn check_sums<'a>(groups: impl Iterator<Item = &'a Vec<(usize, &'a Row)>>) -> Result<()> {
+fn check_sums<'a>(groups: impl Iterator<Item = &'a Group<'a>>) -> Result<()> {
     let faulty: Vec<_> = groups.filter(|group| (total(group) - 1.0).abs() > limits::ROUNDING).collect();
     if faulty.is_empty() {
         return Ok(());
     }
-    let describe = |group: &&Vec<(usize, &Row)>| {
+    let describe = |group: &&Group| {
         let row = group[0].1;
         format!("{} for state {} and action {}", significant(total(group), 9), quoted(&row.state), quoted(&row.action))
     };

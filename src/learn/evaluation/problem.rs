@@ -55,7 +55,10 @@ impl Problem {
             return Ok(problem.clone());
         }
         check_path(&model.mdp, &behavior, sampling, &run.at(SAMPLING.label.key))?;
-        let problem = Arc::new(Self::new(model, model.policy.clone(), behavior, sampling, [features, square_features]));
+        let earlier = setup.earlier_problems.iter().find(is_same).cloned();
+        let solve =
+            || Arc::new(Self::new(model, model.policy.clone(), behavior, sampling, [features, square_features]));
+        let problem = earlier.unwrap_or_else(solve);
         setup.problems.push(problem.clone());
         Ok(problem)
     }

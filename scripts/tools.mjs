@@ -1,0 +1,97 @@
+// Finds the tools that building and testing need, and installs those that are missing.
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+/** Outside the checkout, so that a fresh clone does not build its tools again. */
+export const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "tdlab");
+export const WASM_TARGET = "wasm32-unknown-unknown";
+const windows = process.platform === "win32";
+
+/** Runs a command in the checkout, and stops the script if it fails. */
+export function run(command, args, env = process.env) {
+  const { status, error } = spawnSync(command, args, {
+    cwd: root,
+    env,
+    stdio: "inherit",
+    shell: windows && command === "npm",
+  });
+  if (status === 0) return;
+  console.error(`${[command, ...args].join(" ")} failed${error ? `: ${error.message}` : ""}`);
+  process.exit(status ?? 1);
+}
+
+/** A command's output, or undefined if it fails. */
+export function output(command, args, options = {}) {
+  const { status, stdout } = spawnSync(command, args, { cwd: root, encoding: "utf8", maxBuffer: 2 ** 30, ...options });
+  return status === 0 ? stdout.trim() : undefined;
+}
+
+export function runPackage(script, args) {
+  run(process.execPath, [join(root, "node_modules", script), ...args]);
+}
+
+export function installPackages() {
+  const installed = statSync(join(root, "node_modules/.package-lock.json"), { throwIfNoEntry: false });
+  if (!installed || installed.mtimeMs < statSync(join(root, "package-lock.json")).mtimeMs) {
+    run("npm", ["ci", "--no-audit", "--no-fund"]);
+  }
+}
+
+/** An environment whose Rust can compile to WebAssembly: the user's if it can be made to, or else conda-forge's. */
+export function wasmEnvironment() {
+  const libraries = output("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]);
+  if (libraries && existsSync(libraries)) return process.env;
+  const prefix = join(cache, "rust");
+  if (!existsSync(join(prefix, "lib/rustlib", WASM_TARGET))) {
+    if (output("rustup", ["target", "add", WASM_TARGET], { timeout: 300_000 }) !== undefined) return process.env;
+    console.error(`\`rustup target add ${WASM_TARGET}\` failed, so trying conda-forge's Rust through micromamba.`);
+    run("micromamba", [
+      "create",
+      "-qy",
+      "-p",
+      prefix,
+      "-c",
+      "conda-forge",
+      "rust=1.96.0",
+      `rust-std-${WASM_TARGET}=1.96.0`,
+    ]);
+  }
+  return { ...process.env, PATH: join(prefix, "bin") + delimiter + process.env.PATH };
+}
+
+/** The command line of wasm-bindgen must have exactly the library's version. */
+export function wasmBindgen() {
+  const [, version] = readFileSync(join(root, "Cargo.lock"), "utf8").match(/name = "wasm-bindgen"\s+version = "(.+)"/);
+  if (output("wasm-bindgen", ["--version"])?.split(" ")[1] === version) return "wasm-bindgen";
+  const prefix = join(cache, `wasm-bindgen-${version}`);
+  const program = join(prefix, "bin", windows ? "wasm-bindgen.exe" : "wasm-bindgen");
+  if (!existsSync(program)) {
+    console.error("Building wasm-bindgen. This happens once, and takes a few minutes.");
+    run("cargo", ["install", "wasm-bindgen-cli", "--version", version, "--bin", "wasm-bindgen", "--root", prefix]);
+  }
+  return program;
+}
+
+export function onPath(names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, windows ? `${name}.exe` : name)));
+  return candidates.find((path) => existsSync(path));
+}
+
+/** The Chromium or Chrome on PATH, or else Playwright's own. */
+export async function launchChromium() {
+  const { chromium } = await import("playwright-core");
+  const executablePath = onPath(["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]);
+  if (!executablePath && !existsSync(chromium.executablePath()))
+    runPackage("playwright-core/cli.js", ["install", "chromium"]);
+  return chromium.launch({ executablePath, args: ["--disable-quic"] });
+}
+
+/** Cargo's output folder, which users may have moved. */
+export function targetFolder() {
+  return JSON.parse(output("cargo", ["metadata", "--format-version", "1", "--no-deps"])).target_directory;
+}

@@ -1,0 +1,208 @@
+//! The convergence plot: a curve for each run, with its band, its floor and what theory says of it.
+
+use super::axes::{Axes, Scale};
+use super::figure::{Font, Pen};
+use super::geometry::{extent, point};
+use super::labels::{EndLabel, Room, end_labels, naming_room};
+use super::{Color, Figure, Point, Rect};
+use crate::experiment::{Band, Center, Frame, Statistics};
+use crate::learn::{Curve, Goal};
+use crate::page::Stage;
+use crate::text::{count, short};
+
+type Points = Vec<(f64, f64)>;
+
+/// What the plot shows of one run.
+struct Series<'a> {
+    run: usize,
+    label: &'a str,
+    color: Color,
+    frames: &'a [Frame],
+    /// The curve's position among the run's.
+    index: usize,
+    xs: Vec<f64>,
+    center: Points,
+    band: [Points; 2],
+    floor: Option<f64>,
+}
+
+pub fn center_of(statistics: &Statistics, center: Center) -> f64 {
+    match center {
+        Center::Mean => statistics.mean,
+        Center::Median => statistics.median,
+        Center::Rms => statistics.rms,
+    }
+}
+
+fn band_of(statistics: &Statistics, band: Band) -> Option<[f64; 2]> {
+    match band {
+        Band::Spread => Some([statistics.low, statistics.high]),
+        Band::Confidence => Some([-1.96, 1.96].map(|z| statistics.mean + z * statistics.standard_error)),
+        Band::None => None,
+    }
+}
+
+fn gather<'a>(stage: &'a Stage, figure: &Figure) -> Vec<Series<'a>> {
+    let (scene, view) = (&stage.scene, &stage.scene.view);
+    let series = scene.runs.iter().enumerate().filter_map(|(run, shown)| {
+        let index = shown.curves.iter().position(|&curve| curve == view.curve)?;
+        let xs: Vec<f64> = scene.checkpoints.iter().map(|&step| scene.x_of(run, step)).collect();
+        let frames = stage.shown_frames(run);
+        let trace = |read: &dyn Fn(&Statistics) -> Option<f64>| {
+            xs.iter().zip(frames).filter_map(|(&x, frame)| Some((x, read(&frame.statistics[index])?))).collect()
+        };
+        Some(Series {
+            center: trace(&|statistics| Some(center_of(statistics, view.center))),
+            band: [0, 1].map(|side| trace(&|statistics| Some(band_of(statistics, view.band)?[side]))),
+            floor: shown.floors[index].filter(|_| stage.is_revealed()),
+            color: figure.theme.learner(run),
+            label: &shown.label,
+            run,
+            frames,
+            index,
+            xs,
+        })
+    });
+    series.collect()
+}
+
+/// Fits the runs that converge. One that diverges gets a few decades to climb, and then leaves the plot.
+fn y_scale(stage: &Stage, all: &[Series], extras: &[f64]) -> Scale {
+    let (view, mut values) = (&stage.scene.view, extras.to_vec());
+    for series in all {
+        // Every computed frame counts, so that the axis holds still while time is scrubbed.
+        let frames = &stage.frames[series.run];
+        let centers = frames.iter().map(|frame| center_of(&frame.statistics[series.index], view.center));
+        let start = centers.clone().find(|center| *center != 0.0 && center.is_finite()).unwrap_or(1.0).abs();
+        let diverges = frames.last().is_some_and(|frame| frame.diverged > 0);
+        let reach = match (diverges, view.curve.is_logarithmic()) {
+            (false, _) => f64::MAX,
+            (true, true) => 1e3 * start,
+            (true, false) => 10.0 * start.max(series.floor.unwrap_or(0.0).abs()),
+        };
+        for (frame, center) in frames.iter().zip(centers) {
+            let band = band_of(&frame.statistics[series.index], view.band).unwrap_or([center; 2]);
+            let low = if view.curve.is_logarithmic() { band[0].max(center / 5.0) } else { band[0] };
+            values.extend(
+                [low, center, band[1]].map(|y| y.clamp(-reach, reach)).into_iter().filter(|y| y.abs() < f64::MAX),
+            );
+        }
+    }
+    if !view.curve.is_logarithmic() {
+        return Scale::around(values.into_iter().chain(all.iter().filter_map(|series| series.floor)));
+    }
+    let (least, most) = extent(values.into_iter().filter(|&y| y > 0.0)).unwrap_or((1e-3, 1.0));
+    let floors = all.iter().filter_map(|series| series.floor).filter(|&floor| floor > least * 1e-3);
+    let (least, most) = floors.fold((least, most), |(least, most), floor| (least.min(floor * 0.8), most.max(floor)));
+    Scale::decades((least.max(most * 1e-12), most))
+}
+
+pub fn draw(stage: &Stage, figure: &mut Figure) {
+    let (scene, view) = (&stage.scene, &stage.scene.view);
+    let all = gather(stage, figure);
+    let keys: Vec<_> = all.iter().map(|series| (Pen::new(series.color, 2.5), series.label.to_string())).collect();
+    let (area, margin) = naming_room(figure, &keys, 60.0);
+    let faint = stage.faint_curves();
+    let held: Vec<f64> = faint.iter().flat_map(|(_, points)| points).map(|at| at.1).collect();
+    let (first, last) = extent(all.iter().flat_map(|series| series.xs.iter().copied())).unwrap_or((1.0, 10.0));
+    let axes = Axes::within(area, Scale::log(first, last), y_scale(stage, &all, &held));
+    let x_title = match (scene.goal, view.against_samples) {
+        (_, true) => "samples",
+        (Goal::Evaluate, _) => "steps",
+        (Goal::Improve, _) => "iterations",
+    };
+    axes.draw(figure, x_title, &format!("{}, {}", view.curve.name(), view.curve.formula()));
+
+    for (run, points) in &faint {
+        axes.line(figure, points, Pen::new(figure.theme.learner(*run).faded(0.22), 2.0));
+    }
+    for series in &all {
+        axes.band(figure, &series.band[0], &series.band[1], series.color.faded(0.17));
+    }
+    let mut room = Room::new(axes.frame.grown(2.0));
+    let ends: Vec<_> =
+        all.iter().map(|series| axes.leaving_line(figure, &series.center, Pen::new(series.color, 2.25))).collect();
+    for at in all.iter().flat_map(|series| &series.center) {
+        room.take(Rect::around(axes.at(at.0, at.1), 6.0, 6.0));
+    }
+    draw_floors(figure, &axes, &all, view.curve, &mut room);
+    let label = |(series, end): (&Series, Option<Point>)| {
+        let diverged = series.frames.last()?.diverged;
+        let details = (diverged > 0).then(|| "diverged".to_string()).into_iter().collect();
+        let end = end.unwrap_or(point(
+            axes.frame.right,
+            axes.at(1.0, series.center.last()?.1).y.clamp(axes.frame.top, axes.frame.bottom),
+        ));
+        Some(EndLabel { end, color: series.color, name: series.label.into(), details })
+    };
+    if let Some(margin) = margin {
+        end_labels(figure, margin, all.iter().zip(ends).filter_map(label).collect());
+    }
+    describe(stage, figure, &all);
+    hover(stage, figure, &axes, &all);
+}
+
+fn draw_floors(figure: &mut Figure, axes: &Axes, all: &[Series], curve: Curve, room: &mut Room) {
+    let name = if curve.is_logarithmic() { "floor of these features" } else { "at the fixed point" };
+    let same = |a: &Series, b: &Series| a.floor.zip(b.floor).is_some_and(|(a, b)| (a - b).abs() <= 1e-9 * a.abs());
+    for (index, series) in
+        all.iter().enumerate().filter(|(index, series)| !all[..*index].iter().any(|other| same(series, other)))
+    {
+        let shared = all[index + 1..].iter().any(|other| same(series, other));
+        let color = if shared { figure.theme.muted } else { series.color };
+        if let Some(end) =
+            series.floor.and_then(|floor| axes.level(figure, floor, Pen::new(color, 1.25).dashed(1.0, 4.0)))
+        {
+            let spots = [0.02, 0.3, 0.55]
+                .map(|share| [11.0, -11.0].map(|dy| point(axes.frame.left + share * axes.frame.width(), end.y + dy)));
+            room.write(figure, spots.into_iter().flatten(), name, Font::new(color, 11.0));
+        }
+    }
+}
+
+fn describe(stage: &Stage, figure: &mut Figure, all: &[Series]) {
+    let curve = stage.scene.view.curve;
+    let ending = |series: &Series| {
+        let (x, y) = series.center.last()?;
+        Some(format!("{} reaches {} at {}.", series.label, short(*y), count(*x as u64)))
+    };
+    figure.description = format!("{}. {}", curve.name(), all.iter().filter_map(ending).collect::<Vec<_>>().join(" "));
+    let mut values = all.iter().flat_map(|series| &series.center).map(|at| at.1).peekable();
+    if curve.is_logarithmic() && values.peek().is_some() && values.all(|y| y == 0.0) {
+        figure.notice("Exactly zero throughout, which a log axis cannot show");
+    }
+}
+
+fn hover(stage: &Stage, figure: &mut Figure, axes: &Axes, all: &[Series]) {
+    let Some(pointer) = figure.pointer.filter(|&at| axes.frame.grown(8.0).contains(at)) else { return };
+    let distance = |x: f64| (axes.at(x, 1.0).x - pointer.x).abs();
+    let nearest = |series: &Series| {
+        (0..series.center.len()).min_by(|&a, &b| distance(series.xs[a]).total_cmp(&distance(series.xs[b])))
+    };
+    let picks: Vec<(&Series, usize)> = all.iter().filter_map(|series| Some((series, nearest(series)?))).collect();
+    let Some(x) = picks.iter().map(|(series, i)| series.xs[*i]).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+    else {
+        return;
+    };
+    let rule = axes.at(x, 1.0).x;
+    figure.line(
+        [point(rule, axes.frame.top), point(rule, axes.frame.bottom)],
+        Pen::new(figure.theme.muted.faded(0.6), 1.0),
+    );
+    let unit = match (stage.scene.view.against_samples, stage.scene.goal) {
+        (true, _) => "Sample",
+        (_, Goal::Evaluate) => "Step",
+        (_, Goal::Improve) => "Iteration",
+    };
+    let mut lines = vec![(None, format!("{unit} {}", count(x as u64)))];
+    for (series, i) in picks.into_iter().filter(|(series, i)| (series.xs[*i] / x).max(x / series.xs[*i]) < 1.15) {
+        let at = axes.at(series.xs[i], series.center[i].1);
+        if axes.frame.grown(1.0).contains(at) {
+            figure.marker(at, 3.5, series.color);
+        }
+        let range = series.band[0].get(i).map(|low| format!("  ({} to {})", short(low.1), short(series.band[1][i].1)));
+        let name = crate::text::clipped(series.label, 26);
+        lines.push((Some(series.color), format!("{name}: {}{}", short(series.center[i].1), range.unwrap_or_default())));
+    }
+    figure.tooltip(Rect::around(point(rule, pointer.y), 0.0, 0.0), &lines);
+}

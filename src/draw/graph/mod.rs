@@ -1,0 +1,199 @@
+//! The MDP graph: states coloured by what was learned, and the policy's moves between them.
+
+mod layout;
+mod network;
+mod shape;
+mod tiles;
+
+pub use shape::{Edge, Graph, Node};
+
+use super::figure::Pen;
+use super::geometry::{extent, point};
+use super::labels::legend;
+use super::values::summary;
+use super::{Color, Figure, Point, Rect};
+use crate::experiment::Shade;
+use crate::learn::Estimate;
+use crate::page::{Action, Stage};
+use crate::text::{plural, short, significant};
+
+/// What both styles of graph are drawn from.
+struct Picture<'a> {
+    graph: &'a Graph,
+    /// By choice.
+    policy: &'a [f64],
+    /// By state. A negative variance has no standard deviation, and is `None`.
+    numbers: Vec<Option<f64>>,
+    range: (f64, f64),
+    /// The transition to light up: its choice and next state.
+    lit: Option<(usize, usize)>,
+    selected: Option<usize>,
+    /// Whether actions are few enough for each to have a colour.
+    colored_actions: bool,
+}
+
+impl Picture<'_> {
+    fn fill(&self, figure: &Figure, state: usize) -> Color {
+        let (least, most) = self.range;
+        match self.numbers[state] {
+            Some(number) if !self.graph.nodes[state].is_end => figure.theme.ramp((number - least) / (most - least)),
+            _ => figure.theme.grid,
+        }
+    }
+
+    /// The state's number, as short as it takes to fit.
+    fn number(&self, state: usize, fits: impl Fn(&str) -> bool) -> Option<String> {
+        let Some(number) = self.numbers[state] else { return Some("< 0".into()) };
+        // What is nothing next to the colour scale reads better as 0 than as 3×10⁻⁹.
+        let number = if number.abs() < 1e-3 * (self.range.1 - self.range.0) { 0.0 } else { number };
+        let size = format!(
+            "{}{}",
+            if number < 0.0 { "−" } else { "" },
+            short(libm::pow(10.0, libm::log10(number.abs()).round()))
+        );
+        [significant(number, 3), significant(number, 2), significant(number, 1), size]
+            .into_iter()
+            .find(|text| fits(text))
+    }
+}
+
+/// How the model's positions map onto the panel.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    origin: Point,
+    scale: Point,
+}
+
+impl Placement {
+    /// Centres the states in `area`. `padding` is in the model's units; one axis may be scaled `stretch` times the other.
+    fn fit(graph: &Graph, area: Rect, padding: f64, stretch: f64) -> Self {
+        let spread = |axis: usize| extent(graph.nodes.iter().map(|node| node.position[axis])).unwrap_or_default();
+        let ((left, right), (top, bottom)) = (spread(0), spread(1));
+        let room = point(area.width() / (right - left + padding), area.height() / (bottom - top + padding));
+        let tightest = if room.min().is_finite() { room.min() } else { area.width() };
+        let scale = room.map(|room| room.min(tightest * stretch));
+        Self { origin: area.center() - point(left + right, top + bottom).component_mul(&scale) / 2.0, scale }
+    }
+
+    fn place(&self, node: &Node) -> Point {
+        self.origin + Point::from(node.position).component_mul(&self.scale)
+    }
+}
+
+fn shades(estimate: &Estimate, shade: Shade) -> Vec<Option<f64>> {
+    match shade {
+        Shade::Deviation if !estimate.variance.is_empty() => estimate
+            .variance
+            .iter()
+            .map(|&variance| if variance < 0.0 { None } else { Some(variance.sqrt()) })
+            .collect(),
+        _ => estimate.value.iter().copied().map(Some).collect(),
+    }
+}
+
+pub fn draw(stage: &Stage, figure: &mut Figure) {
+    let (scene, graph) = (&stage.scene, &stage.scene.graph);
+    let blank = Estimate { value: vec![0.0; graph.nodes.len()], ..Estimate::default() };
+    let (name, estimate) = stage.focus().unwrap_or(("Learned", &blank));
+    let shade = if estimate.variance.is_empty() { Shade::Mean } else { scene.view.shade };
+    let numbers = shades(estimate, shade);
+    let live = |numbers: &[Option<f64>]| {
+        extent(numbers.iter().zip(&graph.nodes).filter_map(|(x, node)| x.filter(|_| !node.is_end)))
+    };
+    // A fixed policy's truth sets the colours, so that they settle as learning does.
+    let steady = stage.truth().filter(|_| estimate.policy.is_empty()).and_then(|truth| live(&shades(truth, shade)));
+    let is_wide = |&(least, most): &(f64, f64)| most - least > 1e-6 * most.abs().max(least.abs());
+    let range = steady.filter(is_wide).unwrap_or_else(|| {
+        let (least, most) = live(&numbers).unwrap_or_default();
+        let (least, most) = steady.map_or((least, most), |(truth, _)| (least.min(truth - 1.0), most.max(truth + 1.0)));
+        Some((least, most)).filter(is_wide).unwrap_or((least - 0.5 - least.abs() / 2.0, most + 0.5 + most.abs() / 2.0))
+    });
+    let picture = Picture {
+        policy: if estimate.policy.is_empty() { &scene.truth.policy } else { &estimate.policy },
+        lit: stage.lit_transition(),
+        selected: stage.selected_state(),
+        colored_actions: !graph.tiled && (2..=figure.theme.action_colors()).contains(&graph.actions.len()),
+        graph,
+        numbers,
+        range,
+    };
+
+    let quantity = if shade == Shade::Mean { "value" } else { "standard deviation" };
+    let area = draw_keys(figure, &picture, &format!("{name}: {quantity} of each state"));
+    let outlines =
+        if graph.tiled { tiles::draw(figure, &picture, area) } else { network::draw(figure, &picture, area) };
+    figure.description = format!(
+        "A graph of {} and {}, coloured by {quantity}. The Values tab has the numbers.",
+        plural(graph.nodes.len(), "state"),
+        plural(graph.actions.len(), "action"),
+    );
+    if let Some(state) = figure.pointer.and_then(|at| outlines.iter().position(|outline| outline.contains(at))) {
+        figure.action = Some(Action::State(state));
+        figure.tooltip(outlines[state], &readout(stage, &picture, (name, estimate), state));
+    }
+}
+
+/// The caption, the colour scale and the actions' colours. Gives the area left for the graph.
+fn draw_keys(figure: &mut Figure, picture: &Picture, caption: &str) -> Rect {
+    let (bounds, font, theme) = (figure.bounds, figure.quiet_font(), figure.theme);
+    figure.text(point(12.0, 11.0), font.fitted(caption, bounds.width() - 20.0), font);
+    let (y, [least, most]) = (bounds.bottom - 13.0, [picture.range.0, picture.range.1].map(short));
+    let left = 17.0 + font.width(&least);
+    figure.text(point(left - 5.0, y), least, font.right());
+    for step in 0..32 {
+        let color = theme.ramp(f64::from(step) / 31.0);
+        figure.slab(Rect::around(point(left + 1.5 + 2.0 * f64::from(step), y), 3.0, 8.0), 0.0, color);
+    }
+    figure.text(point(left + 70.0, y), &most, font);
+    let keys = picture
+        .graph
+        .actions
+        .iter()
+        .enumerate()
+        .map(|(action, name)| (Pen::new(theme.action(action), 2.5), crate::text::clipped(name, 12)));
+    let keys: Vec<_> = keys.filter(|_| picture.colored_actions).collect();
+    let needed: f64 = keys.iter().map(|key| 33.0 + font.width(&key.1)).sum();
+    if left + 84.0 + font.width(&most) + needed <= bounds.right {
+        legend(figure, Rect { left: bounds.right - needed - 2.0, top: y - 8.0, ..bounds }, &keys);
+        bounds.inset(8.0, 24.0, 8.0, 28.0)
+    } else {
+        let top = legend(figure, bounds.inset(12.0, 22.0, 0.0, 0.0), &keys);
+        bounds.inset(8.0, top, 8.0, 28.0)
+    }
+}
+
+/// `+1`, or `−1 to +3`. Nothing for no reward.
+fn reward_text(edge: &Edge) -> Option<String> {
+    let signed = |reward: f64| format!("{}{}", if reward > 0.0 { "+" } else { "" }, significant(reward, 2));
+    match edge.rewards {
+        [0.0, 0.0] => None,
+        [least, most] if least == most => Some(signed(least)),
+        [least, most] => Some(format!("{} to {}", signed(least), signed(most))),
+    }
+}
+
+fn percent(chance: f64) -> String {
+    format!("{}%", significant(100.0 * chance, if chance < 0.1 { 2 } else { 3 }))
+}
+
+fn readout(stage: &Stage, picture: &Picture, learned: (&str, &Estimate), state: usize) -> Vec<(Option<Color>, String)> {
+    const LISTED: usize = 6;
+    let (graph, node) = (picture.graph, &picture.graph.nodes[state]);
+    if node.is_end {
+        return vec![(None, node.name.clone()), (None, "An end state: the return stops here".into())];
+    }
+    let mut lines = vec![format!("{}{}", node.name, if node.is_start { " (start)" } else { "" })];
+    lines.push(format!("{}: {}", learned.0, summary(learned.1, state)));
+    lines.extend(stage.truth().map(|truth| format!("{}: {}", stage.scene.truth_name(), summary(truth, state))));
+    let mut edges: Vec<&Edge> = graph.edges_from(state).iter().collect();
+    let chance = |edge: &Edge| picture.policy[edge.choice] * edge.probability;
+    edges.sort_by(|a, b| chance(b).total_cmp(&chance(a)));
+    lines.extend(edges.iter().take(LISTED).map(|edge| {
+        let action = format!("{} ({}) ", graph.actions[graph.action_of(edge)], percent(picture.policy[edge.choice]));
+        let reward = reward_text(edge).map(|reward| format!(", reward {reward}")).unwrap_or_default();
+        let action = if graph.actions.len() > 1 { &action } else { "" };
+        format!("{action}→ {}: {}{reward}", graph.nodes[edge.to].name, percent(edge.probability))
+    }));
+    lines.extend((edges.len() > LISTED).then(|| "and more".into()));
+    lines.into_iter().map(|line| (None, line)).collect()
+}

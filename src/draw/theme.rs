@@ -1,0 +1,91 @@
+//! Colours, for light and dark pages. The page's style sheet has the same paper and inks.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Color {
+    pub rgb: [u8; 3],
+    pub alpha: f64,
+}
+
+impl Color {
+    const fn hex(hex: u32) -> Self {
+        Self { rgb: [(hex >> 16) as u8, (hex >> 8) as u8, hex as u8], alpha: 1.0 }
+    }
+
+    #[must_use]
+    pub fn faded(self, alpha: f64) -> Self {
+        Self { alpha: self.alpha * alpha, ..self }
+    }
+
+    #[must_use]
+    pub fn mixed(self, other: Self, share: f64) -> Self {
+        let channel =
+            |i: usize| (f64::from(self.rgb[i]) * (1.0 - share) + f64::from(other.rgb[i]) * share).round() as u8;
+        Self { rgb: std::array::from_fn(channel), ..self }
+    }
+
+    /// An ink that reads well on this colour.
+    pub fn contrasting(self) -> Self {
+        let [red, green, blue] = self.rgb.map(f64::from);
+        Self::hex(if 0.299 * red + 0.587 * green + 0.114 * blue > 140.0 { 0x14202b } else { 0xffffff })
+    }
+
+    pub fn css(self) -> String {
+        format!("#{:02x}{:02x}{:02x}", self.rgb[0], self.rgb[1], self.rgb[2])
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Theme {
+    pub paper: Color,
+    pub ink: Color,
+    pub muted: Color,
+    pub grid: Color,
+    learners: [u32; 8],
+    actions: [u32; 6],
+    ramp: [u32; 5],
+}
+
+impl Theme {
+    /// The learners' colours follow Okabe and Ito's, which stay apart under the common kinds of colour blindness.
+    pub const LIGHT: Self = Self {
+        paper: Color::hex(0xffffff),
+        ink: Color::hex(0x1b2430),
+        muted: Color::hex(0x5d6877),
+        grid: Color::hex(0xe8ebef),
+        learners: [0x0072b2, 0xd55e00, 0x008a64, 0xb8578d, 0xb87f00, 0x3d9bd1, 0x4b3a9e, 0x77772a],
+        actions: [0x55657a, 0x9046b8, 0xa87b1c, 0x2a8f87, 0xb5485d, 0x6b8e23],
+        ramp: [0xf6f5e4, 0xcbe6cf, 0x84c6c1, 0x3f8fb0, 0x274b86],
+    };
+    pub const DARK: Self = Self {
+        paper: Color::hex(0x181d25),
+        ink: Color::hex(0xe7ebf0),
+        muted: Color::hex(0x9ca8b8),
+        grid: Color::hex(0x2a313c),
+        learners: [0x56b4e9, 0xf58a3c, 0x35c79a, 0xe08fbd, 0xf0c03c, 0xa5d8f5, 0xa596f0, 0xbdbd62],
+        actions: [0xa3b2c6, 0xcb94ea, 0xdbb45c, 0x62c9c0, 0xec8a9c, 0xa5c65e],
+        ramp: [0x26304a, 0x2b5a82, 0x3a8fa3, 0x84c9b8, 0xe4f2cf],
+    };
+
+    pub fn new(dark: bool) -> Self {
+        if dark { Self::DARK } else { Self::LIGHT }
+    }
+
+    pub fn learner(&self, run: usize) -> Color {
+        Color::hex(self.learners[run % 8]).mixed(self.ink, if run < 8 { 0.0 } else { 0.45 })
+    }
+
+    pub fn action(&self, action: usize) -> Color {
+        Color::hex(self.actions[action % self.actions.len()])
+    }
+
+    pub fn action_colors(&self) -> usize {
+        self.actions.len()
+    }
+
+    /// The colour of a value that lies this share of the way from least to greatest.
+    pub fn ramp(&self, share: f64) -> Color {
+        let position = if share.is_nan() { 4.0 } else { share.clamp(0.0, 1.0) * 4.0 };
+        let below = (position as usize).min(3);
+        Color::hex(self.ramp[below]).mixed(Color::hex(self.ramp[below + 1]), position - below as f64)
+    }
+}

@@ -1,0 +1,53 @@
+//! The wasm-bindgen surface. It only converts: small values go as JavaScript objects, and bulk as bytes.
+
+mod lab;
+mod stage;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+use crate::input::Error;
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_else(JsValue::from)
+}
+
+/// Bad input is thrown as a plain `Problem`, which can cross from a worker. A JavaScript `Error` means a fault of ours.
+impl From<Error> for JsValue {
+    fn from(error: Error) -> Self {
+        to_js(&error)
+    }
+}
+
+/// For what comes from the shell's own code. Users' text is parsed by serde_json, which checks more.
+fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsValue> {
+    Ok(serde_wasm_bindgen::from_value(value)?)
+}
+
+/// Unlike JSON, these bytes keep infinities and every last bit.
+fn pack(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("our own types can be packed")
+}
+
+fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> T {
+    postcard::from_bytes(bytes).expect("we packed these bytes")
+}
+
+/// Reads `0.25`, `1/3` or `25%`.
+#[wasm_bindgen(js_name = parseNumber)]
+pub fn parse_number(text: &str) -> Option<f64> {
+    crate::text::parse_number(text)
+}
+
+/// A seed that is short enough to read out.
+#[wasm_bindgen(js_name = newSeed)]
+pub fn new_seed() -> Result<u32, JsError> {
+    Ok(getrandom::u32().map_err(|error| JsError::new(&error.to_string()))? % 1_000_000)
+}
+
+/// The link that a first visit opens.
+#[wasm_bindgen(js_name = firstExperiment)]
+pub fn first_experiment() -> String {
+    crate::model::presets::PRESETS[0].opening().to_string()
+}

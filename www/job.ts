@@ -1,0 +1,49 @@
+// One run of an experiment's trials, shared among workers.
+import { Superseded, type Helper } from "./helper";
+
+/** A worker sees no message while it computes, so it computes only this long at a time. */
+const SLICE_MS = 8;
+
+export class Job {
+  /** Settles when every trial has ended and every record is delivered. */
+  readonly finished: Promise<unknown>;
+  #cancelled = false;
+  #held = false;
+  readonly #waiting: (() => void)[] = [];
+
+  constructor(text: string, helpers: Helper[], deliver: (records: Uint8Array) => Promise<void>) {
+    this.finished = Promise.all(
+      helpers.map(async (helper, index) => {
+        await helper.clear();
+        await this.#turn();
+        await helper.call((lab) => lab.startShard(text, index, helpers.length));
+        // With a second slice always queued, the worker never waits for the main thread.
+        await Promise.all([this.#work(helper, deliver), this.#work(helper, deliver)]);
+      }),
+    );
+  }
+
+  hold(held: boolean): void {
+    this.#held = held;
+    if (!held) for (const wake of this.#waiting.splice(0)) wake();
+  }
+
+  cancel(): void {
+    this.#cancelled = true;
+    this.hold(false);
+  }
+
+  async #turn(): Promise<void> {
+    while (this.#held) await new Promise<void>((wake) => this.#waiting.push(wake));
+    if (this.#cancelled) throw new Superseded();
+  }
+
+  async #work(helper: Helper, deliver: (records: Uint8Array) => Promise<void>): Promise<void> {
+    for (;;) {
+      await this.#turn();
+      const records = await helper.call((lab) => lab.advance(SLICE_MS));
+      if (!records) return;
+      await deliver(records);
+    }
+  }
+}

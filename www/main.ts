@@ -1,0 +1,52 @@
+import { render } from "lit-html";
+import { App } from "./app";
+import { darkScheme, type FigureElement } from "./figure";
+import init from "./pkg/tdlab";
+import wasmAddress from "./pkg/tdlab_bg.wasm?url";
+import { Session } from "./session";
+import { page } from "./views/page";
+
+const root = document.getElementById("app") ?? document.body;
+
+async function start(): Promise<Session> {
+  const module = await WebAssembly.compile(await (await fetch(wasmAddress)).arrayBuffer());
+  const session = new Session(module);
+  await init({ module_or_path: module });
+  const app = new App(session);
+
+  let frame: number | undefined;
+  const draw = (): void => {
+    if (frame !== undefined) cancelAnimationFrame(frame);
+    frame = undefined;
+    render(page(app), root);
+    for (const figure of root.querySelectorAll<FigureElement>("td-figure")) figure.paint(session.status !== "running");
+  };
+  session.addEventListener("change", () => {
+    const { status } = session;
+    // Whoever waits for a status should find the page already showing it.
+    if (status !== document.body.dataset.status && status !== "running") draw();
+    else frame ??= requestAnimationFrame(draw);
+    document.body.dataset.status = status;
+  });
+  darkScheme.addEventListener("change", draw);
+  session.openAddress();
+  return session;
+}
+
+function explain(reason: unknown): void {
+  const unsupported = typeof WebAssembly === "undefined" || reason instanceof WebAssembly.CompileError;
+  const message = Object.assign(document.createElement("p"), { className: "fatal", role: "alert" });
+  message.textContent = unsupported
+    ? "TD Lab needs WebAssembly with SIMD, as in Chrome 91, Firefox 89, Safari 16.4 or later. This link will open in any of those."
+    : `TD Lab could not start (${String(reason)}). Reloading keeps your experiment, which is in the address.`;
+  root.replaceChildren(message);
+  document.body.dataset.status = "error";
+}
+
+const started = start();
+started.catch(explain);
+Object.assign(window, {
+  tdlab: {
+    run: async (experiment: unknown, options?: { workers?: number }) => (await started).run(experiment, options),
+  },
+});
