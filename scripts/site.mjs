@@ -1,5 +1,5 @@
 // Builds the site into dist/, and serves it.
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   installPackages,
@@ -12,12 +12,25 @@ import {
   wasmEnvironment,
 } from "./tools.mjs";
 
-export function buildWasm() {
-  run("cargo", ["build", "--locked", "--release", "--lib", "--target", WASM_TARGET], wasmEnvironment());
-  const compiled = join(targetFolder(), WASM_TARGET, "release/tdlab.wasm");
+export async function buildWasm() {
+  run("cargo", ["build", "--locked", "--profile", "web", "--lib", "--target", WASM_TARGET], wasmEnvironment());
+  const compiled = join(targetFolder(), WASM_TARGET, "web/tdlab.wasm");
   run(wasmBindgen(), [compiled, "--target", "web", "--omit-default-module-path", "--out-dir", "www/pkg"]);
-  const bound = "www/pkg/tdlab_bg.wasm";
-  runPackage("binaryen/bin/wasm-opt", [bound, "-O1", "--strip-debug", "--strip-producers", "-o", bound]);
+  // Similar functions side by side compress better. Heavier passes inline, which makes the packed file larger.
+  const [bound, optimized] = ["www/pkg/tdlab_bg.wasm", "www/pkg/tdlab.wasm"];
+  const passes = ["-O1", "--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+  runPackage("binaryen/bin/wasm-opt", [bound, ...passes, "-o", optimized]);
+  writeFileSync(join(root, `${optimized}.xz`), await xz(readFileSync(join(root, optimized))));
+}
+
+/** Static hosts offer gzip at best, and xz is a quarter smaller. */
+async function xz(bytes) {
+  const { default: SevenZip } = await import("7z-wasm");
+  const packer = await SevenZip({ print: () => {} });
+  packer.FS.writeFile("code", bytes);
+  // WebAssembly is not aligned to words, which is what pb=0 says.
+  packer.callMain(["a", "-txz", "-mx=9", "-mmt=off", "-m0=LZMA2:d=4m:pb=0:fb=273", "code.xz", "code"]);
+  return packer.FS.readFile("code.xz");
 }
 
 export async function buildPage() {
@@ -43,7 +56,7 @@ export async function buildPage() {
 
 export async function buildSite() {
   installPackages();
-  buildWasm();
+  await buildWasm();
   await buildPage();
 }
 

@@ -1,15 +1,18 @@
 import { render } from "lit-html";
+import { XzReadableStream } from "xz-decompress";
 import { App } from "./app";
 import { darkScheme, type FigureElement } from "./figure";
 import init from "./pkg/tdlab";
-import wasmAddress from "./pkg/tdlab_bg.wasm?url";
+import wasmAddress from "./pkg/tdlab.wasm.xz?url";
 import { Session } from "./session";
 import { page } from "./views/page";
 
 const root = document.getElementById("app") ?? document.body;
 
 async function start(): Promise<Session> {
-  const module = await WebAssembly.compile(await (await fetch(wasmAddress)).arrayBuffer());
+  const { body, ok, status } = await fetch(wasmAddress);
+  if (!body || !ok) throw new Error(`its code did not load: status ${status}`);
+  const module = await WebAssembly.compile(await new Response(new XzReadableStream(body)).arrayBuffer());
   const session = new Session(module);
   await init({ module_or_path: module });
   const app = new App(session);

@@ -62,7 +62,7 @@ impl Critics {
         let skipped = Average::Tail.skipped(recipe.batch);
         let [before, after] = [skipped, recipe.batch - skipped].map(|steps| {
             self.learn(learner, &mut draws, random, steps);
-            [0, 1].map(|lane| self.estimator.total(lane))
+            [0, 1].map(|lane| self.estimator.total(lane).to_vec())
         });
         let tails = [0, 1].map(|lane| mean_between(&before[lane], &after[lane], recipe.batch - skipped));
         self.weights.iter_mut().enumerate().for_each(|(i, weight)| *weight = (tails[0][i] + tails[1][i]) / 2.0);

@@ -1,25 +1,28 @@
 //! Runs an update rule fast. A rule is written once against [`Weights`], and compiled for each shape of features.
 
+mod kernel;
 mod lanes;
 mod plain;
 mod rows;
+mod slab;
 
 use std::sync::Arc;
 
-pub use plain::Plain;
+pub use plain::{Plain, Stepper};
 
+use self::kernel::Kernel;
 use self::lanes::Compiled;
-use self::rows::{Dense, Narrow, OneHot, Rows, Scattered};
-use super::Block;
+use self::rows::{Dense, Narrow, OneHot, Scattered};
 use super::evaluation::Problem;
+use super::{BLOCK, Block};
 use crate::model::Features;
 
 /// One sampled step.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
     /// The rows of φ and φ′.
-    pub here: u32,
-    pub next: u32,
+    pub here: Row,
+    pub next: Row,
     pub reward: f64,
     /// g: γ, or 0 where the return ends.
     pub discount: f64,
@@ -27,28 +30,42 @@ pub struct Sample {
     pub rho: f64,
 }
 
-/// `N` weight vectors, called heads, that are updated together.
-pub trait Weights<const N: usize> {
+/// A row of features. Only the engine makes one, so a rule cannot name a row that does not exist.
+#[derive(Clone, Copy, Debug)]
+pub struct Row(u32);
+
+/// One or two weight vectors, called heads, that are updated together. With one, the second entries are ignored.
+pub trait Weights {
     /// Each head's wᵀφ, and its wᵀφ′.
-    fn read(&self, sample: &Sample) -> ([f64; N], [f64; N]);
+    fn read(&self, sample: &Sample) -> ([f64; 2], [f64; 2]);
     /// w += amount · φ(row), for each head.
-    fn add(&mut self, row: u32, amounts: [f64; N]);
-    /// w −= fraction · w, for each head. It comes before any `add`, and needs [`Rule::shrinks`].
-    fn shrink(&mut self, fractions: [f64; N]);
+    fn add(&mut self, row: Row, amounts: [f64; 2]);
+    /// w −= fraction · w, for each head. It comes before any `add`, and needs [`Rule::shrinkage`].
+    fn shrink(&mut self, fractions: [f64; 2]);
     /// Names an intermediate quantity, for students who follow a single step.
     #[inline(always)]
     fn note(&mut self, _name: &'static str, _value: f64) {}
 }
 
+/// What follows the value's weights.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SecondHead {
+    None,
+    /// Weights on the same features, which only the rule itself uses.
+    Helper,
+    /// The second moment's weights, on its own features.
+    SecondMoment,
+}
+
 /// An update that looks at one sample.
-pub trait Rule<const N: usize>: Copy + Send + Sync + 'static {
-    /// Whether the second head estimates the second moment, with its own features. Otherwise it is a helper.
-    const SECOND_MOMENT: bool = false;
+pub trait Rule: Copy + Send + Sync + 'static {
+    const SECOND_HEAD: SecondHead;
 
-    fn update(&self, weights: &mut impl Weights<N>, sample: &Sample);
+    fn update(&self, weights: &mut impl Weights, sample: &Sample);
 
-    fn shrinks(&self) -> bool {
-        false
+    /// The largest fraction that `update` shrinks weights by.
+    fn shrinkage(&self) -> f64 {
+        0.0
     }
 
     /// The ball that the weights are scaled back into after each update.
@@ -62,22 +79,11 @@ pub trait Method: Send + Sync {
     /// `averaged` says whether [`Estimator::total`] will be asked for.
     fn start(self: Arc<Self>, lanes: usize, averaged: bool) -> Box<dyn Estimator>;
     fn nanoseconds_per_step(&self) -> f64;
-    /// Numbers kept for each trial, beyond a few copies of the weights.
-    fn extra_numbers(&self) -> usize {
-        0
-    }
-    fn one_step(&self) -> Option<&dyn OneStep> {
+    /// Numbers kept for each trial.
+    fn numbers(&self) -> usize;
+    fn stepper(self: Arc<Self>) -> Option<Arc<Stepper>> {
         None
     }
-}
-
-/// A rule in slow motion, for expected updates, exact predictions and explanations.
-pub trait OneStep {
-    /// Each head's features.
-    fn heads(&self) -> &[Arc<Features>];
-    fn radius(&self) -> Option<f64>;
-    /// Adds the update that this outcome causes, before any projection, to [`Plain::change`].
-    fn apply(&self, outcome: usize, weights: &mut Plain);
 }
 
 /// The weights of several trials, called lanes. Vectors hold the heads end to end.
@@ -85,41 +91,40 @@ pub trait Estimator: Send {
     /// Sets a lane's weights, with zeros for any not given, and clears its total.
     fn restart(&mut self, lane: usize, weights: &[f64]);
     /// Learns from the first `count` outcomes of each lane's block. `rates` scales each step's size, if it decays.
-    fn learn(&mut self, blocks: &[Block], count: usize, rates: Option<&[f64]>);
+    fn learn(&mut self, blocks: &[Block], count: usize, rates: Option<&[f64; BLOCK]>);
     /// Brings `weights` and `total` up to date. It rounds, so call it at fixed steps.
     fn settle(&mut self);
-    fn weights(&self, lane: usize) -> Vec<f64>;
+    fn weights(&self, lane: usize) -> &[f64];
     /// w₁ + … + w_t.
-    fn total(&self, lane: usize) -> Vec<f64>;
+    fn total(&self, lane: usize) -> &[f64];
 }
 
 /// Compiles `rule` for the cheapest representation that holds the problem's features.
-pub fn compile<const N: usize, R: Rule<N>>(rule: R, problem: &Problem) -> Arc<dyn Method> {
-    let second = if R::SECOND_MOMENT { &problem.square_features } else { &problem.features };
-    let heads: [Arc<Features>; N] =
-        std::array::from_fn(|head| if head == 0 { &problem.features } else { second }.clone());
+pub fn compile<R: Rule>(rule: R, problem: &Problem) -> Arc<dyn Method> {
+    let stepper = Arc::new(Stepper::new(rule, problem));
+    // A running scale cannot follow weights that each step all but erases.
+    if rule.shrinkage() > 0.5 {
+        return stepper;
+    }
+    let heads = &stepper.heads[..];
     let (first, shared) = (&heads[0], heads.iter().all(|features| *features == heads[0]));
-    let widest_row = first.table.rows().map(<[_]>::len).max().unwrap_or(0);
-    let is_dense =
-        |features: &Arc<Features>| 5 * features.table.nonzeros() > features.table.height() * features.width();
-
-    fn with<const N: usize>(
-        rule: impl Rule<N>,
-        rows: impl Rows<N>,
-        heads: &[Arc<Features>],
-        problem: &Problem,
-    ) -> Arc<dyn Method> {
-        Arc::new(Compiled::new(rule, rows, heads, problem))
-    }
-    if shared && first.are_indicators() {
-        with(rule, OneHot::new(first), &heads, problem)
-    } else if shared && widest_row <= Narrow::WIDTH {
-        with(rule, Narrow::new(first), &heads, problem)
-    } else if shared && is_dense(first) {
-        with(rule, Dense::<1>::new([first]), &heads, problem)
-    } else if R::SECOND_MOMENT && heads.iter().all(is_dense) {
-        with(rule, Dense::<N>::new(heads.each_ref()), &heads, problem)
+    let dense = heads.iter().all(is_dense);
+    let kernel: Box<dyn Kernel> = if shared && first.are_indicators() {
+        Box::new((rule, OneHot))
+    } else if shared && Narrow::fits(first) {
+        Box::new((rule, Narrow::new(first)))
+    } else if dense && const { matches!(R::SECOND_HEAD, SecondHead::None) } {
+        Box::new((rule, Dense::<1, 1>::new(heads)))
+    } else if dense && shared && const { !matches!(R::SECOND_HEAD, SecondHead::None) } {
+        Box::new((rule, Dense::<2, 1>::new(heads)))
+    } else if dense && const { matches!(R::SECOND_HEAD, SecondHead::SecondMoment) } {
+        Box::new((rule, Dense::<2, 2>::new(heads)))
     } else {
-        with(rule, Scattered::new(&heads), &heads, problem)
-    }
+        Box::new((rule, Scattered::new(heads)))
+    };
+    Arc::new(Compiled::new(kernel, stepper, rule.shrinkage() > 0.0 || rule.radius().is_some()))
+}
+
+fn is_dense(features: &Arc<Features>) -> bool {
+    5 * features.table.nonzeros() > features.table.height() * features.width()
 }

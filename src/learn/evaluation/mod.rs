@@ -168,13 +168,12 @@ impl Learner for Evaluator {
     }
 
     fn cost(&self) -> Cost {
-        let (method, weights) = (&self.description.method, self.initial.len().max(2 * self.problem.features.width()));
-        let copies = if self.average == Average::Tail { 9 } else { 3 };
+        let (method, copies) = (&self.description.method, if self.average == Average::Tail { 6 } else { 1 });
         Cost {
             samples_per_step: 1,
             nanoseconds_per_step: method.nanoseconds_per_step(),
             nanoseconds_per_observation: 500.0 + self.scorer.multiplications() as f64,
-            bytes_per_trial: 8.0 * (copies * weights + method.extra_numbers()) as f64 + 600.0,
+            bytes_per_trial: 8.0 * (copies * self.initial.len() + method.numbers()) as f64 + 600.0,
             lanes: LANES,
         }
     }

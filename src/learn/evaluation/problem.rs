@@ -100,16 +100,13 @@ impl Problem {
             Sampling::Trajectory => Sampler::path(mdp, &behavior, &mdp.start),
             _ => Sampler::independent(mdp, &behavior, &distribution),
         };
-        let sample = |outcome: &Outcome| Sample {
-            here: outcome.state as u32,
-            // Where the return ends φ′ is multiplied by zero, so any row will do.
-            next: if outcome.goes_on { outcome.next } else { outcome.state } as u32,
-            reward: outcome.reward,
-            discount: mdp.discount(outcome),
-            rho: match behavior.chances()[outcome.choice] {
-                0.0 => 0.0,
-                chance => target.chances()[outcome.choice] / chance,
-            },
+        let sample = |outcome: &Outcome| {
+            let chance = behavior.chances()[outcome.choice];
+            Sample::new(
+                outcome,
+                mdp.discount(outcome),
+                if chance > 0.0 { target.chances()[outcome.choice] / chance } else { 0.0 },
+            )
         };
         let chain = if target == model.policy { model.chain.clone() } else { Arc::new(Chain::new(mdp, &target)) };
         let equation = Projected::new(&features, &distribution, &chain.p.scale_rows(|_| mdp.gamma));

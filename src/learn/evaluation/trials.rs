@@ -42,13 +42,9 @@ impl Group {
         group
     }
 
-    fn per_trial(&self, read: fn(&dyn Estimator, usize) -> Vec<f64>) -> Vec<Vec<f64>> {
-        let reported = |lane| {
-            let mut weights = read(&*self.estimator, lane);
-            weights.truncate(self.evaluator.initial.len());
-            weights
-        };
-        (0..self.cursors.len()).map(reported).collect()
+    /// A lane's weights or total, less any helper's.
+    fn reported<'a>(&self, numbers: &'a [f64]) -> &'a [f64] {
+        &numbers[..self.evaluator.initial.len()]
     }
 
     fn next_tail_start(&self) -> Option<u64> {
@@ -58,22 +54,20 @@ impl Group {
 
     fn begin_tails(&mut self) {
         while self.next_tail_start() == Some(self.step) {
-            self.tails.push_back(self.per_trial(|estimator, lane| estimator.total(lane)));
+            let totals = (0..self.cursors.len()).map(|lane| self.reported(self.estimator.total(lane)).to_vec());
+            self.tails.push_back(totals.collect());
             self.next_tail += 1;
         }
     }
 
-    /// Settles, and gives each trial's iterate.
-    fn settle(&mut self) -> Vec<Vec<f64>> {
+    fn settle(&mut self) {
         self.estimator.settle();
-        let iterates = self.per_trial(|estimator, lane| estimator.weights(lane));
-        for (diverged_by, iterate) in self.diverged_by.iter_mut().zip(&iterates) {
-            let size = norm(iterate);
+        for lane in 0..self.cursors.len() {
+            let size = norm(self.reported(self.estimator.weights(lane)));
             if size > self.evaluator.divergence_threshold || size.is_nan() {
-                diverged_by.get_or_insert(self.step);
+                self.diverged_by[lane].get_or_insert(self.step);
             }
         }
-        iterates
     }
 }
 
@@ -97,14 +91,17 @@ impl Trials for Group {
     }
 
     fn observe(&mut self) -> Vec<Observation> {
-        let (mut estimates, average) = (self.settle(), self.evaluator.average);
-        if average != Average::None {
-            let totals = self.per_trial(|estimator, lane| estimator.total(lane));
-            let earlier = self.tails.pop_front().unwrap_or_else(|| vec![vec![0.0; totals[0].len()]; totals.len()]);
-            let count = self.step - average.skipped(self.step);
-            estimates =
-                earlier.iter().zip(&totals).map(|(earlier, total)| mean_between(earlier, total, count)).collect();
-        }
+        self.settle();
+        let (average, tails) = (self.evaluator.average, self.tails.pop_front());
+        let estimate = |lane: usize| {
+            let (total, count) = (self.reported(self.estimator.total(lane)), self.step - average.skipped(self.step));
+            match (average, &tails) {
+                (Average::None, _) => self.reported(self.estimator.weights(lane)).to_vec(),
+                (_, Some(tails)) => mean_between(&tails[lane], total, count),
+                (_, None) => total.iter().map(|total| total / count as f64).collect(),
+            }
+        };
+        let estimates: Vec<Vec<f64>> = (0..self.cursors.len()).map(estimate).collect();
         let scores = self.evaluator.scorer.score(&estimates);
         let trials = scores.into_iter().zip(estimates).zip(&self.diverged_by);
         trials

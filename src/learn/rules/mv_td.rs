@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{MV, step_size};
 use crate::input::{Field, Fields, Label, Number, Result};
-use crate::learn::engine::{Rule, Sample, Weights, compile};
+use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
 use crate::learn::evaluation::{Average, Description, Problem, Published};
 use crate::learn::{Algorithm, Goal, Learner, Setup};
 use crate::theory::{Curvature, Sizes};
@@ -38,23 +38,23 @@ pub struct MvTd {
     pub radius: Option<f64>,
 }
 
-impl Rule<2> for MvTd {
-    const SECOND_MOMENT: bool = true;
+impl Rule for MvTd {
+    const SECOND_HEAD: SecondHead = SecondHead::SecondMoment;
 
     #[inline(always)]
-    fn update(&self, weights: &mut impl Weights<2>, sample: &Sample) {
+    fn update(&self, weights: &mut impl Weights, sample: &Sample) {
         let &Sample { here, reward: r, discount: g, rho, .. } = sample;
         let ([v, u], [v_next, u_next]) = weights.read(sample);
         let delta = r + g * v_next - v;
         let epsilon = r * r + 2.0 * r * (g * v_next) + g * (g * u_next) - u;
         weights.note("δ", delta);
         weights.note("ε", epsilon);
-        weights.shrink([self.step * self.regularization; 2]);
+        weights.shrink([self.shrinkage(); 2]);
         weights.add(here, [self.step * rho * delta, self.step * rho * epsilon]);
     }
 
-    fn shrinks(&self) -> bool {
-        self.regularization > 0.0
+    fn shrinkage(&self) -> f64 {
+        self.step * self.regularization
     }
 
     fn radius(&self) -> Option<f64> {
@@ -83,7 +83,7 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let radius = run.number_or_theory(&RADIUS, None, |field| Ok(1.1 * positive(field)?.least_radius()))?;
 
     let rule = MvTd { step, regularization, radius };
-    let variant = match (rule.shrinks(), radius.is_some()) {
+    let variant = match (regularization > 0.0, radius.is_some()) {
         (false, false) => "",
         (true, false) => ", regularised",
         (false, true) => ", projected",

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{PE, step_size};
 use crate::input::{Fields, Label, Number, Result};
-use crate::learn::engine::{Rule, Sample, Weights, compile};
+use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
 use crate::learn::evaluation::{Description, Problem, Published};
 use crate::learn::{Algorithm, Goal, Learner, Setup};
 
@@ -24,14 +24,16 @@ struct Td {
     step: f64,
 }
 
-impl Rule<1> for Td {
+impl Rule for Td {
+    const SECOND_HEAD: SecondHead = SecondHead::None;
+
     #[inline(always)]
-    fn update(&self, weights: &mut impl Weights<1>, sample: &Sample) {
+    fn update(&self, weights: &mut impl Weights, sample: &Sample) {
         let &Sample { here, reward: r, discount: g, rho, .. } = sample;
-        let ([v], [v_next]) = weights.read(sample);
+        let ([v, _], [v_next, _]) = weights.read(sample);
         let delta = r + g * v_next - v;
         weights.note("δ", delta);
-        weights.add(here, [self.step * rho * delta]);
+        weights.add(here, [self.step * rho * delta, 0.0]);
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{PE, step_size};
 use crate::input::{Fields, Label, Number, Result};
-use crate::learn::engine::{Rule, Sample, Weights, compile};
+use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
 use crate::learn::evaluation::{Description, Problem, Published};
 use crate::learn::{Algorithm, Goal, Learner, Setup};
 
@@ -26,9 +26,11 @@ struct Tdc {
     beta: f64,
 }
 
-impl Rule<2> for Tdc {
+impl Rule for Tdc {
+    const SECOND_HEAD: SecondHead = SecondHead::Helper;
+
     #[inline(always)]
-    fn update(&self, weights: &mut impl Weights<2>, sample: &Sample) {
+    fn update(&self, weights: &mut impl Weights, sample: &Sample) {
         let &Sample { here, next, reward: r, discount: g, rho } = sample;
         let ([v, guess], [v_next, _]) = weights.read(sample);
         let delta = r + g * v_next - v;
