@@ -58,6 +58,15 @@ pub fn power_of_ten(exponent: i32) -> String {
     format!("10{}", exponent.to_string().chars().map(raise).collect::<String>())
 }
 
+/// A name as it stands inside a sentence. One that starts with an abbreviation stays as it is.
+pub fn lowered(name: &str) -> String {
+    let mut name = name.to_string();
+    if name.as_bytes().get(1).is_some_and(|second| !second.is_ascii_uppercase()) {
+        name.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+    }
+    name
+}
+
 /// At most `longest` characters, with an ellipsis where it was cut.
 pub fn clipped(text: &str, longest: usize) -> String {
     match text.chars().nth(longest) {

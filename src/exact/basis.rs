@@ -17,7 +17,7 @@ pub struct Basis {
 
 impl Basis {
     pub fn new(features: &Features, distribution: &[f64]) -> Self {
-        if features.are_indicators() {
+        if features.are_indicators() || distribution.iter().all(|&mass| mass == 0.0) {
             let masses = features.table.apply_transposed(distribution);
             let visited = || masses.iter().enumerate().filter(|&(_, &mass)| mass > 0.0);
             let span = Sparse::from_rows(masses.len(), visited().map(|(column, _)| [(column, 1.0)]));

@@ -12,7 +12,7 @@ mod stationary;
 
 pub use basis::Basis;
 pub use gradient::Performance;
-pub use moments::{Chain, Moments, endless_state};
+pub use moments::{Chain, Moments, endless_state, horizon};
 pub use optimal::optimal_policy;
 pub use projected::Projected;
 pub use sparse::Sparse;

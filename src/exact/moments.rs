@@ -87,3 +87,11 @@ pub fn endless_state(mdp: &Mdp, policy: &Policy) -> Option<usize> {
     let can_end = mdp.matrix(policy, |_| 1.0).transposed().reachable(mdp.live_states().filter(|&s| ending[s] > 0.0));
     mdp.live_states().find(|&s| !can_end[s])
 }
+
+/// How many steps a return lasts: 1/(1 − γ), or for γ = 1 the longest expected episode.
+pub fn horizon(mdp: &Mdp, policy: &Policy) -> f64 {
+    if mdp.gamma < 1.0 {
+        return 1.0 / (1.0 - mdp.gamma);
+    }
+    Resolvent::new(mdp.matrix(policy, |_| 1.0)).solve(&mdp.expect(policy, |_| 1.0)).into_iter().fold(1.0, f64::max)
+}

@@ -4,6 +4,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use super::Chain;
 use super::basis::{Basis, RANK_TOLERANCE};
 use super::linear::Resolvent;
 use super::sparse::Sparse;
@@ -20,11 +21,29 @@ pub struct Projected {
 
 impl Projected {
     pub fn new(features: &Features, distribution: &[f64], discounted: &Sparse) -> Self {
+        Self::with_onward(features, distribution, &|table| discounted.times(table))
+    }
+
+    /// `onward` multiplies a table of features by gP.
+    fn with_onward(features: &Features, distribution: &[f64], onward: &dyn Fn(&Sparse) -> Sparse) -> Self {
         let basis = Basis::new(features, distribution);
         let whitened = features.table.times(&basis.whitening().transposed());
         let project = whitened.scale_rows(|s| distribution[s]).transposed();
-        let onward = project.times(&discounted.times(&whitened));
+        let onward = project.times(&onward(&whitened));
         Self { basis, indicators: features.are_indicators(), project, onward }
+    }
+
+    /// TD(λ)'s fixed point. With K = (I − γλP)⁻¹, it solves the same equation for (1 − λ) γ K P and y = K r₁.
+    pub fn traced_fixed_point(features: &Features, distribution: &[f64], chain: &Chain, lambda: f64) -> Vec<f64> {
+        let resolvent = Resolvent::new(chain.p.scale_rows(|_| chain.gamma * lambda));
+        let onward = |table: &Sparse| {
+            let mut columns = chain.p.times(table).scale_rows(|_| chain.gamma * (1.0 - lambda)).to_dense();
+            for column in columns.as_mut_slice().chunks_mut(distribution.len()) {
+                column.copy_from_slice(&resolvent.solve(column));
+            }
+            Sparse::from_dense(&columns)
+        };
+        Self::with_onward(features, distribution, &onward).solve(&resolvent.solve(&chain.reward), 0.0)
     }
 
     /// The minimum-norm solution, with ζI added to the matrix.

@@ -3,6 +3,7 @@
 use std::ops::{Add, Mul};
 
 use nalgebra::DMatrix;
+use wide::f64x4;
 
 /// What a matrix can multiply: a number, or the numbers of several trials side by side.
 pub trait Scalar: Copy + Default + Add<Output = Self> + Mul<f64, Output = Self> {}
@@ -18,25 +19,12 @@ pub struct Sparse {
 impl Sparse {
     /// Entries that share a row and a column are added, and zeros are left out.
     pub fn from_rows<R: IntoIterator<Item = (usize, f64)>>(columns: usize, rows: impl IntoIterator<Item = R>) -> Self {
-        let mut matrix = Self { columns, starts: vec![0], entries: Vec::new() };
-        let (mut sums, mut touched) = (vec![0.0; columns], Vec::new());
+        let mut builder = Builder::new(columns);
         for row in rows {
-            row.into_iter().for_each(|(column, value)| {
-                if sums[column] == 0.0 {
-                    touched.push(column);
-                }
-                sums[column] += value;
-            });
-            matrix.close_row(&mut sums, &mut touched);
+            row.into_iter().for_each(|(column, value)| builder.add(column, value));
+            builder.close_row();
         }
-        matrix
-    }
-
-    fn close_row(&mut self, sums: &mut [f64], touched: &mut Vec<usize>) {
-        touched.sort_unstable();
-        let entries = touched.drain(..).map(|column| (column, std::mem::take(&mut sums[column])));
-        self.entries.extend(entries.filter(|entry| entry.1 != 0.0));
-        self.starts.push(self.entries.len());
+        builder.matrix
     }
 
     pub fn from_dense(matrix: &DMatrix<f64>) -> Self {
@@ -77,15 +65,30 @@ impl Sparse {
         (0..self.height()).map(|index| self.row(index))
     }
 
+    #[inline(always)]
+    pub fn dot_row<T: Scalar>(&self, index: usize, x: &[T]) -> T {
+        let mut sum = T::default();
+        for &(j, value) in self.row(index) {
+            sum = sum + x[j] * value;
+        }
+        sum
+    }
+
+    /// `target += factor · row`.
+    #[inline(always)]
+    pub fn add_row(&self, index: usize, factor: f64, target: &mut [f64]) {
+        for &(j, value) in self.row(index) {
+            target[j] += value * factor;
+        }
+    }
+
     pub fn apply<T: Scalar>(&self, x: &[T]) -> Vec<T> {
-        self.rows().map(|row| row.iter().fold(T::default(), |sum, &(j, value)| sum + x[j] * value)).collect()
+        (0..self.height()).map(|index| self.dot_row(index, x)).collect()
     }
 
     pub fn apply_transposed(&self, x: &[f64]) -> Vec<f64> {
         let mut product = vec![0.0; self.columns];
-        for (row, x) in self.rows().zip(x) {
-            row.iter().for_each(|&(j, value)| product[j] += value * x);
-        }
+        x.iter().take(self.height()).enumerate().for_each(|(index, &x)| self.add_row(index, x, &mut product));
         product
     }
 
@@ -143,6 +146,35 @@ impl Sparse {
     }
 }
 
+struct Builder {
+    matrix: Sparse,
+    /// Of the open row, by column.
+    sums: Vec<f64>,
+    touched: Vec<usize>,
+}
+
+impl Builder {
+    fn new(columns: usize) -> Self {
+        let matrix = Sparse { columns, starts: vec![0], entries: Vec::new() };
+        Self { matrix, sums: vec![0.0; columns], touched: Vec::new() }
+    }
+
+    #[inline]
+    fn add(&mut self, column: usize, value: f64) {
+        if self.sums[column] == 0.0 {
+            self.touched.push(column);
+        }
+        self.sums[column] += value;
+    }
+
+    fn close_row(&mut self) {
+        self.touched.sort_unstable();
+        let entries = self.touched.drain(..).map(|column| (column, std::mem::take(&mut self.sums[column])));
+        self.matrix.entries.extend(entries.filter(|entry| entry.1 != 0.0));
+        self.matrix.starts.push(self.matrix.entries.len());
+    }
+}
+
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).fold(0.0, |sum, (a, b)| sum + a * b)
 }
@@ -151,9 +183,24 @@ pub fn norm(x: &[f64]) -> f64 {
     dot(x, x).sqrt()
 }
 
-/// `target += factor · x`.
+/// `target += factor · x`. It is vectorised by hand, because the page's build optimises for size.
 pub fn add_scaled(target: &mut [f64], factor: f64, x: &[f64]) {
-    target.iter_mut().zip(x).for_each(|(target, x)| *target += factor * x);
+    let length = target.len().min(x.len());
+    let ((fours, rest), (x_fours, x_rest)) = (target[..length].as_chunks_mut(), x[..length].as_chunks());
+    for (target, &x) in fours.iter_mut().zip(x_fours) {
+        *target = (f64x4::from_array(*target) + f64x4::from_array(x) * factor).to_array();
+    }
+    rest.iter_mut().zip(x_rest).for_each(|(target, x)| *target += factor * x);
+}
+
+/// `x *= factor`, with whatever falls below `least` set to zero.
+pub fn scale(x: &mut [f64], factor: f64, least: f64) {
+    let (fours, rest) = x.as_chunks_mut();
+    for four in fours {
+        let scaled = f64x4::from_array(*four) * factor;
+        *four = (scaled & !scaled.abs().simd_lt(f64x4::splat(least))).to_array();
+    }
+    rest.iter_mut().for_each(|x| *x = if (*x * factor).abs() < least { 0.0 } else { *x * factor });
 }
 
 pub fn difference(a: &[f64], b: &[f64]) -> Vec<f64> {

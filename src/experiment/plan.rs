@@ -127,17 +127,18 @@ impl Plan {
     /// Trials that advance together. Groups depend on the experiment alone, so sums over them come out the same
     /// however many workers share them.
     pub fn groups(&self, run: usize) -> impl ExactSizeIterator<Item = Range<usize>> + use<> {
-        let (size, trials) = ((self.trials / 8).clamp(1, self.runs[run].learner.cost().lanes), self.trials);
+        let trials = self.trials;
+        let size = self.runs[run].learner.cost().lanes.map_or(trials, |lanes| (trials / 8).clamp(1, lanes));
         (0..trials).step_by(size).map(move |first| first..trials.min(first + size))
     }
 
     /// How long one core would take, roughly.
     pub fn seconds(&self) -> f64 {
-        let per_trial = self.runs.iter().map(|run| run.learner.cost()).map(|cost| {
-            self.steps() as f64 * cost.nanoseconds_per_step
-                + self.checkpoints.len() as f64 * cost.nanoseconds_per_observation
+        let nanoseconds = self.runs.iter().map(|run| run.learner.cost()).map(|cost| {
+            let observing = self.checkpoints.len() as f64 * cost.nanoseconds_per_observation;
+            cost.working(self.trials) * (self.steps() as f64 * cost.nanoseconds_per_step + observing)
         });
-        per_trial.sum::<f64>() * self.trials as f64 * 1e-9
+        nanoseconds.sum::<f64>() * 1e-9
     }
 }
 

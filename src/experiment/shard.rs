@@ -59,10 +59,11 @@ impl Shard {
         let mut records = Vec::new();
         while nanoseconds > 0.0 && !self.is_done() {
             let (group, plan) = (&mut self.groups[self.next_group], &self.plan);
-            let (learner, size) = (&plan.runs[group.run].learner, group.trials.len() as f64);
+            let learner = &plan.runs[group.run].learner;
             let streams = || group.trials.clone().map(|trial| random::stream(plan.seed, trial)).collect();
             let running = group.running.get_or_insert_with(|| learner.clone().start(streams()));
             let (cost, target) = (learner.cost(), plan.checkpoints[self.checkpoint]);
+            let size = cost.working(group.trials.len());
             let steps = ((nanoseconds / (size * cost.nanoseconds_per_step)).ceil() as u64).min(target - group.step);
             running.advance(steps);
             group.step += steps;

@@ -38,7 +38,7 @@ impl Error {
     pub fn unknown<'a>(place: &str, kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         const LISTED: usize = 20;
         let known: Vec<&str> = known.into_iter().collect();
-        let clip = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();
+        let clip = |text: &str| text.chars().take(64).collect::<String>().to_ascii_lowercase();
         let typed = clip(name);
         let nearest = known.iter().map(|other| (strsim::osa_distance(&typed, &clip(other)), other)).min();
         let hint = match nearest {

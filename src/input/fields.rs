@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Choice, Control, Error, Input, Label, Number, Pick, Result, limits};
+use super::{Choice, Control, Edit, Error, Input, Label, Number, Pick, Result, limits};
 use crate::text::{exact, quoted};
 
 /// A value together with its place in the experiment.
@@ -206,6 +206,17 @@ impl<'a> Fields<'a> {
         Ok(param.options[selected].2)
     }
 
+    /// Makes any new choice in the list `owner` remove the keys that depend on it.
+    pub fn drop_with(&mut self, owner: Label, dependents: &[Label]) {
+        let stale: Vec<Edit> =
+            dependents.iter().map(|label| Edit::remove(format!("{}/{}", self.field.path, label.key))).collect();
+        if let Some(Control { input: Input::Pick { options, .. }, .. }) =
+            self.controls.iter_mut().find(|control| control.label.key == owner.key)
+        {
+            options.iter_mut().for_each(|option| option.edits.extend_from_slice(&stale));
+        }
+    }
+
     pub fn toggle(&mut self, label: Label, default: bool) -> Result<bool> {
         let read = |field: Field| field.value.as_bool().ok_or_else(|| field.expected("true or false"));
         let on = self.get(label.key).map_or(Ok(default), read)?;
@@ -239,6 +250,14 @@ impl<'a> Fields<'a> {
 
 impl Number {
     pub fn input(&self, value: Option<f64>, optional: bool, theory: Option<bool>) -> Input {
-        Input::Number { value, slider: self.slider, logarithmic: self.logarithmic, whole: self.whole, optional, theory }
+        Input::Number {
+            value,
+            allowed: self.allowed,
+            slider: self.slider,
+            logarithmic: self.logarithmic,
+            whole: self.whole,
+            optional,
+            theory,
+        }
     }
 }

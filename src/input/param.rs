@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Edit;
-use crate::text::short;
+use crate::text::{lowered, short};
 
 /// What a parameter is called in files and on the page.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -77,16 +77,17 @@ pub struct Control {
 impl Control {
     /// The setting in a few words, for a legend: `η = 0.1`.
     pub fn describe(&self) -> Option<String> {
-        let name = self.label.name.to_lowercase();
+        let name = lowered(self.label.name);
         Some(match &self.input {
             Input::Number { value: None, .. } | Input::Toggle { on: false } => format!("{} off", self.label.key),
             Input::Number { value: Some(value), .. } => {
                 format!("{} = {}", if self.label.symbol.is_empty() { &name } else { self.label.symbol }, short(*value))
             }
             Input::Toggle { on: true } => format!("{} on", self.label.key),
-            Input::Pick { options, selected } => match options[*selected].name.to_lowercase() {
-                option if option.starts_with("the model") => format!("{option} {name}"),
-                option => option,
+            Input::Pick { options, selected } => match &options[*selected].name {
+                option if option.starts_with("The model") => format!("shared {}", self.label.key.replace('_', " ")),
+                option if self.label.key == "square_features" => format!("{} second moment", lowered(option)),
+                option => lowered(option),
             },
             Input::Text { .. } => return None,
         })
@@ -100,6 +101,8 @@ pub enum Input {
     Number {
         /// `None` where the parameter is switched off.
         value: Option<f64>,
+        #[serde(skip)]
+        allowed: (f64, f64),
         slider: Option<(f64, f64)>,
         logarithmic: bool,
         whole: bool,

@@ -20,8 +20,16 @@ use crate::model::Model;
 use crate::random::Generator;
 
 /// Every learner. The checks, the form, links and the Theory tab follow from this list.
-pub static ALGORITHMS: &[&Algorithm] =
-    &[&rules::td::TD, &rules::tdc::TDC, &rules::mv_td::MV_TD, &actor_critic::ACTOR_CRITIC];
+pub static ALGORITHMS: &[&Algorithm] = &[
+    &rules::td::TD,
+    &rules::tdc::TDC,
+    &rules::mv_td::MV_TD,
+    &rules::gtd2::GTD2,
+    &rules::tdrc::TDRC,
+    &rules::monte_carlo::MONTE_CARLO,
+    &rules::lstd::LSTD,
+    &actor_critic::ACTOR_CRITIC,
+];
 
 pub struct Algorithm {
     pub key: &'static str,
@@ -29,8 +37,9 @@ pub struct Algorithm {
     pub goal: Goal,
     /// Where the update was published.
     pub source: &'static str,
-    /// The update, a line for each formula, in the notation of `theory::typeset`.
-    pub formulas: &'static [&'static str],
+    /// The update in the notation of `theory::typeset`. Each formula comes with its worked form, in which a name in
+    /// `⟨⟩` stands for a quantity that the update notes. A worked form is left out where one of them is missing.
+    pub formulas: &'static [(&'static str, &'static str)],
     /// Reads a run's parameters.
     pub build: fn(&mut Fields, &mut Setup) -> Result<Arc<dyn Learner>>,
 }
@@ -83,8 +92,15 @@ pub struct Cost {
     pub nanoseconds_per_step: f64,
     pub nanoseconds_per_observation: f64,
     pub bytes_per_trial: f64,
-    /// How many trials gain from advancing in lockstep.
-    pub lanes: usize,
+    /// How many trials gain from advancing in lockstep. `None` where all trials are alike, so that one serves for all.
+    pub lanes: Option<usize>,
+}
+
+impl Cost {
+    /// How many of these trials have to be computed.
+    pub fn working(&self, trials: usize) -> f64 {
+        self.lanes.map_or(1.0, |_| trials as f64)
+    }
 }
 
 /// A few trials of one run that advance together. How the steps are cut into calls must not change the results.

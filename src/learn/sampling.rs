@@ -105,6 +105,12 @@ impl Sampler {
         }
     }
 
+    /// The outcome that follows one that goes on. Only a sampler of paths has it.
+    pub fn draw_after(&self, outcome: usize, random: &mut Generator) -> usize {
+        let Kind::Path { onward, .. } = &self.kind else { unreachable!("independent samples have no order") };
+        self.outcomes.draw(onward[outcome], random.next_u64()) as usize
+    }
+
     /// One trial's outcomes, one by one and for ever.
     pub fn draws(&self, random: Generator) -> impl Iterator<Item = usize> {
         let (mut cursor, mut block) = ([Cursor::new(random)], [[0; BLOCK]]);

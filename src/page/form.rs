@@ -93,7 +93,7 @@ fn run_form(plan: &Plan, index: usize) -> RunForm {
     let switch = |algorithm: &&Algorithm| {
         let mut fresh = json!({ "algorithm": algorithm.key });
         let edits = if algorithm.goal == plan.goal {
-            let kept = ["behavior", "features", "average"].into_iter().filter(|_| plan.goal == Goal::Evaluate);
+            let kept = ["behavior", "features"].into_iter().filter(|_| plan.goal == Goal::Evaluate);
             let old = &plan.document.tree["runs"][index];
             kept.filter(|key| !old[key].is_null()).for_each(|key| fresh[key] = old[key].clone());
             vec![Edit::set(&path, fresh)]

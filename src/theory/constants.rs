@@ -4,7 +4,7 @@ use super::matrices::{MOST_WEIGHTS, Matrices};
 use crate::exact::sparse::norm;
 use crate::input::{Edit, Field, Remedy, Result};
 use crate::learn::evaluation::Problem;
-use crate::text::{round_to, short};
+use crate::text::{lowered, round_to, short};
 
 /// The largest reward and features, from which most constants follow.
 #[derive(Clone, Copy, Debug)]
@@ -113,8 +113,7 @@ impl Curvature {
             None => format!("needs μ, which is not computed for more than {MOST_WEIGHTS} weights"),
         };
         let mut remedies: Vec<Remedy> = known.and_then(|known| known.scaling_remedy(problem)).into_iter().collect();
-        let mut ways: Vec<String> =
-            remedies.iter().map(|remedy| remedy.label.to_lowercase() + " (reward_scale)").collect();
+        let mut ways: Vec<String> = remedies.iter().map(|remedy| lowered(&remedy.label) + " (reward_scale)").collect();
         if field.path.ends_with("/step") {
             let edits = [Edit::set(format!("{run}/regularization"), "theory")];
             remedies.push(Remedy::new("Regularise", edits));

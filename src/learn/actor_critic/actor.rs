@@ -41,7 +41,7 @@ impl Actor {
         // Drawn even where unused, so that recipes side by side see the same numbers.
         let chosen = 1 + random::below(&mut random, learner.iterations as usize) as u64;
         Self {
-            critics: Critics::new(&learner),
+            critics: Critics::new(&learner, &random),
             logits: vec![0.0; learner.start.model.mdp.choices.len()],
             iteration: 0,
             square_slope: 0.0,

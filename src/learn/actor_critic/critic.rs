@@ -7,7 +7,7 @@ use crate::exact::sparse::dot;
 use crate::learn::engine::Estimator;
 use crate::learn::evaluation::{Average, mean_between};
 use crate::learn::{BLOCK, Block, Cursor, Sampler, Sampling};
-use crate::model::{Mdp, Policy};
+use crate::model::Policy;
 use crate::random::Generator;
 
 /// Estimates of J and U: the return's first two moments from the start.
@@ -23,16 +23,6 @@ impl Verdict {
     }
 }
 
-/// How many steps a return lasts: 1/(1 − γ), or for γ = 1 the uniform policy's longest expected episode.
-pub fn horizon(mdp: &Mdp) -> f64 {
-    if mdp.gamma < 1.0 {
-        return 1.0 / (1.0 - mdp.gamma);
-    }
-    let mut counting = mdp.clone();
-    counting.outcomes.iter_mut().for_each(|outcome| outcome.reward = 1.0);
-    Moments::new(&counting, &Policy::uniform(mdp)).value.into_iter().fold(1.0, f64::max)
-}
-
 pub struct Critics {
     estimator: Box<dyn Estimator>,
     blocks: [Block; 2],
@@ -46,9 +36,13 @@ enum Draws {
 }
 
 impl Critics {
-    pub fn new(learner: &ActorCritic) -> Self {
+    pub fn new(learner: &ActorCritic, random: &Generator) -> Self {
         let width = learner.start.features.width() + learner.start.square_features.width();
-        Self { estimator: learner.method.clone().start(2, true), blocks: [[0; BLOCK]; 2], weights: vec![0.0; width] }
+        Self {
+            estimator: learner.method.clone().start(&[random.clone(), random.clone()], true),
+            blocks: [[0; BLOCK]; 2],
+            weights: vec![0.0; width],
+        }
     }
 
     pub fn judge(&mut self, learner: &ActorCritic, policies: [Policy; 2], random: &mut Generator) -> [Verdict; 2] {

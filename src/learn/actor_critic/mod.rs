@@ -8,7 +8,7 @@ mod recipe;
 use std::sync::Arc;
 
 pub use actor::{Actor, Iteration};
-pub use critic::horizon;
+pub use critic::Verdict;
 pub use recipe::{Objective, Recipe};
 
 use self::coupled::Coupling;
@@ -28,10 +28,16 @@ pub static ACTOR_CRITIC: Algorithm = Algorithm {
     goal: Goal::Improve,
     source: MV,
     formulas: &[
-        "f = J − λ (U − J^2)",
-        "x = \\frac{J^+ − J}{p} − λ (\\frac{U^+ − U}{p} − 2 J \\frac{J^+ − J}{p}) \\text{ one-sided}",
-        "x = \\frac{f(θ + p Δ) − f(θ − p Δ)}{2 p} \\text{ two-sided}",
-        "θ ← θ + α x Δ",
+        ("f = J − λ (U − J^2)", ""),
+        (
+            "x = \\frac{J^+ − J}{p} − λ (\\frac{U^+ − U}{p} − 2 J \\frac{J^+ − J}{p}) \\text{ one-sided}",
+            "x = ⟨one-sided⟩ \\text{ with } λ = ⟨λ⟩, p = ⟨p⟩",
+        ),
+        (
+            "x = \\frac{f(θ + p Δ) − f(θ − p Δ)}{2 p} \\text{ two-sided}",
+            "x = \\frac{⟨f+⟩ − ⟨f−⟩}{2 × ⟨p⟩} = ⟨two-sided⟩",
+        ),
+        ("θ ← θ + α x Δ", "θ ← θ + ⟨stride⟩ Δ"),
     ],
     build,
 };
@@ -135,7 +141,7 @@ impl Learner for ActorCritic {
             nanoseconds_per_step: preparation + samples as f64 * (2.0 + self.method.nanoseconds_per_step()),
             nanoseconds_per_observation: 4.0 * solve,
             bytes_per_trial: 3000.0 + 32.0 * mdp.choices.len() as f64 + 128.0 * states,
-            lanes: 1,
+            lanes: Some(1),
         }
     }
 

@@ -1,7 +1,6 @@
 //! The actor-critic's ingredients. A recipe is only a set of defaults, so each can be switched on its own.
 
-use super::critic;
-use crate::exact::Moments;
+use crate::exact::{Moments, horizon};
 use crate::input::{Choice, Fields, Label, Number, Result, limits};
 use crate::learn::evaluation::Problem;
 use crate::learn::rules::mv_td::{MvTd, theorem_regularization};
@@ -83,7 +82,7 @@ impl Recipe {
         let objective = read_objective(run, mdp)?;
         let paper = run.choice(&RECIPE, false)?;
         let exact_critic = run.choice(&CRITIC, false)?;
-        let tuned_batch = (20.0 * mdp.live_states().count() as f64 * critic::horizon(mdp)).round();
+        let tuned_batch = (20.0 * mdp.live_states().count() as f64 * horizon(mdp, &start.behavior)).round();
         let batch = run.number(&BATCH, if paper { n } else { tuned_batch })? as u64;
         // Uniform states keep TD stable, and its fixed point true, only where each state has its own weight.
         let tabular = start.features.are_tabular() && start.square_features.are_tabular();

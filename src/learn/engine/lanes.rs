@@ -10,6 +10,7 @@ use super::rows::Layout;
 use super::slab::{CLOCK, SCALE, SQUARE_NORM};
 use super::{Estimator, Method, Row, Stepper};
 use crate::learn::{BLOCK, Block};
+use crate::random::Generator;
 
 pub struct Compiled {
     kernel: Box<dyn Kernel>,
@@ -56,7 +57,8 @@ impl Compiled {
 }
 
 impl Method for Compiled {
-    fn start(self: Arc<Self>, lanes: usize, averaged: bool) -> Box<dyn Estimator> {
+    fn start(self: Arc<Self>, streams: &[Generator], averaged: bool) -> Box<dyn Estimator> {
+        let lanes = streams.len();
         let zeros = vec![vec![0.0; self.stepper.width()]; lanes];
         let slabs = vec![f64x2::ZERO; lanes * self.layout.slots];
         Box::new(Lanes { compiled: self, slabs, weights: zeros.clone(), totals: zeros, averaged })
@@ -70,8 +72,8 @@ impl Method for Compiled {
         2 * (self.layout.slots + self.stepper.width())
     }
 
-    fn stepper(self: Arc<Self>) -> Option<Arc<Stepper>> {
-        Some(self.stepper.clone())
+    fn stepper(&self) -> Option<&Arc<Stepper>> {
+        Some(&self.stepper)
     }
 }
 

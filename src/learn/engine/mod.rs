@@ -5,10 +5,12 @@ mod lanes;
 mod plain;
 mod rows;
 mod slab;
+mod stepwise;
 
 use std::sync::Arc;
 
 pub use plain::{Plain, Stepper};
+pub use stepwise::{ByStep, Stepwise};
 
 use self::kernel::Kernel;
 use self::lanes::Compiled;
@@ -16,6 +18,10 @@ use self::rows::{Dense, Narrow, OneHot, Scattered};
 use super::evaluation::Problem;
 use super::{BLOCK, Block};
 use crate::model::Features;
+use crate::random::Generator;
+
+/// Named quantities of one update, for students who follow it.
+pub type Notes = Vec<(&'static str, f64)>;
 
 /// One sampled step.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +51,9 @@ pub trait Weights {
     /// Names an intermediate quantity, for students who follow a single step.
     #[inline(always)]
     fn note(&mut self, _name: &'static str, _value: f64) {}
+    /// The same for a step size, which may have decayed.
+    #[inline(always)]
+    fn note_step(&mut self, _name: &'static str, _size: f64) {}
 }
 
 /// What follows the value's weights.
@@ -76,14 +85,13 @@ pub trait Rule: Copy + Send + Sync + 'static {
 
 /// A way of learning weights from samples.
 pub trait Method: Send + Sync {
-    /// `averaged` says whether [`Estimator::total`] will be asked for.
-    fn start(self: Arc<Self>, lanes: usize, averaged: bool) -> Box<dyn Estimator>;
+    /// Starts a lane for each stream. `averaged` says whether [`Estimator::total`] will be asked for.
+    fn start(self: Arc<Self>, streams: &[Generator], averaged: bool) -> Box<dyn Estimator>;
     fn nanoseconds_per_step(&self) -> f64;
     /// Numbers kept for each trial.
     fn numbers(&self) -> usize;
-    fn stepper(self: Arc<Self>) -> Option<Arc<Stepper>> {
-        None
-    }
+    /// The update in plain form, where it looks at one sample and keeps nothing else.
+    fn stepper(&self) -> Option<&Arc<Stepper>>;
 }
 
 /// The weights of several trials, called lanes. Vectors hold the heads end to end.
@@ -97,6 +105,10 @@ pub trait Estimator: Send {
     fn weights(&self, lane: usize) -> &[f64];
     /// w₁ + … + w_t.
     fn total(&self, lane: usize) -> &[f64];
+    /// The quantities of the last step, for a method that has no [`Stepper`] to give them.
+    fn notes(&self, _lane: usize) -> Notes {
+        Notes::new()
+    }
 }
 
 /// Compiles `rule` for the cheapest representation that holds the problem's features.
@@ -104,7 +116,7 @@ pub fn compile<R: Rule>(rule: R, problem: &Problem) -> Arc<dyn Method> {
     let stepper = Arc::new(Stepper::new(rule, problem));
     // A running scale cannot follow weights that each step all but erases.
     if rule.shrinkage() > 0.5 {
-        return stepper;
+        return stepper.into_method(None);
     }
     let heads = &stepper.heads[..];
     let (first, shared) = (&heads[0], heads.iter().all(|features| *features == heads[0]));

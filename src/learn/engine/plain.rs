@@ -3,10 +3,10 @@
 
 use std::sync::Arc;
 
-use super::{Estimator, Method, Row, Rule, Sample, SecondHead, Weights};
+use super::{ByStep, Method, Notes, Row, Rule, Sample, SecondHead, Stepwise, Weights};
 use crate::exact::sparse::{add_scaled, norm};
 use crate::learn::evaluation::Problem;
-use crate::learn::{BLOCK, Block};
+
 use crate::model::{Features, Outcome};
 
 type Update = dyn Fn(&mut Plain, &Sample) + Send + Sync;
@@ -25,6 +25,11 @@ impl Sample {
         // Where the return ends φ′ is multiplied by zero, so any row will do.
         let next = if outcome.goes_on { outcome.next } else { outcome.state };
         Self { here: Row(outcome.state as u32), next: Row(next as u32), reward: outcome.reward, discount, rho }
+    }
+
+    /// The states whose features are φ and φ′, for a sample of [`Problem::samples`].
+    pub fn states(&self) -> (usize, usize) {
+        (self.here.0 as usize, self.next.0 as usize)
     }
 }
 
@@ -80,7 +85,7 @@ pub struct Plain {
     pub weights: Vec<f64>,
     pub change: Vec<f64>,
     /// What the last update named.
-    pub notes: Vec<(&'static str, f64)>,
+    pub notes: Notes,
 }
 
 impl Plain {
@@ -119,55 +124,54 @@ impl Weights for Plain {
     fn note(&mut self, name: &'static str, value: f64) {
         self.notes.push((name, value));
     }
-}
 
-impl Method for Stepper {
-    fn start(self: Arc<Self>, lanes: usize, _: bool) -> Box<dyn Estimator> {
-        let lanes = (0..lanes).map(|_| (self.plain(&[]), vec![0.0; self.width()])).collect();
-        Box::new(PlainLanes { stepper: self, lanes })
-    }
-
-    fn nanoseconds_per_step(&self) -> f64 {
-        40.0 + 3.0 * self.width() as f64
-    }
-
-    fn numbers(&self) -> usize {
-        3 * self.width()
-    }
-
-    fn stepper(self: Arc<Self>) -> Option<Arc<Stepper>> {
-        Some(self)
+    fn note_step(&mut self, name: &'static str, size: f64) {
+        self.note(name, self.factor * size);
     }
 }
 
-struct PlainLanes {
+impl Stepper {
+    /// The quantities of the update that `outcome` causes at these weights.
+    pub fn explain(&self, outcome: usize, rate: f64, weights: &[f64]) -> Notes {
+        let mut plain = self.plain(weights);
+        let ([v, u], [v_next, u_next]) = plain.read(&self.samples[outcome]);
+        self.apply(outcome, rate, &mut plain);
+        [&[("v", v), ("v′", v_next), ("u", u), ("u′", u_next)], &plain.notes[..]].concat()
+    }
+
+    /// Learns from each sample or, given every outcome's chance, from the expected update in its place.
+    pub fn into_method(self: Arc<Self>, chances: Option<Vec<f64>>) -> Arc<dyn Method> {
+        let (width, stepper) = (self.width(), chances.is_none().then(|| self.clone()));
+        let per_row = self.heads.iter().map(|head| head.table.nonzeros() / head.table.height()).sum::<usize>();
+        let nanoseconds = (3 * width + chances.as_ref().map_or(1, Vec::len) * (30 + 4 * per_row)) as f64;
+        let chances: Option<Arc<[f64]>> = chances.map(Arc::from);
+        let begin = move |weights: Vec<f64>, _| -> Box<dyn Stepwise> {
+            Box::new(PlainTrial { plain: self.plain(&weights), stepper: self.clone(), chances: chances.clone() })
+        };
+        Arc::new(ByStep { begin: Box::new(begin), width, nanoseconds, numbers: width, stepper })
+    }
+}
+
+struct PlainTrial {
     stepper: Arc<Stepper>,
-    /// Each with its total.
-    lanes: Vec<(Plain, Vec<f64>)>,
+    plain: Plain,
+    chances: Option<Arc<[f64]>>,
 }
 
-impl Estimator for PlainLanes {
-    fn restart(&mut self, lane: usize, weights: &[f64]) {
-        self.lanes[lane] = (self.stepper.plain(weights), vec![0.0; self.stepper.width()]);
-    }
-
-    fn learn(&mut self, blocks: &[Block], count: usize, rates: Option<&[f64; BLOCK]>) {
-        for ((plain, total), block) in self.lanes.iter_mut().zip(blocks) {
-            for (step, &outcome) in block[..count].iter().enumerate() {
-                self.stepper.apply(outcome as usize, rates.map_or(1.0, |rates| rates[step]), plain);
-                self.stepper.commit(plain);
-                add_scaled(total, 1.0, &plain.weights);
+impl Stepwise for PlainTrial {
+    fn learn(&mut self, outcome: usize, rate: f64) {
+        match &self.chances {
+            None => self.stepper.apply(outcome, rate, &mut self.plain),
+            Some(chances) => {
+                for (outcome, chance) in chances.iter().enumerate().filter(|entry| *entry.1 > 0.0) {
+                    self.stepper.apply(outcome, rate * chance, &mut self.plain);
+                }
             }
         }
+        self.stepper.commit(&mut self.plain);
     }
 
-    fn settle(&mut self) {}
-
-    fn weights(&self, lane: usize) -> &[f64] {
-        &self.lanes[lane].0.weights
-    }
-
-    fn total(&self, lane: usize) -> &[f64] {
-        &self.lanes[lane].1
+    fn weights(&self) -> &[f64] {
+        &self.plain.weights
     }
 }

@@ -2,14 +2,18 @@
 
 mod averaging;
 mod problem;
+mod schedule;
 mod score;
 mod trials;
+mod walker;
 
 use std::sync::Arc;
 
 pub use averaging::{Average, mean_between};
 pub use problem::{Problem, Square, check_path};
+pub use schedule::Schedule;
 pub use score::Scorer;
+pub use walker::{Update, Walker};
 
 use self::averaging::AVERAGE;
 use super::engine::Method;
@@ -21,6 +25,7 @@ use crate::random::Generator;
 use crate::text::{list, plural, quoted};
 
 const INITIAL: Label = Label::folded("initial", "First weights", "");
+const EXPECTED: Label = Label::folded("expected", "Expected updates (no noise)", "");
 /// The most trials that advance in lockstep.
 const LANES: usize = 4;
 
@@ -41,22 +46,50 @@ pub struct Description {
     /// Whether it is stable under any distribution of samples, given small enough steps.
     pub stable_off_policy: bool,
     pub published: Option<Published>,
+    /// Where it converges, if that is not TD's fixed point.
+    pub fixed_point: Option<Vec<f64>>,
+    /// False for a method that solves outright, and so has no step size, first weights or iterates to average.
+    pub iterates: bool,
+    /// What a user should know about it.
+    pub note: Option<&'static str>,
 }
 
 impl Description {
     pub fn new(name: impl Into<String>, method: Arc<dyn Method>) -> Self {
-        Self { name: name.into(), method, second_moment: false, stable_off_policy: false, published: None }
+        Self {
+            name: name.into(),
+            method,
+            second_moment: false,
+            stable_off_policy: false,
+            published: None,
+            fixed_point: None,
+            iterates: true,
+            note: None,
+        }
     }
 
     /// Reads the keys that every evaluator has.
-    pub fn into_learner(self, problem: Arc<Problem>, run: &mut Fields, setup: &Setup) -> Result<Arc<dyn Learner>> {
-        let average = run.choice(&AVERAGE, Average::None)?;
+    pub fn into_learner(mut self, problem: Arc<Problem>, run: &mut Fields, setup: &Setup) -> Result<Arc<dyn Learner>> {
+        let (average, schedule) = match self.iterates {
+            true => (run.choice(&AVERAGE, Average::None)?, Schedule::read(run)?),
+            false => (Average::None, Schedule::Constant),
+        };
+        let expected = match self.method.stepper().cloned() {
+            Some(stepper) if run.toggle(EXPECTED, false)? => {
+                self.method = stepper.into_method(Some(problem.chances()));
+                true
+            }
+            _ => false,
+        };
         let regularization = match self.published {
             Some(Published::MvTd(rule)) => rule.regularization,
             _ => 0.0,
         };
-        let scorer = Scorer::new(problem.clone(), self.second_moment, regularization);
-        let initial = read_initial(run, &problem, &scorer.fixed_point)?;
+        let scorer = Scorer::new(problem.clone(), self.fixed_point.take(), self.second_moment, regularization);
+        let initial = match self.iterates {
+            true => read_initial(run, &problem, &scorer.fixed_point)?,
+            false => vec![0.0; scorer.fixed_point.len()],
+        };
         let mut limit = problem.outside_span(&initial);
         add_scaled(&mut limit, 1.0, &scorer.fixed_point);
         Ok(Arc::new(Evaluator {
@@ -65,6 +98,8 @@ impl Description {
             description: self,
             problem,
             average,
+            schedule,
+            expected,
             initial,
             limit,
             scorer,
@@ -76,6 +111,9 @@ pub struct Evaluator {
     pub description: Description,
     pub problem: Arc<Problem>,
     pub average: Average,
+    pub schedule: Schedule,
+    /// Whether each update is the mean over all outcomes.
+    pub expected: bool,
     /// v, and then u if it is learned.
     pub initial: Vec<f64>,
     /// The fixed point, plus the part of the first weights that no update touches.
@@ -126,7 +164,7 @@ impl Learner for Evaluator {
             Average::All => ", averaged",
             Average::Tail => ", tail",
         };
-        format!("{}{suffix}", self.description.name)
+        format!("{}{suffix}{}", self.description.name, if self.expected { ", expected" } else { "" })
     }
 
     fn curves(&self) -> &[Curve] {
@@ -142,7 +180,7 @@ impl Learner for Evaluator {
     fn notes(&self) -> Vec<String> {
         let (problem, mdp) = (&self.problem, &self.problem.model.mdp);
         let unvisited: Vec<usize> = mdp.live_states().filter(|&state| problem.distribution[state] == 0.0).collect();
-        let mut notes = Vec::new();
+        let mut notes: Vec<String> = self.description.note.into_iter().map(String::from).collect();
         if !unvisited.is_empty() {
             let names = list(unvisited.iter().map(|&state| quoted(&mdp.states[state])), 4);
             notes.push(format!(
@@ -172,9 +210,11 @@ impl Learner for Evaluator {
         Cost {
             samples_per_step: 1,
             nanoseconds_per_step: method.nanoseconds_per_step(),
-            nanoseconds_per_observation: 500.0 + self.scorer.multiplications() as f64,
+            nanoseconds_per_observation: 500.0
+                + self.scorer.multiplications() as f64
+                + if self.description.iterates { 0.0 } else { self.problem.nanoseconds_to_solve() },
             bytes_per_trial: 8.0 * (copies * self.initial.len() + method.numbers()) as f64 + 600.0,
-            lanes: LANES,
+            lanes: (!self.expected).then_some(LANES),
         }
     }
 

@@ -154,6 +154,17 @@ impl Problem {
         self.model.mdp.outcomes.iter().map(|o| self.distribution[o.state] * self.behavior.chance_of(o)).collect()
     }
 
+    /// What solving for both fixed points costs, roughly.
+    pub fn nanoseconds_to_solve(&self) -> f64 {
+        let (mdp, width) = (&self.model.mdp, self.features.width() as f64);
+        let dense = if self.features.are_indicators() {
+            0.0
+        } else {
+            width * (12.0 * width * width + 4.0 * mdp.outcomes.len() as f64)
+        };
+        1e4 + 300.0 * mdp.outcomes.len() as f64 + dense
+    }
+
     pub fn is_on_policy(&self) -> bool {
         self.sampling != Sampling::Uniform && self.behavior == self.target
     }

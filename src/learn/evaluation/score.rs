@@ -1,12 +1,13 @@
 //! Measures weights against the fixed point and against the truth.
 
+use std::f64::consts::FRAC_1_SQRT_2;
 use std::sync::Arc;
 
 use wide::f64x4;
 
 use super::Problem;
 use crate::exact::Sparse;
-use crate::exact::sparse::{difference, norm};
+use crate::exact::sparse::{add_scaled, difference, norm};
 use crate::learn::Curve;
 
 pub struct Scorer {
@@ -18,13 +19,16 @@ pub struct Scorer {
     problem: Arc<Problem>,
     root: Sparse,
     whitened: Sparse,
-    /// W (b − Aθ*), which is zero unless A is singular and no θ solves the equation.
+    /// W (b − Aθ*), which is zero where the fixed point solves TD's equation.
     residual: Vec<f64>,
     reachable: Vec<usize>,
 }
 
 impl Scorer {
-    pub fn new(problem: Arc<Problem>, second_moment: bool, regularization: f64) -> Self {
+    /// `own_point` is where the value's weights converge, if that is not TD's fixed point.
+    pub fn new(problem: Arc<Problem>, own_point: Option<Vec<f64>>, second_moment: bool, regularization: f64) -> Self {
+        let of_td = || if second_moment { problem.joint_fixed_point(0.0) } else { problem.fixed_point.clone() };
+        let fixed_point = own_point.unwrap_or_else(of_td);
         let mut curves = vec![Curve::Error, Curve::ValueError, Curve::Mspbe];
         if second_moment {
             curves.extend([Curve::SquaredError, Curve::VarianceError, Curve::ReturnVariance]);
@@ -33,12 +37,12 @@ impl Scorer {
         curves.extend(regularized.as_ref().map(|_| Curve::RegularizedError));
         let (whitened, target) =
             (problem.equation.whitened_matrix(), problem.equation.whitened_target(&problem.chain.reward));
-        let mut residual = difference(&target, &whitened.apply(&problem.fixed_point));
+        let mut residual = difference(&target, &whitened.apply(&fixed_point));
         if norm(&residual) <= 1e-9 * norm(&target) {
             residual.fill(0.0);
         }
         Self {
-            fixed_point: if second_moment { problem.joint_fixed_point(0.0) } else { problem.fixed_point.clone() },
+            fixed_point,
             root: problem.equation.basis.root(),
             reachable: problem.model.mdp.reachable_states(),
             curves,
@@ -47,6 +51,38 @@ impl Scorer {
             residual,
             problem,
         }
+    }
+
+    /// R and y such that the curve is ‖R w − y‖, or its square, for a curve of that form.
+    pub fn quadratic(&self, curve: Curve) -> Option<(Sparse, Vec<f64>)> {
+        let (problem, width) = (&self.problem, self.problem.features.width());
+        let around = |matrix: Sparse, point: &[f64]| {
+            let offset = matrix.apply(point);
+            (matrix, offset)
+        };
+        let span = || {
+            let (of_v, of_u) = (&problem.equation.basis.span, &problem.square().equation.basis.span);
+            let shifted = |row: &[(usize, f64)], by: usize| row.iter().map(|&(j, x)| (j + by, x)).collect::<Vec<_>>();
+            let rows = of_v.rows().map(|row| shifted(row, 0)).chain(of_u.rows().map(|row| shifted(row, width)));
+            Sparse::from_rows(self.fixed_point.len(), rows.collect::<Vec<_>>())
+        };
+        Some(match curve {
+            Curve::Error => around(self.root.clone(), &self.fixed_point),
+            Curve::SquaredError => around(span(), &self.fixed_point),
+            Curve::RegularizedError => around(span(), self.regularized.as_ref()?),
+            Curve::Mspbe => {
+                let (matrix, mut offset) = around(self.whitened.scale_rows(|_| FRAC_1_SQRT_2), &self.fixed_point);
+                add_scaled(&mut offset, FRAC_1_SQRT_2, &self.residual);
+                (matrix, offset)
+            }
+            Curve::ValueError => {
+                let mut shares = vec![0.0; problem.distribution.len()];
+                self.reachable.iter().for_each(|&state| shares[state] = 1.0 / (self.reachable.len() as f64).sqrt());
+                let offset = shares.iter().zip(&problem.model.truth.value).map(|(share, value)| share * value);
+                (problem.features.table.scale_rows(|state| shares[state]), offset.collect())
+            }
+            _ => return None,
+        })
     }
 
     /// The work of scoring one trial, roughly.

@@ -4,7 +4,7 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use super::{MV, step_size};
+use super::{MV, TD_ERROR, step_size};
 use crate::input::{Field, Fields, Label, Number, Result};
 use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
 use crate::learn::evaluation::{Average, Description, Problem, Published};
@@ -17,10 +17,13 @@ pub static MV_TD: Algorithm = Algorithm {
     goal: Goal::Evaluate,
     source: MV,
     formulas: &[
-        "δ = r + g v^⊤ φ′_v − v^⊤ φ_v",
-        "ε = r^2 + 2 g r v^⊤ φ′_v + g^2 u^⊤ φ′_u − u^⊤ φ_u",
-        "v ← (1 − β ζ) v + β ρ δ φ_v",
-        "u ← (1 − β ζ) u + β ρ ε φ_u",
+        ("δ = r + g v^⊤ φ′_v − v^⊤ φ_v", TD_ERROR.1),
+        (
+            "ε = r^2 + 2 g r v^⊤ φ′_v + g^2 u^⊤ φ′_u − u^⊤ φ_u",
+            "ε = ⟨r⟩^2 + 2 × ⟨g⟩ × ⟨r⟩ × ⟨v′⟩ + ⟨g⟩^2 × ⟨u′⟩ − ⟨u⟩ = ⟨ε⟩",
+        ),
+        ("v ← (1 − β ζ) v + β ρ δ φ_v", "v ← (1 − ⟨βζ⟩) v + ⟨β⟩ × ⟨ρ⟩ × ⟨δ⟩ φ_v"),
+        ("u ← (1 − β ζ) u + β ρ ε φ_u", "u ← (1 − ⟨βζ⟩) u + ⟨β⟩ × ⟨ρ⟩ × ⟨ε⟩ φ_u"),
     ],
     build,
 };
@@ -49,6 +52,8 @@ impl Rule for MvTd {
         let epsilon = r * r + 2.0 * r * (g * v_next) + g * (g * u_next) - u;
         weights.note("δ", delta);
         weights.note("ε", epsilon);
+        weights.note_step("β", self.step);
+        weights.note_step("βζ", self.shrinkage());
         weights.shrink([self.shrinkage(); 2]);
         weights.add(here, [self.step * rho * delta, self.step * rho * epsilon]);
     }

@@ -1,8 +1,8 @@
-//! TD(0), on- or off-policy: v += η ρ δ φ.
+//! TD(0), on- or off-policy: v += η ρ δ φ. With a `trace` it becomes TD(λ).
 
 use std::sync::Arc;
 
-use super::{PE, step_size};
+use super::{PE, TD_ERROR, step_size, trace};
 use crate::input::{Fields, Label, Number, Result};
 use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
 use crate::learn::evaluation::{Description, Problem, Published};
@@ -13,7 +13,11 @@ pub static TD: Algorithm = Algorithm {
     name: "TD",
     goal: Goal::Evaluate,
     source: PE,
-    formulas: &["δ = r + g θ^⊤ φ′ − θ^⊤ φ", "θ ← θ + η ρ δ φ"],
+    formulas: &[
+        TD_ERROR,
+        ("θ ← θ + η ρ δ φ", "θ ← θ + ⟨η⟩ × ⟨ρ⟩ × ⟨δ⟩ φ"),
+        ("e ← ρ (γ λ e + φ), θ ← θ + η δ e \\text{ with a trace}", "θ ← θ + ⟨η of trace⟩ × ⟨δ⟩ e"),
+    ],
     build,
 };
 
@@ -33,12 +37,16 @@ impl Rule for Td {
         let ([v, _], [v_next, _]) = weights.read(sample);
         let delta = r + g * v_next - v;
         weights.note("δ", delta);
+        weights.note_step("η", self.step);
         weights.add(here, [self.step * rho * delta, 0.0]);
     }
 }
 
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let step = run.number(&STEP, 0.01)?;
+    if let Some(decay) = run.optional_number(&trace::TRACE, None)?.filter(|&decay| decay > 0.0) {
+        return trace::build(step, decay, run, setup);
+    }
     let problem = Problem::read(run, setup, None)?;
     let description = Description::new(TD.name, compile(Td { step }, &problem));
     Description { published: Some(Published::Td { step }), ..description }.into_learner(problem, run, setup)

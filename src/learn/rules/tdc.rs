@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{PE, step_size};
-use crate::input::{Fields, Label, Number, Result};
+use super::{ALPHA, BETA, PE, TD_ERROR};
+use crate::input::{Choice, Fields, Label, Result};
 use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
 use crate::learn::evaluation::{Description, Problem, Published};
 use crate::learn::{Algorithm, Goal, Learner, Setup};
@@ -13,17 +13,29 @@ pub static TDC: Algorithm = Algorithm {
     name: "TDC",
     goal: Goal::Evaluate,
     source: PE,
-    formulas: &["δ = r + g θ^⊤ φ′ − θ^⊤ φ", "θ ← θ + α ρ (δ φ − g (φ^⊤ h) φ′)", "h ← h + β (ρ δ − φ^⊤ h) φ"],
+    formulas: &[
+        TD_ERROR,
+        CORRECTED,
+        ("h ← h + β (ρ δ − φ^⊤ h) φ", "h ← h + ⟨β⟩ × (⟨ρ⟩ × ⟨δ⟩ − ⟨u⟩) φ"),
+        ("h ← h + β ρ (δ − φ^⊤ h) φ \\text{ in the textbook}", "h ← h + ⟨textbook β⟩ × ⟨ρ⟩ × (⟨δ⟩ − ⟨u⟩) φ"),
+    ],
     build,
 };
 
-const ALPHA: Number = step_size(Label::new("alpha", "Step size", "α"));
-const BETA: Number = step_size(Label::new("beta", "Helper's step", "β"));
+pub(super) const CORRECTED: (&str, &str) =
+    ("θ ← θ + α ρ (δ φ − g (φ^⊤ h) φ′)", "θ ← θ + ⟨α⟩ × ⟨ρ⟩ × (⟨δ⟩ φ − ⟨g⟩ × ⟨u⟩ φ′)");
+
+const RHO: Choice<bool> = Choice {
+    label: Label::folded("rho", "Helper weighs", "ρ"),
+    options: &[("paper", "δ alone (paper)", false), ("textbook", "All (textbook)", true)],
+};
 
 #[derive(Clone, Copy)]
-struct Tdc {
-    alpha: f64,
-    beta: f64,
+pub(super) struct Tdc {
+    pub alpha: f64,
+    pub beta: f64,
+    /// Whether ρ weighs the helper's whole error. The mean is the same, and the noise is less.
+    pub textbook: bool,
 }
 
 impl Rule for Tdc {
@@ -31,20 +43,33 @@ impl Rule for Tdc {
 
     #[inline(always)]
     fn update(&self, weights: &mut impl Weights, sample: &Sample) {
+        let read = weights.read(sample);
+        self.correct(weights, sample, read);
+    }
+}
+
+impl Tdc {
+    /// The update, given what was read from the old weights.
+    #[inline(always)]
+    pub fn correct(&self, weights: &mut impl Weights, sample: &Sample, read: ([f64; 2], [f64; 2])) {
         let &Sample { here, next, reward: r, discount: g, rho } = sample;
-        let ([v, guess], [v_next, _]) = weights.read(sample);
+        let ([v, guess], [v_next, _]) = read;
         let delta = r + g * v_next - v;
+        let weighted_guess = if self.textbook { rho * guess } else { guess };
         weights.note("δ", delta);
-        weights.note("φᵀh", guess);
-        weights.add(here, [self.alpha * rho * delta, self.beta * (rho * delta - guess)]);
+        weights.note_step("α", self.alpha);
+        weights.note_step(if self.textbook { "textbook β" } else { "β" }, self.beta);
+        weights.add(here, [self.alpha * rho * delta, self.beta * (rho * delta - weighted_guess)]);
         weights.add(next, [-(self.alpha * rho) * g * guess, 0.0]);
     }
 }
 
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let (alpha, beta) = (run.number(&ALPHA, 0.02)?, run.number(&BETA, 0.002)?);
+    let textbook = run.choice(&RHO, false)?;
     let problem = Problem::read(run, setup, None)?;
-    let description = Description::new(TDC.name, compile(Tdc { alpha, beta }, &problem));
-    Description { published: Some(Published::Tdc { alpha, beta }), stable_off_policy: true, ..description }
-        .into_learner(problem, run, setup)
+    let name = if textbook { "TDC, textbook" } else { TDC.name };
+    let description = Description::new(name, compile(Tdc { alpha, beta, textbook }, &problem));
+    let published = (!textbook).then_some(Published::Tdc { alpha, beta });
+    Description { published, stable_off_policy: true, ..description }.into_learner(problem, run, setup)
 }

@@ -1,0 +1,94 @@
+//! Least-squares TD, for the value and the second moment: it solves (Σ M_i + εI) w = Σ ξ_i outright.
+//!
+//! Those sums depend only on how often each outcome was seen. So a step counts, and solving waits until weights are
+//! asked for.
+
+use std::sync::Arc;
+
+use crate::exact::{Projected, Sparse};
+use crate::input::{Fields, Label, Number, Result};
+use crate::learn::engine::{ByStep, Sample, Stepwise};
+use crate::learn::evaluation::{Description, Problem};
+use crate::learn::{Algorithm, Goal, Learner, Setup};
+use crate::model::Features;
+
+pub static LSTD: Algorithm = Algorithm {
+    key: "lstd",
+    name: "LSTD",
+    goal: Goal::Evaluate,
+    source: "Least-Squares Temporal Difference Learning",
+    formulas: &[
+        ("v = (ε I + ∑ ρ φ_v (φ_v − g φ′_v)^⊤)^{−1} ∑ ρ r φ_v", ""),
+        ("u = (ε I + ∑ ρ φ_u (φ_u − g^2 φ′_u)^⊤)^{−1} ∑ ρ (r^2 + 2 g r v^⊤ φ′_v) φ_u", ""),
+    ],
+    build,
+};
+
+const REGULARIZATION: Number =
+    Number::new(Label::new("regularization", "Regularisation", "ε"), 1e-9, 1e9).log_slider(1e-3, 100.0);
+
+struct Trial {
+    problem: Arc<Problem>,
+    regularization: f64,
+    /// By outcome.
+    counts: Vec<u32>,
+    is_solved: bool,
+    weights: Vec<f64>,
+}
+
+impl Trial {
+    /// Solves the equation in which each sample has this discount and this target.
+    fn solve(&self, features: &Features, discount: fn(f64) -> f64, target: &dyn Fn(&Sample) -> f64) -> Vec<f64> {
+        let (mdp, samples) = (&self.problem.model.mdp, &self.problem.samples);
+        let (mut visits, mut targets, mut rows) = (Vec::new(), Vec::new(), Vec::new());
+        for state in 0..mdp.states.len() {
+            let seen = || mdp.outcome_range(state).map(|k| (&samples[k], f64::from(self.counts[k]) * samples[k].rho));
+            let total: f64 = seen().map(|entry| entry.1).sum();
+            let (mut mean, mut row) = (0.0, Vec::new());
+            for (sample, weight) in seen().filter(|entry| entry.1 > 0.0) {
+                mean += weight / total * target(sample);
+                row.push((sample.states().1, weight / total * discount(sample.discount)));
+            }
+            visits.push(total);
+            targets.push(mean);
+            rows.push(row);
+        }
+        Projected::new(features, &visits, &Sparse::from_rows(rows.len(), rows)).solve(&targets, self.regularization)
+    }
+}
+
+impl Stepwise for Trial {
+    fn learn(&mut self, outcome: usize, _: f64) {
+        self.counts[outcome] += 1;
+        self.is_solved = false;
+    }
+
+    fn settle(&mut self) {
+        if std::mem::replace(&mut self.is_solved, true) {
+            return;
+        }
+        let v = self.solve(&self.problem.features, |g| g, &|sample| sample.reward);
+        let value = self.problem.features.table.apply(&v);
+        let square =
+            |sample: &Sample| sample.reward * (sample.reward + 2.0 * sample.discount * value[sample.states().1]);
+        self.weights = [v, self.solve(&self.problem.square_features, |g| g * g, &square)].concat();
+    }
+
+    fn weights(&self) -> &[f64] {
+        &self.weights
+    }
+}
+
+fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
+    let regularization = run.number(&REGULARIZATION, 0.1)?;
+    let problem = Problem::read(run, setup, None)?;
+    let (shared, outcomes) = (problem.clone(), problem.samples.len());
+    let begin = move |weights, _| -> Box<dyn Stepwise> {
+        Box::new(Trial { problem: shared.clone(), regularization, counts: vec![0; outcomes], is_solved: true, weights })
+    };
+    let width = problem.features.width() + problem.square_features.width();
+    let method = ByStep { begin: Box::new(begin), width, nanoseconds: 6.0, numbers: outcomes / 2, stepper: None };
+    let description = Description::new(LSTD.name, Arc::new(method));
+    Description { second_moment: true, stable_off_policy: true, iterates: false, ..description }
+        .into_learner(problem, run, setup)
+}

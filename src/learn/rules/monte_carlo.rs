@@ -1,0 +1,140 @@
+//! Gradient Monte Carlo: θ += η (G − θᵀφ) φ for a sampled return G, with G = ρ (r + g G′) off-policy.
+//!
+//! On a trajectory, every visit is updated once its return is known. Other kinds of sampling give a lone transition,
+//! so each is rolled out to a return of its own.
+
+use std::sync::Arc;
+
+use super::step_size;
+use crate::exact::{Projected, Sparse};
+use crate::input::{Fields, Label, Number, Result};
+use crate::learn::engine::{ByStep, Notes, Stepwise};
+use crate::learn::evaluation::{Description, Problem};
+use crate::learn::{Algorithm, Goal, Learner, Sampler, Sampling, Setup};
+use crate::model::check_ends;
+use crate::random::{self, Generator};
+
+pub static MONTE_CARLO: Algorithm = Algorithm {
+    key: "monte-carlo",
+    name: "Monte Carlo",
+    goal: Goal::Evaluate,
+    source: "Reinforcement Learning: An Introduction",
+    formulas: &[("G = ρ (r + g G′)", "G = ⟨G⟩"), ("θ ← θ + η (G − θ^⊤ φ) φ", "θ ← θ + ⟨η⟩ × (⟨G⟩ − ⟨v⟩) φ")],
+    build,
+};
+
+const STEP: Number = step_size(Label::new("step", "Step size", "η"));
+/// On an endless trajectory, a return counts as known once the rest is discounted by this much.
+const NEGLIGIBLE: f64 = 1e-6;
+/// Below this discount a rollout goes on by chance instead, which ends it soon and adds no bias.
+const FAINT: f64 = 0.05;
+
+struct Trial {
+    problem: Arc<Problem>,
+    source: Source,
+    step: f64,
+    weights: Vec<f64>,
+    /// G, θᵀφ and η, if the last step made an update.
+    last: Option<[f64; 3]>,
+}
+
+enum Source {
+    /// The outcomes whose returns are not known yet, and how many must follow one before its return is.
+    Path(Vec<u32>, usize),
+    Rollouts(Arc<Sampler>, Generator),
+}
+
+impl Trial {
+    fn descend(&mut self, outcome: usize, target: f64, rate: f64) {
+        let (features, state) = (&self.problem.features.table, self.problem.samples[outcome].states().0);
+        let v = features.dot_row(state, &self.weights);
+        features.add_row(state, self.step * rate * (target - v), &mut self.weights);
+        self.last = Some([target, v, self.step * rate]);
+    }
+}
+
+fn roll_out(problem: &Problem, paths: &Sampler, mut outcome: usize, random: &mut Generator) -> f64 {
+    let (mut total, mut weight, mut discount) = (0.0, 1.0, 1.0);
+    loop {
+        let sample = &problem.samples[outcome];
+        weight *= sample.rho;
+        total += weight * discount * sample.reward;
+        if discount > FAINT {
+            discount *= sample.discount;
+        } else if random::unit(random) > sample.discount {
+            return total;
+        }
+        if weight * discount == 0.0 {
+            return total;
+        }
+        outcome = paths.draw_after(outcome, random);
+    }
+}
+
+impl Stepwise for Trial {
+    fn learn(&mut self, outcome: usize, rate: f64) {
+        let (waiting, horizon) = match &mut self.source {
+            Source::Path(waiting, horizon) => (waiting, *horizon),
+            Source::Rollouts(paths, random) => {
+                let target = roll_out(&self.problem, paths, outcome, random);
+                return self.descend(outcome, target, rate);
+            }
+        };
+        waiting.push(outcome as u32);
+        self.last = None;
+        let ended = self.problem.samples[outcome].discount == 0.0;
+        if !ended && waiting.len() < horizon.saturating_mul(2) {
+            return;
+        }
+        let (mut returns, mut later) = (vec![0.0; waiting.len()], 0.0);
+        for (slot, &outcome) in returns.iter_mut().zip(&*waiting).rev() {
+            let sample = &self.problem.samples[outcome as usize];
+            later = sample.rho * (sample.reward + sample.discount * later);
+            *slot = later;
+        }
+        let known: Vec<u32> = waiting.drain(..if ended { returns.len() } else { horizon }).collect();
+        known.into_iter().zip(returns).for_each(|(outcome, target)| self.descend(outcome as usize, target, rate));
+    }
+
+    fn weights(&self) -> &[f64] {
+        &self.weights
+    }
+
+    fn notes(&self) -> Notes {
+        ["G", "v", "η"].into_iter().zip(self.last.into_iter().flatten()).collect()
+    }
+}
+
+fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
+    let step = run.number(&STEP, 0.01)?;
+    let problem = Problem::read(run, setup, setup.model.blueprint.sampling.or(Some(Sampling::Trajectory)))?;
+    let (mdp, width) = (&problem.model.mdp, problem.features.width());
+    check_ends(mdp, &problem.behavior, "the behaviour policy")?;
+    let paths = (problem.sampling != Sampling::Trajectory).then(|| Sampler::path(mdp, &problem.behavior, &mdp.start));
+    let horizon =
+        if mdp.gamma < 1.0 { (libm::log(NEGLIGIBLE) / libm::log(mdp.gamma)) as usize + 1 } else { usize::MAX };
+    let length = crate::exact::horizon(mdp, &problem.behavior);
+    let (nanoseconds, note) = match paths {
+        Some(_) => (
+            20.0 + 40.0 * length,
+            "Monte Carlo rolls each sampled step out to a whole return, so it sees more transitions than its steps say.",
+        ),
+        None => (30.0, "Monte Carlo learns from a step only once that step's return is known."),
+    };
+    let (shared, paths) = (problem.clone(), paths.map(Arc::new));
+    let begin = move |weights, random| -> Box<dyn Stepwise> {
+        let source = paths.clone().map_or(Source::Path(Vec::new(), horizon), |paths| Source::Rollouts(paths, random));
+        Box::new(Trial { problem: shared.clone(), source, step, weights, last: None })
+    };
+    let numbers = (30.0 * length).min(setup.steps() as f64) as usize;
+    let method =
+        ByStep { begin: Box::new(begin), width, nanoseconds: nanoseconds + width as f64, numbers, stepper: None };
+
+    // Without bootstrapping, the fixed point is the true value's projection onto the features.
+    let nothing = Sparse::diagonal(&vec![0.0; mdp.states.len()]);
+    let projection = Projected::new(&problem.features, &problem.distribution, &nothing);
+    let fixed_point = Some(projection.solve(&problem.model.truth.value, 0.0));
+    let description = Description::new(MONTE_CARLO.name, Arc::new(method));
+    Description { fixed_point, stable_off_policy: true, note: Some(note), ..description }
+        .into_learner(problem, run, setup)
+}

@@ -1,0 +1,73 @@
+//! TD(λ) with accumulating traces: e = ρ (γ λ e + φ) and θ += η δ e. An episode's end clears the trace.
+
+use std::sync::Arc;
+
+use crate::exact::Projected;
+use crate::exact::sparse::{add_scaled, scale};
+use crate::input::{Edit, Fields, Label, Number, Remedy, Result, limits};
+use crate::learn::engine::{ByStep, Notes, Stepwise};
+use crate::learn::evaluation::{Description, Problem};
+use crate::learn::{Learner, SAMPLING, Sampling, Setup};
+use crate::text::short;
+
+pub const TRACE: Number = Number::new(Label::folded("trace", "Eligibility trace", "λ"), 0.0, 1.0).slider(0.0, 1.0);
+
+struct Trial {
+    problem: Arc<Problem>,
+    step: f64,
+    decay: f64,
+    weights: Vec<f64>,
+    trace: Vec<f64>,
+    /// The last step's g, by which the trace goes on.
+    discount: f64,
+    /// Its θᵀφ, θᵀφ′, δ and η.
+    last: [f64; 4],
+}
+
+impl Stepwise for Trial {
+    fn learn(&mut self, outcome: usize, rate: f64) {
+        let (sample, features) = (&self.problem.samples[outcome], &self.problem.features.table);
+        let (here, next) = sample.states();
+        let (v, v_next) = (features.dot_row(here, &self.weights), features.dot_row(next, &self.weights));
+        let delta = sample.reward + sample.discount * v_next - v;
+        // Dropping what is all but zero keeps subnormal numbers, which are slow, out of the trace.
+        scale(&mut self.trace, sample.rho * self.discount * self.decay, 1e-200);
+        features.add_row(here, sample.rho, &mut self.trace);
+        add_scaled(&mut self.weights, self.step * rate * delta, &self.trace);
+        (self.discount, self.last) = (sample.discount, [v, v_next, delta, self.step * rate]);
+    }
+
+    fn weights(&self) -> &[f64] {
+        &self.weights
+    }
+
+    fn notes(&self) -> Notes {
+        ["v", "v′", "δ", "η of trace"].into_iter().zip(self.last).collect()
+    }
+}
+
+pub fn build(step: f64, decay: f64, run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
+    let problem = Problem::read(run, setup, Some(Sampling::Trajectory))?;
+    if problem.sampling != Sampling::Trajectory {
+        let field = run.at(SAMPLING.label.key);
+        let remedy = Remedy::new("Follow one trajectory", [Edit::set(&field.path, "trajectory")]);
+        return Err(field.error("a trace remembers the path, so it needs \"trajectory\"").with_remedies([remedy]));
+    }
+    let (features, chain, width) = (&problem.features, &problem.chain, problem.features.width());
+    // With a weight for each state, every λ has TD's fixed point.
+    let fixed_point = if features.are_tabular() {
+        None
+    } else {
+        limits::check(&run.at(TRACE.label.key).place, "shared features with a trace", width, limits::OTHER_FEATURES)?;
+        Some(Projected::traced_fixed_point(features, &problem.distribution, chain, decay))
+    };
+    let shared = problem.clone();
+    let begin = move |weights, _| -> Box<dyn Stepwise> {
+        let (problem, trace) = (shared.clone(), vec![0.0; width]);
+        Box::new(Trial { problem, step, decay, weights, trace, discount: 0.0, last: [0.0; 4] })
+    };
+    let method =
+        ByStep { begin: Box::new(begin), width, nanoseconds: 20.0 + width as f64, numbers: width, stepper: None };
+    let description = Description::new(format!("TD({})", short(decay)), Arc::new(method));
+    Description { fixed_point, ..description }.into_learner(problem, run, setup)
+}
