@@ -40,6 +40,8 @@ export async function buildPage() {
     base: "./",
     configFile: false,
     logLevel: "warn",
+    // Links made in the copy on disk point here.
+    define: { "import.meta.env.VITE_SITE": JSON.stringify(process.env.TDLAB_SITE ?? "") },
     build: { assetsInlineLimit, write, modulePreload: false, chunkSizeWarningLimit: 5000 },
   });
   await build(settings(0, true));

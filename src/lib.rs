@@ -7,11 +7,14 @@
 pub mod draw;
 pub mod exact;
 pub mod experiment;
+pub mod import;
 pub mod input;
 pub mod learn;
 pub mod model;
+mod order;
 pub mod page;
 pub mod random;
+pub mod risk;
 mod spreadsheet;
 pub mod text;
 pub mod theory;

@@ -9,8 +9,10 @@ use std::sync::{Arc, Mutex};
 use clap::{Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 use tdlab::draw::{self, Figure, Theme};
-use tdlab::experiment::{Collector, Document, Plan, Shard, curves_csv, link, results, solution};
+use tdlab::experiment::{Collector, Harvest, Plan, Share, curves_csv, link, results, solution};
+use tdlab::import::{Imported, import};
 use tdlab::input::{Edit, Error, Result, limits};
+use tdlab::model::Repair;
 use tdlab::page::{Panel, Stage};
 
 /// Learn the value and the risk of a policy in a finite MDP, beside the exact answer.
@@ -40,12 +42,15 @@ enum Command {
     },
     /// Print a model's exact answers as JSON
     Solve {
-        /// An experiment, a model, a link, or - for standard input
+        /// An experiment, a model in any format that the page imports, a link, or - for standard input
         #[arg(value_name = "FILE-OR-LINK")]
         source: String,
         /// The discount, in place of the model's
         #[arg(long, value_name = "G", allow_negative_numbers = true)]
         gamma: Option<f64>,
+        /// Mend rows whose probabilities do not sum to 1
+        #[arg(long, value_name = "HOW")]
+        repair: Option<Repair>,
     },
     /// Print the fragment that opens an experiment on the page
     Link {
@@ -76,32 +81,45 @@ fn main() -> ExitCode {
 fn execute(command: Command) -> Result<String> {
     match command {
         Command::Run { source, threads, csv, svg } => {
-            let collector = run(Arc::new(Plan::new(&read(&source)?)?), threads)?;
+            let collector = run(Arc::new(plan(&source)?), threads)?;
             if let Some(path) = csv {
                 write(&path, &curves_csv(&collector, false))?;
             }
             if let Some(path) = svg {
-                let figure = Figure::new(720.0, 440.0, Theme::LIGHT, None);
+                let figure = Figure { standalone: true, ..Figure::new(720.0, 440.0, Theme::LIGHT) };
                 write(&path, &draw::svg(&Stage::finished(&collector).draw(Panel::Convergence, figure)))?;
             }
             Ok(results(&collector).to_string())
         }
-        Command::Solve { source, gamma } => {
-            let mut document = read(&source)?;
-            match gamma {
-                Some(gamma) if gamma.is_finite() => document.edit(&Edit::set("/model/gamma", gamma))?,
-                Some(_) => return Err(Error::new("--gamma", "expected a number from 0 to 1")),
-                None => {}
+        Command::Solve { source, gamma, repair } => {
+            if gamma.is_some_and(|gamma| !gamma.is_finite()) {
+                return Err(Error::new("--gamma", "expected a number from 0 to 1"));
             }
-            Ok(solution(&document)?.to_string())
+            let mut imported = read(&source)?;
+            let edits = gamma.map(|gamma| Edit::set("/model/gamma", gamma)).into_iter();
+            edits
+                .chain(repair.into_iter().flat_map(|repair| repair.remedy().edits))
+                .try_for_each(|edit| imported.document.edit(&edit))?;
+            let solved = solution(&imported).map_err(|mut error| {
+                if error.remedies.iter().any(|remedy| Repair::of(&remedy.edits[0]).is_some()) {
+                    error.cause += "; --repair rescale or --repair stay mends such rows";
+                }
+                error
+            });
+            Ok(solved?.to_string())
         }
-        Command::Link { source } => Ok(link::encode(&Plan::new(&read(&source)?)?.document)),
+        Command::Link { source } => Ok(link::encode(&plan(&source)?.document)),
     }
 }
 
-fn read(source: &str) -> Result<Document> {
+fn plan(source: &str) -> Result<Plan> {
+    let imported = read(source)?;
+    Plan::new(&if imported.is_foreign { imported.with_learners() } else { imported }.document)
+}
+
+fn read(source: &str) -> Result<Imported> {
     if link::is_link(source) {
-        return Document::read(source);
+        return link::decode(source).map(Imported::own);
     }
     let failed = |error: std::io::Error| Error::new(source, error.to_string());
     let file: Box<dyn Read> =
@@ -111,7 +129,8 @@ fn read(source: &str) -> Result<Document> {
     if bytes.len() > limits::FILE_BYTES {
         return Err(limits::file_too_large(source));
     }
-    Document::read(str::from_utf8(&bytes).map_err(|error| Error::new(source, format!("not UTF-8 text: {error}")))?)
+    // This decodes as the browser's FileReader does, by the byte order mark or else as UTF-8.
+    import(&encoding_rs::UTF_8.decode(&bytes).0)
 }
 
 fn write(path: &Path, text: &str) -> Result<()> {
@@ -120,21 +139,23 @@ fn write(path: &Path, text: &str) -> Result<()> {
 
 fn run(plan: Arc<Plan>, threads: Option<NonZeroUsize>) -> Result<Collector> {
     const SLICE_NANOSECONDS: f64 = 1e7;
-    let threads = threads.map_or(0, |threads| threads.get().min(plan.trials * plan.runs.len()).min(1024));
+    let threads =
+        threads.map_or(0, |threads| threads.get().min(plan.trials * plan.runs.len() + plan.cells()).min(1024));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(|error| Error::new("--threads", error.to_string()))?;
     // indicatif draws only where standard error is a terminal.
     let style =
         ProgressStyle::with_template("{wide_bar} step {human_pos} of {human_len}").expect("the template is valid");
-    let progress = ProgressBar::new(plan.steps()).with_style(style);
+    let progress = ProgressBar::new(plan.steps() * (1 + plan.cells() as u64)).with_style(style);
     let collector = Mutex::new(Collector::new(plan.clone()));
     pool.broadcast(|thread| {
-        let mut shard = Shard::new(plan.clone(), thread.index(), thread.num_threads());
-        while !shard.is_done() {
-            let records = shard.advance(SLICE_NANOSECONDS);
+        let mut share = Share::new(plan.clone(), thread.index(), thread.num_threads(), &[]);
+        while !share.is_done() {
+            let mut harvest = Harvest::default();
+            share.advance(SLICE_NANOSECONDS, &mut harvest);
             let mut collector = collector.lock().expect("no thread panics");
-            collector.absorb(records);
-            progress.set_position(collector.step());
+            collector.absorb(harvest);
+            progress.set_position(collector.step() + collector.cells.len() as u64 * plan.steps());
         }
     });
     progress.finish_and_clear();

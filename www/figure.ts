@@ -6,7 +6,7 @@ export const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 export class FigureElement extends HTMLElement {
   panel: Panel = "graph";
   stage: Stage | undefined;
-  /** Hears what was clicked. */
+  /** Hears what was clicked or dragged. */
   act: ((action: Action) => void) | undefined;
   /** The lines of the tooltip. */
   readout: string[] = [];
@@ -25,21 +25,34 @@ export class FigureElement extends HTMLElement {
   #zoom = 1;
   #inView = true;
   #pointer: [number, number] | undefined;
+  #anchor: [number, number] | undefined;
   #action: Action | null = null;
 
   constructor() {
     super();
     const canvas = this.#canvas;
     canvas.role = "img";
-    canvas.onpointermove = canvas.onpointerdown = (event) =>
-      this.#point([event.offsetX / this.#zoom, event.offsetY / this.#zoom]);
+    const place = (event: PointerEvent): [number, number] => [event.offsetX / this.#zoom, event.offsetY / this.#zoom];
+    canvas.onpointermove = (event) => this.#point(place(event));
+    canvas.onpointerdown = (event) => {
+      if (event.button !== 0) return;
+      canvas.setPointerCapture(event.pointerId);
+      this.#anchor = place(event);
+      this.#point(this.#anchor);
+    };
+    canvas.onpointerup = (event) => {
+      if (!this.#anchor) return;
+      this.#point(place(event));
+      this.#anchor = undefined;
+      if (this.#action) this.act?.(this.#action);
+    };
     // A finger that lifts leaves its tooltip behind, since it hid it until then.
     canvas.onpointerleave = (event) => {
       if (event.pointerType !== "touch") this.#point(undefined);
     };
-    canvas.onpointercancel = () => this.#point(undefined);
-    canvas.onclick = () => {
-      if (this.#action) this.act?.(this.#action);
+    canvas.onpointercancel = () => {
+      this.#anchor = undefined;
+      this.#point(undefined);
     };
   }
 
@@ -66,6 +79,8 @@ export class FigureElement extends HTMLElement {
       height: height / zoom,
       dark: darkScheme.matches,
       pointer: this.#pointer,
+      anchor: this.#anchor,
+      standalone: false,
     };
     const drawn = this.stage.paint(sheet, canvas);
     canvas.ariaLabel = drawn.description;

@@ -1,22 +1,23 @@
 // One run of an experiment's trials, shared among workers.
 import { Superseded, type Helper } from "./helper";
+import type { Opened } from "./pkg/tdlab";
 
 /** A worker sees no message while it computes, so it computes only this long at a time. */
 const SLICE_MS = 8;
 
 export class Job {
-  /** Settles when every trial has ended and every record is delivered. */
+  /** Settles when every trial has ended and every harvest is delivered. */
   readonly finished: Promise<unknown>;
   #cancelled = false;
   #held = false;
   readonly #waiting: (() => void)[] = [];
 
-  constructor(text: string, helpers: Helper[], deliver: (records: Uint8Array) => Promise<void>) {
+  constructor({ text, known_cells }: Opened, helpers: Helper[], deliver: (harvest: Uint8Array) => Promise<void>) {
     this.finished = Promise.all(
       helpers.map(async (helper, index) => {
         await helper.clear();
         await this.#turn();
-        await helper.call((lab) => lab.startShard(text, index, helpers.length));
+        await helper.call((lab) => lab.startShare(text, index, helpers.length, Uint32Array.from(known_cells)));
         // With a second slice always queued, the worker never waits for the main thread.
         await Promise.all([this.#work(helper, deliver), this.#work(helper, deliver)]);
       }),
@@ -38,12 +39,12 @@ export class Job {
     if (this.#cancelled) throw new Superseded();
   }
 
-  async #work(helper: Helper, deliver: (records: Uint8Array) => Promise<void>): Promise<void> {
+  async #work(helper: Helper, deliver: (harvest: Uint8Array) => Promise<void>): Promise<void> {
     for (;;) {
       await this.#turn();
-      const records = await helper.call((lab) => lab.advance(SLICE_MS));
-      if (!records) return;
-      await deliver(records);
+      const harvest = await helper.call((lab) => lab.advance(SLICE_MS));
+      if (!harvest) return;
+      if (harvest.length > 0) await deliver(harvest);
     }
   }
 }

@@ -1,11 +1,11 @@
-import { render } from "lit-html";
 import { XzReadableStream } from "xz-decompress";
 import { App } from "./app";
-import { darkScheme, type FigureElement } from "./figure";
+import { acceptDropsAndPastes } from "./files";
+import { listenForKeys } from "./keys";
+import { keepDrawn } from "./painter";
 import init from "./pkg/tdlab";
 import wasmAddress from "./pkg/tdlab.wasm.xz?url";
 import { Session } from "./session";
-import { page } from "./views/page";
 
 const root = document.getElementById("app") ?? document.body;
 
@@ -17,21 +17,9 @@ async function start(): Promise<Session> {
   await init({ module_or_path: module });
   const app = new App(session);
 
-  let frame: number | undefined;
-  const draw = (): void => {
-    if (frame !== undefined) cancelAnimationFrame(frame);
-    frame = undefined;
-    render(page(app), root);
-    for (const figure of root.querySelectorAll<FigureElement>("td-figure")) figure.paint(session.status !== "running");
-  };
-  session.addEventListener("change", () => {
-    const { status } = session;
-    // Whoever waits for a status should find the page already showing it.
-    if (status !== document.body.dataset.status && status !== "running") draw();
-    else frame ??= requestAnimationFrame(draw);
-    document.body.dataset.status = status;
-  });
-  darkScheme.addEventListener("change", draw);
+  keepDrawn(app, root);
+  listenForKeys(app);
+  acceptDropsAndPastes(session);
   session.openAddress();
   return session;
 }

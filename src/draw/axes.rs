@@ -20,10 +20,11 @@ impl Scale {
         Self { from, to: if to > from { to } else { from * 10.0 }, logarithmic: true }
     }
 
-    /// Whole decades around a range of positive numbers.
+    /// Whole decades around a range of positive numbers, or half decades around a wide one.
     pub fn decades((least, most): (f64, f64)) -> Self {
-        let power = |exponent: f64| libm::pow(10.0, exponent.clamp(-300.0, 300.0));
-        Self::log(power(libm::log10(least).floor()), power(libm::log10(most).ceil()))
+        let parts = if most > 100.0 * least { 2.0 } else { 1.0 };
+        let power = |exponent: f64| libm::pow(10.0, (exponent / parts).clamp(-300.0, 300.0));
+        Self::log(power((parts * libm::log10(least)).floor()), power((parts * libm::log10(most)).ceil()))
     }
 
     pub fn linear(from: f64, to: f64) -> Self {
@@ -164,6 +165,11 @@ impl Axes {
     pub fn band(&self, figure: &mut Figure, low: &[(f64, f64)], high: &[(f64, f64)], color: Color) {
         let outline = self.place(low).into_iter().chain(self.place(high).into_iter().rev()).collect();
         figure.area(self.frame.clip_polygon(outline), color);
+    }
+
+    /// A vertical line across the frame.
+    pub fn upright(&self, figure: &mut Figure, x: f64, pen: Pen) -> Option<Point> {
+        self.line(figure, &[(x, self.y.from), (x, self.y.to)], pen)
     }
 
     /// A horizontal line across the frame, which gives its right end if it is in view.

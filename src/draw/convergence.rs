@@ -3,9 +3,10 @@
 use super::axes::{Axes, Scale};
 use super::figure::{Font, Pen};
 use super::geometry::{extent, point};
-use super::labels::{EndLabel, Room, end_labels, naming_room};
-use super::{Color, Figure, Point, Rect};
-use crate::experiment::{Band, Center, Frame, Statistics};
+use super::labels::{EndLabel, Room, end_labels, legend, naming_room};
+use super::promises::{Promises, fitted_slope};
+use super::{Color, Figure, Rect};
+use crate::experiment::{Frame, Statistics};
 use crate::learn::{Curve, Goal};
 use crate::page::Stage;
 use crate::text::{count, short};
@@ -26,22 +27,6 @@ struct Series<'a> {
     floor: Option<f64>,
 }
 
-pub fn center_of(statistics: &Statistics, center: Center) -> f64 {
-    match center {
-        Center::Mean => statistics.mean,
-        Center::Median => statistics.median,
-        Center::Rms => statistics.rms,
-    }
-}
-
-fn band_of(statistics: &Statistics, band: Band) -> Option<[f64; 2]> {
-    match band {
-        Band::Spread => Some([statistics.low, statistics.high]),
-        Band::Confidence => Some([-1.96, 1.96].map(|z| statistics.mean + z * statistics.standard_error)),
-        Band::None => None,
-    }
-}
-
 fn gather<'a>(stage: &'a Stage, figure: &Figure) -> Vec<Series<'a>> {
     let (scene, view) = (&stage.scene, &stage.scene.view);
     let series = scene.runs.iter().enumerate().filter_map(|(run, shown)| {
@@ -52,8 +37,8 @@ fn gather<'a>(stage: &'a Stage, figure: &Figure) -> Vec<Series<'a>> {
             xs.iter().zip(frames).filter_map(|(&x, frame)| Some((x, read(&frame.statistics[index])?))).collect()
         };
         Some(Series {
-            center: trace(&|statistics| Some(center_of(statistics, view.center))),
-            band: [0, 1].map(|side| trace(&|statistics| Some(band_of(statistics, view.band)?[side]))),
+            center: trace(&|statistics| Some(statistics.center(view.center))),
+            band: [0, 1].map(|side| trace(&|statistics| Some(statistics.band(view.band)?[side]))),
             floor: shown.floors[index].filter(|_| stage.is_revealed()),
             color: figure.theme.learner(run),
             label: &shown.label,
@@ -67,12 +52,12 @@ fn gather<'a>(stage: &'a Stage, figure: &Figure) -> Vec<Series<'a>> {
 }
 
 /// Fits the runs that converge. One that diverges gets a few decades to climb, and then leaves the plot.
-fn y_scale(stage: &Stage, all: &[Series], extras: &[f64]) -> Scale {
+fn y_scale(stage: &Stage, all: &[Series], extras: &[f64], promises: &Promises) -> Scale {
     let (view, mut values) = (&stage.scene.view, extras.to_vec());
     for series in all {
         // Every computed frame counts, so that the axis holds still while time is scrubbed.
         let frames = &stage.frames[series.run];
-        let centers = frames.iter().map(|frame| center_of(&frame.statistics[series.index], view.center));
+        let centers = frames.iter().map(|frame| frame.statistics[series.index].center(view.center));
         let start = centers.clone().find(|center| *center != 0.0 && center.is_finite()).unwrap_or(1.0).abs();
         let diverges = frames.last().is_some_and(|frame| frame.diverged > 0);
         let reach = match (diverges, view.curve.is_logarithmic()) {
@@ -81,7 +66,7 @@ fn y_scale(stage: &Stage, all: &[Series], extras: &[f64]) -> Scale {
             (true, false) => 10.0 * start.max(series.floor.unwrap_or(0.0).abs()),
         };
         for (frame, center) in frames.iter().zip(centers) {
-            let band = band_of(&frame.statistics[series.index], view.band).unwrap_or([center; 2]);
+            let band = frame.statistics[series.index].band(view.band).unwrap_or([center; 2]);
             let low = if view.curve.is_logarithmic() { band[0].max(center / 5.0) } else { band[0] };
             values.extend(
                 [low, center, band[1]].map(|y| y.clamp(-reach, reach)).into_iter().filter(|y| y.abs() < f64::MAX),
@@ -94,24 +79,43 @@ fn y_scale(stage: &Stage, all: &[Series], extras: &[f64]) -> Scale {
     let (least, most) = extent(values.into_iter().filter(|&y| y > 0.0)).unwrap_or((1e-3, 1.0));
     let floors = all.iter().filter_map(|series| series.floor).filter(|&floor| floor > least * 1e-3);
     let (least, most) = floors.fold((least, most), |(least, most), floor| (least.min(floor * 0.8), most.max(floor)));
-    Scale::decades((least.max(most * 1e-12), most))
+    // A bound may add as many decades again as half the data spans. One further off is shown by its ratio.
+    let (least, reach) = (least.max(most * 1e-12), most * (most / least.max(most * 1e-12)).sqrt().max(30.0));
+    Scale::decades((least, promises.ends().filter(|&end| end <= reach).fold(most, |most, end| most.max(2.0 * end))))
 }
 
 pub fn draw(stage: &Stage, figure: &mut Figure) {
     let (scene, view) = (&stage.scene, &stage.scene.view);
     let all = gather(stage, figure);
-    let keys: Vec<_> = all.iter().map(|series| (Pen::new(series.color, 2.5), series.label.to_string())).collect();
-    let (area, margin) = naming_room(figure, &keys, 60.0);
+    let promises = Promises::new(stage);
+    let (mut keys, styles) = (
+        all.iter().map(|series| (Pen::new(series.color, 2.5), series.label.to_string())).collect::<Vec<_>>(),
+        promises.keys(figure),
+    );
+    if figure.is_narrow() {
+        keys.extend(styles.iter().cloned().chain(promises.named_keys(figure)));
+    }
+    let (area, margin) = naming_room(figure, &keys, if view.curve.is_logarithmic() { 122.0 } else { 60.0 });
     let faint = stage.faint_curves();
     let held: Vec<f64> = faint.iter().flat_map(|(_, points)| points).map(|at| at.1).collect();
     let (first, last) = extent(all.iter().flat_map(|series| series.xs.iter().copied())).unwrap_or((1.0, 10.0));
-    let axes = Axes::within(area, Scale::log(first, last), y_scale(stage, &all, &held));
+    let axes = Axes::within(area, Scale::log(first, last), y_scale(stage, &all, &held, &promises));
     let x_title = match (scene.goal, view.against_samples) {
         (_, true) => "samples",
         (Goal::Evaluate, _) => "steps",
         (Goal::Improve, _) => "iterations",
     };
-    axes.draw(figure, x_title, &format!("{}, {}", view.curve.name(), view.curve.formula()));
+    let title = if figure.standalone {
+        format!("{}, {}", view.curve.name(), view.curve.formula())
+    } else {
+        view.curve.formula().into()
+    };
+    axes.draw(figure, x_title, &title);
+    let (font, top) = (figure.quiet_font(), axes.frame.top - 27.0);
+    let left = figure.bounds.right - styles.iter().map(|key| 33.0 + font.width(&key.1)).sum::<f64>();
+    if margin.is_some() && left > font.width(&title) + 24.0 {
+        legend(figure, Rect { left, top, ..figure.bounds }, &styles);
+    }
 
     for (run, points) in &faint {
         axes.line(figure, points, Pen::new(figure.theme.learner(*run).faded(0.22), 2.0));
@@ -126,20 +130,51 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
         room.take(Rect::around(axes.at(at.0, at.1), 6.0, 6.0));
     }
     draw_floors(figure, &axes, &all, view.curve, &mut room);
-    let label = |(series, end): (&Series, Option<Point>)| {
-        let diverged = series.frames.last()?.diverged;
-        let details = (diverged > 0).then(|| "diverged".to_string()).into_iter().collect();
-        let end = end.unwrap_or(point(
-            axes.frame.right,
-            axes.at(1.0, series.center.last()?.1).y.clamp(axes.frame.top, axes.frame.bottom),
-        ));
-        Some(EndLabel { end, color: series.color, name: series.label.into(), details })
-    };
+    let mut labels = promises.draw(figure, &axes);
+    if let Some(&(x, y)) =
+        all.iter().find_map(|series| series.center.first()).filter(|_| view.curve == Curve::AverageSquaredGradient)
+    {
+        let (guide, color) = ([(x, y), (last, y * libm::pow(last / x, -0.25))], figure.theme.muted);
+        let end = axes.line(figure, &guide, Pen::new(color, 1.75).dashed(0.5, 5.0));
+        labels.extend(end.map(|end| EndLabel {
+            end,
+            color,
+            name: "Theorem 4.3's rate".into(),
+            details: vec!["slope −¼".into()],
+        }));
+    }
+    for (series, end) in all.iter().zip(ends) {
+        if let Some(&(_, y)) = series.center.last() {
+            let end =
+                end.unwrap_or(point(axes.frame.right, axes.at(1.0, y).y.clamp(axes.frame.top, axes.frame.bottom)));
+            labels.push(EndLabel {
+                end,
+                color: series.color,
+                name: series.label.into(),
+                details: details(series, &promises, view.curve),
+            });
+        }
+    }
     if let Some(margin) = margin {
-        end_labels(figure, margin, all.iter().zip(ends).filter_map(label).collect());
+        end_labels(figure, margin, &labels);
     }
     describe(stage, figure, &all);
-    hover(stage, figure, &axes, &all);
+    hover(stage, figure, &axes, &all, &promises);
+}
+
+/// What stands under a run's name.
+fn details(series: &Series, promises: &Promises, curve: Curve) -> Vec<String> {
+    if series.frames.last().is_some_and(|frame| frame.diverged > 0) {
+        return vec!["diverged".into()];
+    }
+    let slope = |name: &str, points: &[(f64, f64)]| {
+        let slope = (fitted_slope(points).filter(|_| curve.is_logarithmic())? * 100.0).round() / 100.0;
+        Some(format!("{name} {}", short(slope)))
+    };
+    let fitted = slope("slope", &series.center);
+    let predicted =
+        fitted.as_ref().and_then(|_| slope("predicted", &promises.predicted(series.run, series.center.len())));
+    fitted.into_iter().chain(predicted).collect()
 }
 
 fn draw_floors(figure: &mut Figure, axes: &Axes, all: &[Series], curve: Curve, room: &mut Room) {
@@ -173,7 +208,7 @@ fn describe(stage: &Stage, figure: &mut Figure, all: &[Series]) {
     }
 }
 
-fn hover(stage: &Stage, figure: &mut Figure, axes: &Axes, all: &[Series]) {
+fn hover(stage: &Stage, figure: &mut Figure, axes: &Axes, all: &[Series], promises: &Promises) {
     let Some(pointer) = figure.pointer.filter(|&at| axes.frame.grown(8.0).contains(at)) else { return };
     let distance = |x: f64| (axes.at(x, 1.0).x - pointer.x).abs();
     let nearest = |series: &Series| {
@@ -203,6 +238,7 @@ fn hover(stage: &Stage, figure: &mut Figure, axes: &Axes, all: &[Series]) {
         let range = series.band[0].get(i).map(|low| format!("  ({} to {})", short(low.1), short(series.band[1][i].1)));
         let name = crate::text::clipped(series.label, 26);
         lines.push((Some(series.color), format!("{name}: {}{}", short(series.center[i].1), range.unwrap_or_default())));
+        lines.extend(promises.readout(series.run, i).into_iter().map(|line| (None, line)));
     }
     figure.tooltip(Rect::around(point(rule, pointer.y), 0.0, 0.0), &lines);
 }

@@ -114,22 +114,28 @@ pub struct Figure {
     pub bounds: Rect,
     pub theme: Theme,
     pub pointer: Option<Point>,
+    /// Where the pointer was pressed, while it is down.
+    pub anchor: Option<Point>,
+    /// Whether it is for export, and so must say what the page says around it.
+    pub standalone: bool,
     pub shapes: Vec<Shape>,
     /// What it shows, for those who cannot see it.
     pub description: String,
     /// The lines of the tooltip, if the pointer is on something.
     pub readout: Vec<String>,
-    /// What a click at the pointer would do.
+    /// What letting go of the pointer would do.
     pub action: Option<Action>,
 }
 
 impl Figure {
-    pub fn new(width: f64, height: f64, theme: Theme, pointer: Option<Point>) -> Self {
+    pub fn new(width: f64, height: f64, theme: Theme) -> Self {
         let bounds = Rect { left: 0.0, top: 0.0, right: width, bottom: height };
         let mut figure = Self {
             bounds,
             theme,
-            pointer,
+            pointer: None,
+            anchor: None,
+            standalone: false,
             shapes: Vec::new(),
             description: String::new(),
             readout: Vec::new(),
@@ -137,6 +143,13 @@ impl Figure {
         };
         figure.slab(bounds, 0.0, theme.paper);
         figure
+    }
+
+    /// For a thumbnail.
+    #[must_use]
+    pub fn wordless(mut self) -> Self {
+        self.shapes.retain(|shape| !matches!(shape, Shape::Text { .. }));
+        self
     }
 
     pub fn is_narrow(&self) -> bool {
@@ -164,6 +177,18 @@ impl Figure {
     pub fn marker(&mut self, center: Point, radius: f64, color: Color) {
         self.disc(center, radius + 1.25, self.theme.paper);
         self.disc(center, radius, color);
+    }
+
+    pub fn ring(&mut self, center: Point, radius: f64, pen: Pen) {
+        self.line((0..=32).map(|i| center + heading(f64::from(i) * FRAC_PI_2 / 8.0) * radius).collect::<Vec<_>>(), pen);
+    }
+
+    /// Of these spots, the one nearest the pointer, if it is within `reach`.
+    pub fn pointed_at(&self, spots: &[Point], reach: f64) -> Option<usize> {
+        let distance = |index: usize| self.pointer.map_or(f64::MAX, |pointer| (spots[index] - pointer).norm());
+        (0..spots.len())
+            .reduce(|a, b| if distance(b) < distance(a) { b } else { a })
+            .filter(|&index| distance(index) <= reach)
     }
 
     pub fn cross(&mut self, center: Point, radius: f64, color: Color) {

@@ -68,10 +68,10 @@ fn wrap(name: &str, font: Font, width: f64) -> Vec<String> {
 }
 
 /// Stacks labels in the margin, each as near its line's end as the others allow.
-pub fn end_labels(figure: &mut Figure, margin: Rect, mut labels: Vec<EndLabel>) {
-    labels.sort_by(|a, b| a.end.y.total_cmp(&b.end.y));
+pub fn end_labels(figure: &mut Figure, margin: Rect, labels: &[EndLabel]) {
+    let labels = crate::order::sorted_by(labels, |label| label.end.y);
     let (font, small) = (Font::new(figure.theme.ink, 12.0).bold(), Font::new(figure.theme.muted, 11.0));
-    let full = |label: &EndLabel| {
+    let full = |label: &&EndLabel| {
         let name =
             wrap(&label.name, font, margin.width()).into_iter().map(|line| (line, Font { color: label.color, ..font }));
         name.chain(label.details.iter().map(|line| (small.fitted(line, margin.width()), small))).collect::<Vec<_>>()
@@ -80,7 +80,7 @@ pub fn end_labels(figure: &mut Figure, margin: Rect, mut labels: Vec<EndLabel>) 
     let mut gap = 5.0;
     if blocks.iter().map(|block| block.len() as f64 * LEADING + gap).sum::<f64>() > margin.height() {
         let brief =
-            |label: &EndLabel| vec![(font.fitted(&label.name, margin.width()), Font { color: label.color, ..font })];
+            |label: &&EndLabel| vec![(font.fitted(&label.name, margin.width()), Font { color: label.color, ..font })];
         (blocks, gap) = (labels.iter().map(brief).take((margin.height() / LEADING) as usize).collect(), 0.0);
     }
     let height = |index: usize| blocks[index].len() as f64 * LEADING + gap;

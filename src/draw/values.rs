@@ -37,8 +37,10 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
     let (graph, theme) = (&stage.scene.graph, figure.theme);
     let states: Vec<usize> = (0..graph.nodes.len()).filter(|&state| !graph.nodes[state].is_end).collect();
     let truth = stage.truth().map(|estimate| Layer { name: stage.scene.truth_name(), color: theme.muted, estimate });
-    let learned = stage.scene.runs.iter().enumerate().filter_map(|(run, shown)| {
-        Some(Layer { name: &shown.label, color: theme.learner(run), estimate: stage.estimate(run)? })
+    let learned = stage.scene.runs.iter().enumerate().map(|(run, shown)| Layer {
+        name: &shown.label,
+        color: theme.learner(run),
+        estimate: stage.estimate(run),
     });
     let learned: Vec<Layer> = learned.collect();
     let layers = || truth.iter().chain(&learned);
@@ -78,7 +80,7 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
             );
         }
     }
-    figure.description = "Each state's estimated return against the exact one. The table below has the numbers.".into();
+    figure.description = "Each state's estimated return against the exact one. The table has the numbers.".into();
     if let Some(pointer) = figure.pointer.filter(|&at| axes.frame.contains(at)) {
         let position = (axes.value_at(pointer).0.round() as usize).min(states.len() - 1);
         let lines = layers()

@@ -12,8 +12,8 @@ mod stationary;
 
 pub use basis::Basis;
 pub use gradient::Performance;
-pub use moments::{Chain, Moments, endless_state, horizon};
+pub use moments::{Chain, Moments, endless_state, horizon, nanoseconds_to_solve};
 pub use optimal::optimal_policy;
-pub use projected::Projected;
+pub use projected::{Projected, least_squares};
 pub use sparse::Sparse;
 pub use stationary::LongRun;

@@ -95,3 +95,9 @@ pub fn horizon(mdp: &Mdp, policy: &Policy) -> f64 {
     }
     Resolvent::new(mdp.matrix(policy, |_| 1.0)).solve(&mdp.expect(policy, |_| 1.0)).into_iter().fold(1.0, f64::max)
 }
+
+/// What finding one policy's moments costs, roughly.
+pub fn nanoseconds_to_solve(mdp: &Mdp) -> f64 {
+    let (states, outcomes) = (mdp.states.len() as f64, mdp.outcomes.len() as f64);
+    2000.0 + 60.0 * outcomes + (states * states * states / 4.0).min(3000.0 * outcomes)
+}

@@ -2,7 +2,7 @@
 //!
 //! The value has g = γ and y = r₁. The second moment has g = γ² and y = r₂ + 2γ C Φv v̄.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DMatrix;
 
 use super::Chain;
 use super::basis::{Basis, RANK_TOLERANCE};
@@ -60,7 +60,11 @@ impl Projected {
             Resolvent::new(chain).solve(&(0..known.len()).map(|i| known[i] / divisor(i)).collect::<Vec<_>>())
         } else {
             let matrix = DMatrix::from_diagonal(&diagonal.into()) - self.onward.to_dense();
-            least_squares(matrix, &known.into()).iter().zip(lengths).map(|(y, length)| y / length).collect()
+            least_squares(matrix, &DMatrix::from_vec(known.len(), 1, known))
+                .iter()
+                .zip(lengths)
+                .map(|(y, length)| y / length)
+                .collect()
         };
         self.basis.span.apply_transposed(&coordinates)
     }
@@ -78,7 +82,7 @@ impl Projected {
 }
 
 /// Off-policy the matrix can be singular, as θ→2θ's is at γ = 5/6. Its natural size is 1, or more if regularised.
-fn least_squares(matrix: DMatrix<f64>, known: &DVector<f64>) -> DVector<f64> {
+pub fn least_squares(matrix: DMatrix<f64>, known: &DMatrix<f64>) -> DMatrix<f64> {
     let lu = matrix.clone().lu();
     let regular = lu.u().diagonal().amin() > RANK_TOLERANCE;
     let solved = if regular { lu.solve(known) } else { None };

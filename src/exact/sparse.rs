@@ -193,6 +193,15 @@ pub fn add_scaled(target: &mut [f64], factor: f64, x: &[f64]) {
     rest.iter_mut().zip(x_rest).for_each(|(target, x)| *target += factor * x);
 }
 
+/// `target += left · right`, for dense matrices that go column by column. `left` has this `height`.
+pub fn add_product(target: &mut [f64], left: &[f64], height: usize, right: &[f64]) {
+    for (target, factors) in target.chunks_mut(height).zip(right.chunks(left.len() / height)) {
+        for (column, &factor) in left.chunks(height).zip(factors).filter(|entry| *entry.1 != 0.0) {
+            add_scaled(target, factor, column);
+        }
+    }
+}
+
 /// `x *= factor`, with whatever falls below `least` set to zero.
 pub fn scale(x: &mut [f64], factor: f64, least: f64) {
     let (fours, rest) = x.as_chunks_mut();

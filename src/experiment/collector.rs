@@ -1,13 +1,13 @@
 //! Gathers the shards' records, which come in any order, into a summary of each run at each checkpoint.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Plan, Record, Shard, Statistics};
+use super::{Cell, Harvest, Plan, Record, Share, Statistics};
 use crate::exact::sparse::add_scaled;
 use crate::learn::Estimate;
+use crate::order::sorted_by;
 
 /// One run at one checkpoint.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,38 +37,38 @@ pub struct Collector {
     pub plan: Arc<Plan>,
     /// By run, then by checkpoint.
     pub frames: Vec<Vec<Frame>>,
-    /// By run and checkpoint.
-    waiting: BTreeMap<(usize, usize), Vec<Record>>,
+    /// The sweep's, in the order they came.
+    pub cells: Vec<Cell>,
+    /// By run, then by checkpoint.
+    waiting: Vec<Vec<Vec<Record>>>,
 }
 
 impl Collector {
     pub fn new(plan: Arc<Plan>) -> Self {
-        Self { frames: vec![Vec::new(); plan.runs.len()], plan, waiting: BTreeMap::new() }
+        let waiting = vec![vec![Vec::new(); plan.checkpoints.len()]; plan.runs.len()];
+        Self { frames: vec![Vec::new(); plan.runs.len()], plan, cells: Vec::new(), waiting }
     }
 
     /// Runs the whole experiment on this thread.
     pub fn complete(plan: Arc<Plan>) -> Self {
-        let (mut shard, mut collector) = (Shard::new(plan.clone(), 0, 1), Self::new(plan));
-        while !shard.is_done() {
-            collector.absorb(shard.advance(1e7));
+        let (mut share, mut collector) = (Share::new(plan.clone(), 0, 1, &[]), Self::new(plan));
+        while !share.is_done() {
+            let mut harvest = Harvest::default();
+            share.advance(1e7, &mut harvest);
+            collector.absorb(harvest);
         }
         collector
     }
 
-    pub fn absorb(&mut self, records: Vec<Record>) {
-        for record in records {
-            let key = (record.run, record.checkpoint);
-            let arrived = self.waiting.entry(key).or_default();
+    pub fn absorb(&mut self, harvest: Harvest) {
+        self.cells.extend(harvest.cells);
+        for record in harvest.records {
+            let (run, arrived) = (record.run, &mut self.waiting[record.run][record.checkpoint]);
             arrived.push(record);
-            if arrived.len() == self.plan.groups(key.0).len() {
-                let records = self.waiting.remove(&key).unwrap_or_default();
-                self.frames[key.0].push(summarize(&self.plan, records));
+            if arrived.len() == self.plan.groups(run).len() {
+                self.frames[run].push(summarize(&self.plan, std::mem::take(arrived)));
             }
         }
-    }
-
-    pub fn is_done(&self) -> bool {
-        self.frames.iter().all(|frames| frames.len() == self.plan.checkpoints.len())
     }
 
     /// The last step that every run has reached.
@@ -77,8 +77,8 @@ impl Collector {
     }
 }
 
-fn summarize(plan: &Plan, mut records: Vec<Record>) -> Frame {
-    records.sort_unstable_by_key(|record| record.trials.start);
+fn summarize(plan: &Plan, arrived: Vec<Record>) -> Frame {
+    let records = sorted_by(&arrived, |record| record.trials.start as f64);
     let (run, checkpoint) = (records[0].run, records[0].checkpoint);
     let learner = &plan.runs[run].learner;
     let curves = learner.curves().len();

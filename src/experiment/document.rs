@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::link;
 use crate::input::{Edit, Error, Result, limits};
-use crate::model::{Row, Rows};
+use crate::model::{Repair, Row, Rows};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
@@ -49,12 +49,15 @@ impl Document {
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string(&Joined(&self.tree, self.rows.as_deref(), true)).expect("JSON values can be written")
+        serde_json::to_string(&Joined(&self.tree, self.rows.as_deref(), true))
+            .expect("JSON values can be written")
+            // In a file, that character would read as a sign of the wrong encoding.
+            .replace('\u{fffd}', "\\ufffd")
     }
 
     /// Whether the two differ at most in how they are shown.
     pub fn has_same_results(&self, other: &Self) -> bool {
-        let shown = |key: &str| ["title", "notes", "view"].contains(&key);
+        let shown = |key: &str| ["title", "notes", "view", "lesson", "try"].contains(&key);
         let mut keys = [self, other].into_iter().filter_map(|document| document.tree.as_object()).flat_map(Map::keys);
         self.rows == other.rows && keys.all(|key| shown(key) || self.tree[key] == other.tree[key])
     }
@@ -72,8 +75,9 @@ impl Document {
 
     /// An edit of the whole experiment, at the empty path, replaces it.
     pub fn edit(&mut self, edit: &Edit) -> Result<()> {
-        match edit.path.as_str() {
-            "" => *self = Self::from_json(&edit.value.to_string())?,
+        match (edit.path.as_str(), Repair::of(edit)) {
+            ("", _) => *self = Self::from_json(&edit.value.to_string())?,
+            (_, Some(repair)) => self.rows.iter_mut().for_each(|rows| repair.apply(Arc::make_mut(rows))),
             _ => edit.apply(&mut self.tree)?,
         }
         Ok(())

@@ -1,14 +1,15 @@
 //! Links. The whole experiment travels in the fragment, so no server sees it.
 //!
 //! A link ends with its version, `&v=1`. That shows when one was cut off, and no chat or mail program takes a final
-//! digit for punctuation.
+//! digit for punctuation. Only an unchanged lesson goes without: `#lesson=baird`.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
+use super::lessons::lesson;
 use super::{Document, VERSION, readable};
-use crate::input::{Error, Result, limits};
+use crate::input::{Edit, Error, Remedy, Result, limits};
 
 /// Longer readable links are compressed instead.
 const LONGEST_READABLE: usize = 700;
@@ -21,13 +22,19 @@ pub fn is_link(text: &str) -> bool {
 /// The fragment, from its `#`.
 pub fn encode(document: &Document) -> String {
     let finish = |body: String| format!("#{body}&v={VERSION}");
-    // Whatever the readable form cannot carry exactly is compressed.
-    let short =
-        document.rows.is_none().then(|| readable::write(&document.tree)).filter(|body| body.len() <= LONGEST_READABLE);
-    short.map(finish).filter(|link| decode(link).is_ok_and(|read| read == *document)).unwrap_or_else(|| {
-        let packed = miniz_oxide::deflate::compress_to_vec_zlib(document.to_json().as_bytes(), 6);
-        finish(format!("z={}", URL_SAFE_NO_PAD.encode(packed)))
-    })
+    let of_lesson = document.tree["lesson"].as_str().and_then(|key| {
+        let mut pairs = vec![format!("lesson={key}")];
+        readable::changes("", &lesson(key).ok()?.tree, &document.tree, &mut pairs);
+        Some(if pairs.len() == 1 { format!("#{}", pairs[0]) } else { finish(pairs.join("&")) })
+    });
+    // Whatever the readable forms cannot carry exactly is compressed.
+    let short = document.rows.is_none().then(|| of_lesson.unwrap_or_else(|| finish(readable::write(&document.tree))));
+    short
+        .filter(|link| link.len() <= LONGEST_READABLE && decode(link).is_ok_and(|read| read == *document))
+        .unwrap_or_else(|| {
+            let packed = miniz_oxide::deflate::compress_to_vec_zlib(document.to_json().as_bytes(), 6);
+            finish(format!("z={}", URL_SAFE_NO_PAD.encode(packed)))
+        })
 }
 
 pub fn decode(link: &str) -> Result<Document> {
@@ -39,12 +46,23 @@ pub fn decode(link: &str) -> Result<Document> {
         .map(|pair| pair.split_once('=').unwrap_or((pair, "")))
         .collect();
     let find = |key: &str| pairs.iter().find(|pair| pair.0 == key && !pair.1.is_empty()).map(|pair| pair.1);
-    if find("v").is_none() {
-        return Err(Error::new("link", format!("it seems to be cut off: a whole link ends with &v={VERSION}")));
+    let mut document = match (find("z"), find("lesson")) {
+        (None, Some(key)) => lesson(key),
+        (None, None) => Ok(Document::new(serde_json::json!({}))),
+        (Some(packed), _) => unpack(packed),
+    };
+    if let Ok(Document { tree, .. }) = &mut document {
+        let read = readable::read(pairs.iter().copied().filter(|pair| pair.0 != "z"), tree);
+        document = read.and(document);
     }
-    let mut document = find("z").map_or_else(|| Ok(Document::new(serde_json::json!({}))), unpack)?;
-    readable::read(pairs.iter().copied().filter(|pair| pair.0 != "z"), &mut document.tree)?;
-    Ok(document)
+    if find("v").is_some() || (pairs.len() == 1 && find("lesson").is_some()) {
+        return document;
+    }
+    let cause = format!("it seems to be cut off: a whole link ends with &v={VERSION}");
+    // A link typed by hand often lacks only its version.
+    let typed = document.ok().filter(|document| document.rows.is_none() && document.tree["runs"].is_array());
+    Err(Error::new("link", cause)
+        .with_remedies(typed.map(|typed| Remedy::new("Open what is there", [Edit::set("", typed.tree)]))))
 }
 
 fn unpack(packed: &str) -> Result<Document> {

@@ -2,23 +2,28 @@
 
 mod collector;
 mod document;
+pub mod lessons;
 pub mod link;
 mod plan;
 mod readable;
 mod results;
 mod shard;
+mod share;
 mod solution;
 mod statistics;
+mod sweep;
 mod view;
 
 pub use collector::{Collector, Frame, column};
 pub use document::Document;
-pub use plan::{Plan, Run};
+pub use plan::{KEYS, Plan, Run, read_model};
 pub use results::{curves_csv, results};
 pub use shard::{Record, Shard};
+pub use share::{Harvest, Share};
 pub use solution::solution;
 pub use statistics::Statistics;
-pub use view::{Band, Center, Shade, View};
+pub use sweep::{Axis, Cell, Score, Sweep};
+pub use view::{Band, Center, Shade, Speed, Tab, View};
 
 /// The version of the format of experiments and links.
 pub const VERSION: u64 = 1;

@@ -1,19 +1,22 @@
 //! A checked experiment. The only way to get one is [`Plan::new`], so whatever holds one can run it.
 
+use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Document, VERSION, View};
-use crate::input::{Control, Error, Field, Fields, Label, Number, Result, limits};
+use super::{Document, Sweep, VERSION, View, lessons};
+use crate::input::{Control, Error, Field, Fields, Label, Number, Remedy, Result, limits};
 use crate::learn::evaluation::Problem;
 use crate::learn::{ALGORITHMS, Algorithm, Goal, Learner, Setup};
 use crate::model::Model;
 use crate::text::{count, exact, round_to, short};
 
-pub(super) const KEYS: [&str; 11] =
-    ["version", "title", "notes", "model", "runs", "steps", "trials", "seed", "delta", "theory", "view"];
+pub const KEYS: [&str; 14] = [
+    "version", "title", "notes", "model", "runs", "steps", "trials", "seed", "delta", "theory", "sweep", "view",
+    "lesson", "try",
+];
 const STEPS: Number =
     Number::new(Label::new("steps", "Steps", ""), 1.0, limits::SAMPLES as f64).log_slider(100.0, 1e7).whole();
 const ITERATIONS: Number = Number { label: Label::new("steps", "Iterations", "n"), ..STEPS.log_slider(10.0, 3e4) };
@@ -41,9 +44,14 @@ pub struct Plan {
     pub theory: bool,
     pub title: Option<String>,
     pub notes: Option<String>,
+    pub sweep: Option<Sweep>,
     pub view: View,
+    /// The changes that the author suggests.
+    pub tries: Vec<Remedy>,
     pub controls: Vec<Control>,
     pub view_controls: Vec<Control>,
+    /// By axis.
+    pub sweep_controls: Vec<Vec<Control>>,
     problems: Vec<Arc<Problem>>,
 }
 
@@ -53,6 +61,13 @@ pub struct Run {
     pub algorithm: &'static Algorithm,
     pub learner: Arc<dyn Learner>,
     pub controls: Vec<Control>,
+}
+
+impl Run {
+    /// The learner, if it is of this kind.
+    pub fn learner_as<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
+        (self.learner.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()
+    }
 }
 
 impl Plan {
@@ -94,7 +109,10 @@ impl Plan {
             check_memory(&runs, trials, &setup)?;
         }
         tell_apart(&mut runs, &run_fields);
-        let (view, view_controls) = View::read(fields.at("view"), &runs, goal, watched_trials(goal, trials))?;
+        let (sweep, sweep_controls) = Sweep::read(fields.at("sweep"), &runs, &setup.model.controls, &fields.controls)?;
+        let (view, view_controls) =
+            View::read(fields.at("view"), &runs, &setup.model.mdp, watched_trials(goal, trials))?;
+        let tries = lessons::read(&mut fields)?;
 
         let mut document = document.clone();
         let keys = document.tree.as_object_mut().expect("it was read as an object");
@@ -113,15 +131,36 @@ impl Plan {
             theory,
             title,
             notes,
+            sweep,
             view,
+            tries,
             controls,
             view_controls,
+            sweep_controls,
             problems,
         })
     }
 
     pub fn steps(&self) -> u64 {
         self.checkpoints[self.checkpoints.len() - 1]
+    }
+
+    /// How many settings its sweep has.
+    pub fn cells(&self) -> usize {
+        self.sweep.as_ref().map_or(0, Sweep::cells)
+    }
+
+    /// Whether every cell of the two sweeps gives the same results, as after one of its points is loaded.
+    pub fn has_same_cells(&self, other: &Self) -> bool {
+        let first = |plan: &Self| plan.sweep.as_ref()?.document(&plan.document, 0).ok();
+        let values = |plan: &Self| {
+            plan.sweep
+                .iter()
+                .flat_map(|sweep| &sweep.axes)
+                .map(|axis| (axis.paths.clone(), axis.values.clone()))
+                .collect::<Vec<_>>()
+        };
+        values(self) == values(other) && first(self).zip(first(other)).is_some_and(|(a, b)| a.has_same_results(&b))
     }
 
     /// Trials that advance together. Groups depend on the experiment alone, so sums over them come out the same
@@ -138,7 +177,7 @@ impl Plan {
             let observing = self.checkpoints.len() as f64 * cost.nanoseconds_per_observation;
             cost.working(self.trials) * (self.steps() as f64 * cost.nanoseconds_per_step + observing)
         });
-        nanoseconds.sum::<f64>() * 1e-9
+        nanoseconds.sum::<f64>() * 1e-9 * (1 + self.cells()) as f64
     }
 }
 
@@ -157,7 +196,8 @@ fn open(document: &Document) -> Result<Fields<'_>> {
     Ok(fields)
 }
 
-pub(super) fn read_model(document: &Document) -> Result<Model> {
+/// Checks the model alone.
+pub fn read_model(document: &Document) -> Result<Model> {
     Model::read(
         open(document)?.at("model"),
         document.rows.as_ref().map(|rows| &rows[..]),

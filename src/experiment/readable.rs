@@ -33,6 +33,25 @@ pub fn write(experiment: &Value) -> String {
     pairs.join("&")
 }
 
+/// What turns `old` into `new`, as pairs such as `runs.0.step=0.1`.
+pub fn changes(key: &str, old: &Value, new: &Value, pairs: &mut Vec<String>) {
+    let inner = |name: &str| if key.is_empty() { name.to_string() } else { format!("{key}.{name}") };
+    match (old, new) {
+        _ if old == new => {}
+        (Value::Object(before), Value::Object(after)) => {
+            for name in after.keys().chain(before.keys().filter(|name| !after.contains_key(*name))) {
+                changes(&inner(name), &old[name], &new[name], pairs);
+            }
+        }
+        (Value::Array(before), Value::Array(after)) if key == "runs" => {
+            for index in (0..after.len()).chain((after.len()..before.len()).rev()) {
+                changes(&inner(&index.to_string()), &old[index], &new[index], pairs);
+            }
+        }
+        _ => flatten(key, new, pairs),
+    }
+}
+
 fn flatten_others(object: &Value, written: &[&str], pairs: &mut Vec<String>) {
     for (key, value) in object.as_object().into_iter().flatten().filter(|(key, _)| !written.contains(&key.as_str())) {
         flatten(key, value, pairs);
@@ -78,7 +97,9 @@ pub fn read<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>, experiment: &mu
             _ => format!("{owner}/{inner}"),
         };
         let value = match text.contains(',') {
-            _ if FREE_TEXT.contains(&head) => unescape(text)?.into(),
+            _ if text != "null" && FREE_TEXT.contains(&key.rsplit('.').next().unwrap_or_default()) => {
+                unescape(text)?.into()
+            }
             true => text.split_terminator(',').map(scalar).collect::<Result<_>>()?,
             false => scalar(text)?,
         };

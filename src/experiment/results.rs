@@ -6,9 +6,10 @@ use super::collector::column;
 use super::{Collector, Frame, Plan, Run, Statistics};
 use crate::learn::{Estimate, Goal};
 use crate::model::Policy;
+use crate::theory::{Kind, Overlay, overlays};
 
-type Statistic = (&'static str, fn(&Statistics) -> f64);
-const STATISTICS: [Statistic; 6] = [
+pub(super) type Statistic = (&'static str, fn(&Statistics) -> f64);
+pub(super) const STATISTICS: [Statistic; 6] = [
     ("mean", |s| s.mean),
     ("median", |s| s.median),
     ("rms", |s| s.rms),
@@ -19,8 +20,26 @@ const STATISTICS: [Statistic; 6] = [
 
 /// The results of a finished experiment. A number that is not finite becomes `null`.
 pub fn results(collector: &Collector) -> Value {
-    let runs = collector.plan.runs.iter().zip(&collector.frames);
-    json!({ "runs": runs.map(|(run, frames)| run_results(&collector.plan, run, frames)).collect::<Vec<_>>() })
+    let (plan, overlays) = (&collector.plan, overlays(&collector.plan));
+    let mut runs: Vec<Value> =
+        plan.runs.iter().zip(&collector.frames).map(|(run, frames)| run_results(plan, run, frames)).collect();
+    for Overlay { run, curve, kind, theorem, statistic, values } in overlays {
+        let curve = &mut runs[run]["curves"][curve.key()];
+        if let Kind::Prediction | Kind::Limit = kind {
+            curve["prediction"] = values.into();
+            curve["prediction_kind"] = if kind == Kind::Limit { "limit" } else { "exact" }.into();
+        } else {
+            let list = &mut curve[if kind == Kind::Bound { "bounds" } else { "guides" }];
+            let mut entries = list.as_array().cloned().unwrap_or_default();
+            entries.push(json!({ "theorem": theorem, "statistic": statistic.key(), "values": values }));
+            *list = entries.into();
+        }
+    }
+    let mut results = json!({ "runs": runs });
+    if let Some(sweep) = &plan.sweep {
+        results["sweep"] = sweep.results(plan, &collector.cells);
+    }
+    results
 }
 
 fn run_results(plan: &Plan, run: &Run, frames: &[Frame]) -> Value {

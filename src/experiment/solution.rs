@@ -2,24 +2,33 @@
 
 use std::sync::Arc;
 
+use nalgebra::DMatrix;
 use serde_json::{Value, json};
 
+use super::Plan;
 use super::plan::read_model;
-use super::{Document, Plan};
-use crate::exact::optimal_policy;
+use crate::exact::{Sparse, optimal_policy};
+use crate::import::Imported;
 use crate::input::Result;
 use crate::learn::evaluation::Problem;
-use crate::theory::Curvature;
+use crate::theory::{C_CORRECTION, Curvature, MOST_WEIGHTS};
 
 /// An experiment's runs are checked too, though the answers are the model's own.
-pub fn solution(document: &Document) -> Result<Value> {
+pub fn solution(imported: &Imported) -> Result<Value> {
+    let document = &imported.document;
     let model = match document.tree.get("runs") {
         Some(_) => Plan::new(document)?.model,
         None => Arc::new(read_model(document)?),
     };
     let (problem, mdp) = (Problem::of_model(&model), &model.mdp);
-    let (mean, variance) = model.truth.at(&mdp.start);
+    let ((mean, variance), curvature) = (model.truth.at(&mdp.start), Curvature::new(&problem));
+    let rows = |matrix: &DMatrix<f64>| {
+        matrix.transpose().as_slice().chunks(matrix.ncols()).map(Value::from).collect::<Value>()
+    };
+    let by_state = |matrix: &Sparse| (matrix.height() <= MOST_WEIGHTS).then(|| rows(&matrix.to_dense()));
+    let matrices = curvature.as_ref().map(|curvature| &curvature.matrices);
     Ok(json!({
+        "notes": imported.summary(mdp),
         "gamma": mdp.gamma,
         "states": mdp.states.iter().collect::<Vec<_>>(),
         "value": model.truth.value,
@@ -28,9 +37,17 @@ pub fn solution(document: &Document) -> Result<Value> {
         "stationary": problem.distribution,
         "weights": problem.fixed_point,
         "square_weights": problem.square().fixed_point,
-        "mu": Curvature::new(&problem).map(|curvature| curvature.mu),
+        "mu": curvature.as_ref().map(|curvature| curvature.mu),
         "return_mean": mean,
         "return_variance": variance,
         "optimal_policy": optimal_policy(mdp).ok().map(|policy| policy.to_table(mdp)),
+        "matrices": {
+            "P": by_state(&model.chain.p),
+            "C": by_state(&model.chain.c),
+            "C_note": C_CORRECTION,
+            "M": matrices.map(|matrices| rows(&matrices.m)),
+            "xi": matrices.map(|matrices| &matrices.xi),
+            "Sigma": matrices.map(|matrices| rows(&matrices.sigma)),
+        },
     }))
 }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Band, Center};
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Statistics {
     pub mean: f64,
@@ -17,9 +19,25 @@ pub struct Statistics {
 }
 
 impl Statistics {
+    pub fn center(&self, center: Center) -> f64 {
+        match center {
+            Center::Mean => self.mean,
+            Center::Median => self.median,
+            Center::Rms => self.rms,
+        }
+    }
+
+    pub fn band(&self, band: Band) -> Option<[f64; 2]> {
+        match band {
+            Band::Spread => Some([self.low, self.high]),
+            Band::Confidence => Some([-1.96, 1.96].map(|z| self.mean + z * self.standard_error)),
+            Band::None => None,
+        }
+    }
+
     /// A trial that overflowed counts as +∞.
     pub fn new(mut values: Vec<f64>, delta: f64) -> Self {
-        values.sort_unstable_by(f64::total_cmp);
+        crate::order::sort(&mut values);
         let count = values.len() as f64;
         let percentile = |share: f64| {
             let position = share * (count - 1.0);

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Run;
 use crate::input::{Choice, Control, Error, Field, Fields, Input, Label, Number, Pick, Result};
 use crate::learn::{Curve, Goal};
+use crate::model::Mdp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Center {
@@ -29,9 +30,67 @@ pub enum Shade {
     Deviation,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum Tab {
+    Frontier,
+    Values,
+    Returns,
+    Weights,
+    Theory,
+    Sweep,
+    Edit,
+}
+
+/// How fast time passes on the page. The trials themselves always run flat out.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Speed {
+    /// So many steps a second.
+    Steps(f64),
+    /// So many powers of ten a second.
+    Decades(f64),
+    FlatOut,
+}
+
+pub const TAB: Choice<Tab> = Choice {
+    label: Label::new("tab", "Details", ""),
+    options: &[
+        ("frontier", "Frontier", Tab::Frontier),
+        ("values", "Values", Tab::Values),
+        ("returns", "Returns", Tab::Returns),
+        ("weights", "Weights", Tab::Weights),
+        ("theory", "Theory", Tab::Theory),
+        ("sweep", "Sweep", Tab::Sweep),
+        ("edit", "Edit model", Tab::Edit),
+    ],
+};
+const SPEED: Choice<Speed> = Choice {
+    label: Label::new("speed", "Speed", ""),
+    options: &[
+        ("step", "Step by step", Speed::Steps(0.7)),
+        ("slow", "Slow", Speed::Steps(8.0)),
+        ("medium", "Medium", Speed::Decades(0.25)),
+        ("fast", "Fast", Speed::Decades(1.0)),
+        ("full", "Flat out", Speed::FlatOut),
+    ],
+};
+const MEASURE: Choice<bool> = Choice {
+    label: Label::new("measure", "Measure", ""),
+    options: &[("final", "At the last step", false), ("area", "Area under the curve", true)],
+};
+const STATE: Label = Label::new("state", "From state", "");
+const POINT: Number = Number::new(Label::new("point", "Frontier point", ""), 0.0, 1e6).whole();
+const PREDICTIONS: Label = Label::new("predictions", "Draw predictions", "");
+const BOUNDS: Label = Label::new("bounds", "Draw bounds", "");
+const GUIDES: Label = Label::new("guides", "Draw guides, up to a constant", "");
+const EPSILON: Number =
+    Number::new(Label::new("epsilon", "Accuracy for sample sizes", "ε"), 1e-30, 1e30).log_slider(1e-4, 1.0);
+const PAUSED: Label = Label::new("paused", "Start paused", "");
+const CONCEALED: Label = Label::new("concealed", "Hide the exact answer until “Reveal”", "");
 const SHADE: Choice<Shade> = Choice {
     label: Label::new("shade", "Colour by", ""),
-    options: &[("mean", "Mean", Shade::Mean), ("deviation", "Deviation", Shade::Deviation)],
+    options: &[("mean", "Colour: mean", Shade::Mean), ("deviation", "Colour: deviation", Shade::Deviation)],
 };
 const RUN: Label = Label::new("run", "Learner shown", "");
 const TRIAL: Label = Label::new("trial", "Trial shown", "");
@@ -64,11 +123,31 @@ pub struct View {
     /// The trial that it shows, or `None` for the mean of all.
     pub trial: Option<usize>,
     pub shade: Shade,
+    pub tab: Tab,
+    /// The state whose returns are shown, or `None` for the start.
+    pub state: Option<usize>,
+    /// The point of the frontier whose policy the graph shows.
+    pub point: Option<usize>,
+    pub predictions: bool,
+    pub bounds: bool,
+    pub guides: bool,
+    pub epsilon: f64,
+    /// Whether a sweep is judged by the area under the curve.
+    pub area: bool,
+    pub speed: Speed,
+    pub paused: bool,
+    pub concealed: bool,
+    /// The panels and controls that students do not see, by key.
+    pub hidden: Vec<String>,
 }
 
 impl View {
-    pub fn read(field: Field, runs: &[Run], goal: Goal, watched: usize) -> Result<(Self, Vec<Control>)> {
-        let mut fields = Fields::new(field)?;
+    pub fn read(field: Field, runs: &[Run], mdp: &Mdp, watched: usize) -> Result<(Self, Vec<Control>)> {
+        let (mut fields, goal) = (Fields::new(field)?, runs[0].algorithm.goal);
+        let mut hidden = Vec::new();
+        if let Some(list) = fields.get("hide") {
+            hidden = list.items()?.map(|item| item.name()).collect::<Result<_>>()?;
+        }
         let samples: Vec<u64> = runs.iter().map(|run| run.learner.cost().samples_per_step).collect();
         let countable = goal == Goal::Improve && !samples.contains(&0);
         let run = read_position(&mut fields, RUN, 1, runs.iter().map(|run| run.label.clone()))?;
@@ -80,8 +159,21 @@ impl View {
             center: fields.choice(&CENTER, Center::Mean)?,
             band: fields.choice(&BAND, Band::Spread)?,
             against_samples: fields.choice(&AXIS, samples.iter().any(|&count| count != samples[0]))? && countable,
+            tab: read_tab(&mut fields, goal, &hidden)?,
+            state: read_state(&mut fields, mdp)?,
+            point: fields.optional_number(&POINT, None)?.map(|point| point as usize),
+            predictions: fields.toggle(PREDICTIONS, true)?,
+            bounds: fields.toggle(BOUNDS, true)?,
+            guides: fields.toggle(GUIDES, false)?,
+            epsilon: fields.number(&EPSILON, 0.01)?,
+            area: fields.choice(&MEASURE, false)?,
+            speed: fields.choice(&SPEED, Speed::FlatOut)?,
+            paused: fields.toggle(PAUSED, false)?,
+            concealed: fields.toggle(CONCEALED, false)?,
+            hidden,
             run,
         };
+        [RUN, TRIAL].into_iter().for_each(|owner| fields.drop_with(owner, &[POINT.label]));
         let has_variance = runs[run].learner.curves().contains(&Curve::ReturnVariance);
         let mut controls = fields.finish()?;
         let idle = [(AXIS.label, !countable), (SHADE.label, !has_variance), (RUN, runs.len() == 1)];
@@ -120,4 +212,34 @@ fn read_curve(fields: &mut Fields, runs: &[Run]) -> Result<Curve> {
     let options = offered.iter().map(|curve| Pick::setting(curve.name(), &field.path, curve.key())).collect();
     fields.show(CURVE, Input::Pick { options, selected });
     Ok(offered[selected])
+}
+
+impl Tab {
+    /// The tabs that an experiment of this kind has, each with its key and name.
+    pub fn all(goal: Goal) -> impl Iterator<Item = (&'static str, &'static str, Self)> {
+        let foreign = if goal == Goal::Evaluate { Self::Frontier } else { Self::Weights };
+        TAB.options.iter().copied().filter(move |option| option.2 != foreign)
+    }
+}
+
+/// A tab that is hidden, or that belongs to the other kind of learner, gives way to the first.
+fn read_tab(fields: &mut Fields, goal: Goal, hidden: &[String]) -> Result<Tab> {
+    let wanted = fields.choice(&TAB, Tab::Frontier)?;
+    let shown = || Tab::all(goal).filter(|tab| hidden.iter().all(|key| key != tab.0)).map(|tab| tab.2);
+    Ok(shown().find(|&tab| tab == wanted).or(shown().next()).unwrap_or(Tab::Values))
+}
+
+/// A state that is gone, as after an edit, gives way to the start.
+fn read_state(fields: &mut Fields, mdp: &Mdp) -> Result<Option<usize>> {
+    const LISTED: usize = 200;
+    let field = fields.at(STATE.key);
+    let name = fields.get(STATE.key).map(|field| field.name()).transpose()?;
+    let state = name.and_then(|name| mdp.states.get_index_of(&name)).filter(|&state| !mdp.is_end(state));
+    let (mut options, mut selected) = (vec![Pick::setting("From the start", &field.path, ())], 0);
+    for other in mdp.live_states().filter(|&other| other < LISTED || state == Some(other)) {
+        selected = if state == Some(other) { options.len() } else { selected };
+        options.push(Pick::setting(&format!("From {}", mdp.states[other]), &field.path, mdp.states[other].as_str()));
+    }
+    fields.show(STATE, Input::Pick { options, selected });
+    Ok(state)
 }

@@ -1,13 +1,13 @@
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{Error, Result};
 
 /// Sets one value of an experiment. Controls, remedies and links all change experiments this way.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Edit {
-    /// A JSON pointer, such as `/runs/0/step`. A list's length as the last index appends.
+    /// A JSON pointer, such as `/runs/0/step`. A list's length as an index appends.
     pub path: String,
     /// `null` removes the value.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "unknown"))]
@@ -24,6 +24,10 @@ impl Edit {
     }
 
     pub fn apply(&self, root: &mut Value) -> Result<()> {
+        // Removing what is not there leaves no empty objects behind.
+        if self.value.is_null() && self.path.starts_with('/') && root.pointer(&self.path).is_none() {
+            return Ok(());
+        }
         let nowhere = || Error::new(&self.path, "the experiment has no such place");
         let keys: Vec<String> =
             self.path.split('/').skip(1).map(|key| key.replace("~1", "/").replace("~0", "~")).collect();
@@ -31,7 +35,11 @@ impl Edit {
         let mut parent = root;
         for key in parents {
             parent = match parent {
-                Value::Array(items) => key.parse().ok().and_then(|i: usize| items.get_mut(i)).ok_or_else(nowhere)?,
+                Value::Array(items) => {
+                    let index: usize = key.parse().map_err(|_| nowhere())?;
+                    items.extend((index == items.len()).then_some(Value::Null));
+                    items.get_mut(index).ok_or_else(nowhere)?
+                }
                 other => as_object(other).entry(key).or_insert(Value::Null),
             };
         }

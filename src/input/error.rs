@@ -1,4 +1,4 @@
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Edit;
 use crate::text::quoted;
@@ -16,7 +16,7 @@ pub struct Error {
 }
 
 /// A change to the experiment that the page offers as one click.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Remedy {
     pub label: String,

@@ -11,6 +11,7 @@ pub const OTHER_FEATURES: usize = 256;
 pub const TRIALS: usize = 10_000;
 pub const SAMPLES: u64 = 1_000_000_000;
 pub const RUNS: usize = 16;
+pub const SWEEP_CELLS: usize = 2_500;
 pub const FILE_BYTES: usize = 50_000_000;
 /// For all trials together. WebAssembly has 4 GB of addresses, and phones give less.
 pub const MEMORY_BYTES: f64 = 1e9;

@@ -12,12 +12,14 @@ pub enum Curve {
     Objective,
     ReturnMean,
     ReturnVariance,
+    CriticVariance,
     SquaredGradient,
+    AverageSquaredGradient,
     Lambda,
 }
 
 impl Curve {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 13] = [
         Self::Error,
         Self::ValueError,
         Self::Mspbe,
@@ -27,7 +29,9 @@ impl Curve {
         Self::Objective,
         Self::ReturnMean,
         Self::ReturnVariance,
+        Self::CriticVariance,
         Self::SquaredGradient,
+        Self::AverageSquaredGradient,
         Self::Lambda,
     ];
 
@@ -47,7 +51,13 @@ impl Curve {
             Self::Objective => ["objective", "Objective", "mean − λ · variance"],
             Self::ReturnMean => ["return_mean", "Mean of the return", "from the start"],
             Self::ReturnVariance => ["return_variance", "Variance of the return", "from the start"],
+            Self::CriticVariance => {
+                ["critic_variance", "Variance, as the critics see it", "U − J² at the perturbed policies"]
+            }
             Self::SquaredGradient => ["squared_gradient", "Squared gradient", "‖∇L‖²"],
+            Self::AverageSquaredGradient => {
+                ["average_squared_gradient", "Squared gradient, averaged", "‖∇L‖² over the iterates so far"]
+            }
             Self::Lambda => ["lambda", "Risk aversion as it adapts", "λ"],
         }
     }
@@ -64,8 +74,16 @@ impl Curve {
         self.words()[2]
     }
 
+    pub fn is_better_high(self) -> bool {
+        matches!(self, Self::Objective | Self::ReturnMean)
+    }
+
+    pub fn is_squared(self) -> bool {
+        matches!(self, Self::Mspbe | Self::SquaredError | Self::RegularizedError)
+    }
+
     /// Errors shrink by orders of magnitude. The others settle at a level, which may be negative.
     pub fn is_logarithmic(self) -> bool {
-        !matches!(self, Self::Objective | Self::ReturnMean | Self::ReturnVariance | Self::Lambda)
+        !matches!(self, Self::Objective | Self::ReturnMean | Self::ReturnVariance | Self::CriticVariance | Self::Lambda)
     }
 }

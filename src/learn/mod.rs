@@ -81,6 +81,8 @@ pub trait Learner: Any + Send + Sync {
     fn cost(&self) -> Cost;
     /// Starts a trial for each stream.
     fn start(self: Arc<Self>, streams: Vec<Generator>) -> Box<dyn Trials>;
+    /// What it believes before its first step.
+    fn first_estimate(&self) -> Estimate;
     /// Makes sense of an [`Observation::state`], or of the mean of several.
     fn estimate(&self, state: &[f64]) -> Estimate;
 }

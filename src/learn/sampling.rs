@@ -105,6 +105,15 @@ impl Sampler {
         }
     }
 
+    /// An episode's first outcome. Only a sampler of paths has it.
+    pub fn draw_first(&self, random: &mut Generator) -> usize {
+        let Kind::Path { starts: (starts, all), of_state, .. } = &self.kind else {
+            unreachable!("independent samples have no order")
+        };
+        let state = starts.draw(*all, random.next_u64());
+        self.outcomes.draw(of_state[state as usize], random.next_u64()) as usize
+    }
+
     /// The outcome that follows one that goes on. Only a sampler of paths has it.
     pub fn draw_after(&self, outcome: usize, random: &mut Generator) -> usize {
         let Kind::Path { onward, .. } = &self.kind else { unreachable!("independent samples have no order") };

@@ -5,6 +5,7 @@ mod features;
 mod mdp;
 mod policy;
 pub mod presets;
+mod repair;
 mod row;
 mod table;
 
@@ -15,14 +16,16 @@ pub use features::Features;
 pub use mdp::{Choice, Mdp, Outcome};
 pub use policy::Policy;
 use presets::{Blueprint, Preset};
+pub use repair::Repair;
 pub use row::{Row, Rows, json_number};
 use serde_json::{Value, json};
+pub use table::check_numbers;
 
 use crate::exact::{Chain, Moments, endless_state};
 use crate::input::{Control, Edit, Field, Fields, Label, Number, Remedy, Result, limits};
 use crate::text::quoted;
 
-const KEYS: [&str; 11] = [
+pub const KEYS: [&str; 11] = [
     "preset",
     "transitions",
     "gamma",

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use super::{Choice, Mdp, Outcome, Row};
+use super::{Choice, Mdp, Outcome, Repair, Row};
 use crate::input::{Error, Field, Result, limits};
 use crate::text::{exact, list, quoted, significant};
 
@@ -83,7 +83,8 @@ fn state_order(rows: &[Row], order: &Field) -> Result<IndexSet<String>> {
     Ok(states)
 }
 
-pub(super) fn check_numbers(row: &Row) -> std::result::Result<(), String> {
+/// The error is the cause.
+pub fn check_numbers(row: &Row) -> std::result::Result<(), String> {
     match (row.probability, row.reward) {
         (p, _) if p < 0.0 => Err(format!("the probability {} is negative", exact(p))),
         (p, _) if p > 1.0 + limits::ROUNDING => Err(format!("the probability {} is above 1", exact(p))),
@@ -107,8 +108,11 @@ fn check_sums<'a>(groups: impl Iterator<Item = &'a Group<'a>>) -> Result<()> {
         let row = group[0].1;
         format!("{} for state {} and action {}", significant(total(group), 9), quoted(&row.state), quoted(&row.action))
     };
-    let sums = list(faulty.iter().map(describe), 8);
-    Err(Error::new(PLACE, format!("probabilities must sum to 1, but they sum to {sums}")))
+    let sums = list(faulty.iter().map(describe), 25);
+    let totals = || faulty.iter().map(|group| total(group));
+    let repairs = [(Repair::Rescale, totals().any(|sum| sum > 0.0)), (Repair::Stay, totals().any(|sum| sum < 1.0))];
+    let remedies = repairs.into_iter().filter(|repair| repair.1).map(|repair| repair.0.remedy());
+    Err(Error::new(PLACE, format!("probabilities must sum to 1, but they sum to {sums}")).with_remedies(remedies))
 }
 
 /// Reads `start`: a state, or a map from states to probabilities.

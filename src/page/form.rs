@@ -4,11 +4,15 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::draw::Theme;
-use crate::experiment::Plan;
-use crate::input::{Control, Edit, Input, Label, Pick, limits};
+use crate::experiment::{Plan, Tab};
+use crate::input::{Control, Edit, Input, Label, Pick, Remedy, limits};
 use crate::learn::{ALGORITHMS, Algorithm, Goal};
+use crate::model::Policy;
 use crate::model::presets::PRESETS;
 use crate::text::plural;
+
+/// What means something else, or nothing, to the other kind of learner.
+const OF_ONE_GOAL: [&str; 6] = ["/steps", "/trials", "/view", "/sweep", "/try", "/lesson"];
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -24,7 +28,34 @@ pub struct Form {
     /// Adds a learner, while there is room for one.
     pub add: Vec<Edit>,
     pub settings: Vec<Control>,
+    /// The title and the notes.
+    pub author: Vec<Control>,
     pub view: Vec<Control>,
+    /// By axis.
+    pub sweep: Vec<Vec<Control>>,
+    /// Sweeps the actor's risk aversion or its limit. Empty where that is under way, or there is no actor.
+    pub sweep_risk: Vec<Edit>,
+    pub tries: Vec<Remedy>,
+    pub lesson: String,
+    /// The tabs that students see, each with its name, and the one that is open.
+    pub tabs: Vec<(Tab, &'static str)>,
+    pub tab: Tab,
+    /// What students do not see, by key.
+    pub hidden: Vec<String>,
+    /// What the author can hide, in named groups.
+    pub switches: Vec<(&'static str, Vec<Switch>)>,
+    pub concealed: bool,
+    pub starts_paused: bool,
+    pub improves: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Switch {
+    pub name: String,
+    pub on: bool,
+    /// Flips it.
+    pub edits: Vec<Edit>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -52,17 +83,30 @@ impl Form {
         for note in plan.runs.iter().flat_map(|run| run.learner.notes()) {
             notes.extend((!notes.contains(&note)).then_some(note));
         }
-        let count = plan.runs.len();
+        let (count, view) = (plan.runs.len(), &plan.view);
+        let tabs = Tab::all(plan.goal).filter(|tab| view.hidden.iter().all(|key| key != tab.0));
         let add = (count < limits::RUNS).then(|| Edit::set(format!("/runs/{count}"), another(plan)));
         Self {
             title: plan.title.clone().unwrap_or_else(|| preset.map_or("Your model", |preset| preset.name).into()),
             about: plan.notes.clone().or(opening.map(|preset| preset.about.into())).unwrap_or(size),
             source: preset.map_or("", |preset| preset.source).into(),
-            model: [preset_control(plan)].into_iter().chain(plan.model.controls.iter().cloned()).collect(),
+            model: visible(plan, &[&[preset_control(plan)], &plan.model.controls[..]].concat()),
             runs: (0..count).map(|index| run_form(plan, index)).collect(),
             add: add.into_iter().collect(),
-            settings: plan.controls.clone(),
+            settings: visible(plan, &plan.controls),
+            author: plan.controls.iter().filter(|control| is_authors(control)).cloned().collect(),
             view: plan.view_controls.clone(),
+            sweep: plan.sweep_controls.clone(),
+            sweep_risk: sweep_risk(plan).into_iter().collect(),
+            tries: plan.tries.clone(),
+            lesson: plan.document.tree["lesson"].as_str().unwrap_or_default().into(),
+            tabs: tabs.map(|(_, name, tab)| (tab, name)).collect(),
+            tab: view.tab,
+            hidden: view.hidden.clone(),
+            switches: switches(plan),
+            concealed: view.concealed,
+            starts_paused: view.paused,
+            improves: plan.goal == Goal::Improve,
             notes,
         }
     }
@@ -78,14 +122,81 @@ fn another(plan: &Plan) -> Value {
 }
 
 fn preset_control(plan: &Plan) -> Control {
-    let mut options: Vec<Pick> =
-        PRESETS.iter().map(|preset| Pick::setting(preset.name, "", preset.opening())).collect();
-    let current = PRESETS.iter().position(|preset| plan.model.preset.is_some_and(|own| own.key == preset.key));
-    if current.is_none() {
-        options.push(Pick { name: "Your model".into(), edits: Vec::new() });
+    let (mut options, mut selected) = (Vec::new(), None);
+    let given = &plan.document.tree["model"];
+    for preset in PRESETS {
+        for (index, (name, opening)) in preset.openings().into_iter().enumerate() {
+            let is_it =
+                opening["model"].as_object().is_some_and(|keys| keys.iter().all(|(key, value)| given[key] == *value));
+            if plan.model.preset.is_some_and(|own| own.key == preset.key) && (index == 0 || is_it) {
+                selected = Some(options.len());
+            }
+            options.push(Pick::setting(name, "", opening));
+        }
     }
-    let input = Input::Pick { options, selected: current.unwrap_or(PRESETS.len()) };
+    options.extend(selected.is_none().then(|| Pick { name: "Your model".into(), edits: Vec::new() }));
+    let input = Input::Pick { selected: selected.unwrap_or(options.len() - 1), options };
     Control { label: Label::new("preset", "Preset", ""), path: "/model/preset".into(), input }
+}
+
+fn is_authors(control: &Control) -> bool {
+    matches!(control.label.key, "title" | "notes")
+}
+
+fn visible(plan: &Plan, controls: &[Control]) -> Vec<Control> {
+    let is_hidden = |control: &Control| {
+        plan.view.hidden.iter().any(|key| key == if control.label.folded { "more" } else { control.label.key })
+    };
+    controls.iter().filter(|control| !is_hidden(control) && !is_authors(control)).cloned().collect()
+}
+
+fn switches(plan: &Plan) -> Vec<(&'static str, Vec<Switch>)> {
+    let hidden = &plan.view.hidden;
+    let switch = |(key, name): (&str, &str)| {
+        let on = hidden.iter().all(|other| other != key);
+        let keys: Vec<&str> =
+            hidden.iter().map(String::as_str).filter(|&other| other != key).chain(on.then_some(key)).collect();
+        Switch {
+            name: name.into(),
+            on,
+            edits: vec![Edit::set("/view/hide", Some(keys).filter(|keys| !keys.is_empty()))],
+        }
+    };
+    let mut panels = vec![("graph", "Graph"), ("plot", "Plot"), ("transport", "Playback")];
+    panels.extend(Tab::all(plan.goal).map(|(key, name, _)| (key, name)));
+    let mut controls = vec![
+        ("model", "All of Model"),
+        ("learners", "All of Learners"),
+        ("run", "All of Run"),
+        ("more", "Those under More"),
+        ("preset", "Preset"),
+        ("algorithm", "Choice of learners"),
+    ];
+    for control in
+        plan.model.controls.iter().chain(plan.runs.iter().flat_map(|run| &run.controls)).chain(&plan.controls)
+    {
+        let Label { key, name, folded, .. } = control.label;
+        controls
+            .extend((!folded && !key.is_empty() && controls.iter().all(|other| other.0 != key)).then_some((key, name)));
+    }
+    [("Panels", panels), ("Controls", controls)]
+        .map(|(name, keys)| (name, keys.into_iter().map(switch).collect()))
+        .into()
+}
+
+fn sweep_risk(plan: &Plan) -> Option<Edit> {
+    let is_risk = |key: &str| matches!(key, "lambda" | "max_variance");
+    let key = plan.runs[plan.view.run].controls.iter().map(|control| control.label.key).find(|key| is_risk(key))?;
+    let is_swept = plan.sweep.as_ref().is_some_and(|sweep| is_risk(&sweep.axes[0].key));
+    (!is_swept).then(|| Edit::set("/sweep", json!({ "x": { "parameter": key, "points": 9 } })))
+}
+
+/// Makes `policy` the model's own, and sets the TD learners on it.
+pub fn evaluating(plan: &Plan, policy: Vec<f64>) -> Vec<Edit> {
+    let runs = json!([{ "algorithm": "mv-td", "step": 0.05, "average": "tail" }, { "algorithm": "td", "step": 0.05 }]);
+    let table = Policy::from_chances(policy).to_table(&plan.model.mdp);
+    let edits = [Edit::set("/model/policy", table), Edit::remove("/model/behavior"), Edit::set("/runs", runs)];
+    edits.into_iter().chain(OF_ONE_GOAL.map(Edit::remove)).collect()
 }
 
 fn run_form(plan: &Plan, index: usize) -> RunForm {
@@ -98,8 +209,7 @@ fn run_form(plan: &Plan, index: usize) -> RunForm {
             kept.filter(|key| !old[key].is_null()).for_each(|key| fresh[key] = old[key].clone());
             vec![Edit::set(&path, fresh)]
         } else {
-            // Steps mean something else to the other kind, and the two cannot share a plot.
-            let stale = ["/steps", "/trials", "/view"].map(Edit::remove);
+            let stale = OF_ONE_GOAL.map(Edit::remove);
             [Edit::set("/runs", json!([fresh]))].into_iter().chain(stale).collect()
         };
         Pick { name: algorithm.name.into(), edits }
@@ -114,7 +224,7 @@ fn run_form(plan: &Plan, index: usize) -> RunForm {
             path: format!("{path}/algorithm"),
             input,
         },
-        controls: run.controls.clone(),
+        controls: visible(plan, &run.controls),
         remove: (plan.runs.len() > 1).then(|| Edit::remove(&path)).into_iter().collect(),
     }
 }

@@ -1,12 +1,15 @@
-//! What a worker holds. One worker opens experiments and collects their results, and each of the others runs a shard.
+//! What a worker holds. One worker opens experiments and collects their results, one answers
+//! questions, and each of the others runs a share of the trials.
 
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Form, Scene};
-use crate::experiment::{Collector, Document, Frame, Plan, Record, Shard, link};
-use crate::input::{Edit, Error, Result};
+use super::editor::{Change, Draft};
+use super::{Form, Insights, News, Question, Scene};
+use crate::experiment::{Collector, Document, Frame, Harvest, Plan, Share, link};
+use crate::import::{Imported, import};
+use crate::input::{Edit, Error, Remedy, Result};
 use crate::learn::Goal;
 
 /// Firefox refuses longer addresses.
@@ -26,6 +29,11 @@ pub struct Opened {
     pub seconds: f64,
     /// The most workers that would have something to do.
     pub groups: usize,
+    /// The cells of the sweep that the last experiment has done already.
+    pub known_cells: Vec<usize>,
+    /// What was understood and assumed, if a text was read, and what the user might want next.
+    pub summary: Vec<String>,
+    pub offers: Vec<Remedy>,
 }
 
 #[derive(Default)]
@@ -35,39 +43,73 @@ pub struct Lab {
     plan: Option<Arc<Plan>>,
     job: u32,
     collector: Option<Collector>,
-    shard: Option<Shard>,
+    share: Option<Share>,
+    model_number: u32,
 }
 
 impl Lab {
     /// Checks `text` with `edits` applied. Bad input leaves the lab as it was.
     pub fn open(&mut self, text: &str, edits: &[Edit], afresh: bool) -> Result<Opened> {
-        let plan = self.check(text, edits)?;
+        let (plan, imported) = self.check(text, edits)?;
         match &mut self.collector {
             Some(collector) if !afresh && collector.plan.document.has_same_results(&plan.document) => {
                 collector.plan = plan.clone()
             }
-            stale => (*stale, self.job) = (Some(Collector::new(plan.clone())), self.job + 1),
+            stale => {
+                let kept = stale.take().filter(|old| !afresh && old.plan.has_same_cells(&plan));
+                stale.insert(Collector::new(plan.clone())).cells = kept.map(|old| old.cells).unwrap_or_default();
+                self.job += 1;
+            }
         }
+        self.model_number += u32::from(self.plan.as_ref().is_none_or(|last| !Arc::ptr_eq(&last.model, &plan.model)));
         self.text = plan.document.to_json();
         self.plan = Some(plan.clone());
-        let groups = (0..plan.runs.len()).map(|run| plan.groups(run).len()).sum();
-        Ok(Opened { text: self.text.clone(), form: Form::new(&plan), job: self.job, seconds: plan.seconds(), groups })
+        Ok(Opened {
+            text: self.text.clone(),
+            form: Form::new(&plan),
+            job: self.job,
+            seconds: plan.seconds(),
+            groups: (0..plan.runs.len()).map(|run| plan.groups(run).len()).sum::<usize>().max(plan.cells()),
+            summary: imported.as_ref().map(|imported| imported.summary(&plan.model.mdp)).unwrap_or_default(),
+            offers: imported.map(|imported| imported.offers).unwrap_or_default(),
+            known_cells: self.collector()?.cells.iter().map(|cell| cell.index).collect(),
+        })
     }
 
-    fn check(&self, text: &str, edits: &[Edit]) -> Result<Arc<Plan>> {
-        let mut document = match &self.plan {
-            Some(plan) if text == self.text => plan.document.clone(),
-            _ => Document::read(text)?,
+    fn check(&self, text: &str, edits: &[Edit]) -> Result<(Arc<Plan>, Option<Imported>)> {
+        let (mut document, imported) = match &self.plan {
+            // What an edit replaces whole need not be readable.
+            _ if edits.iter().any(|edit| edit.path.is_empty()) => (Document::new(serde_json::Value::Null), None),
+            Some(plan) if text == self.text => (plan.document.clone(), None),
+            _ => {
+                import(text).map(Imported::with_learners).map(|imported| (imported.document.clone(), Some(imported)))?
+            }
         };
         edits.iter().try_for_each(|edit| document.edit(edit))?;
-        Plan::following(&document, self.plan.as_deref()).map(Arc::new)
+        Ok((Arc::new(Plan::following(&document, self.plan.as_deref())?), imported))
+    }
+
+    /// The editor's draft after a change. Without a `draft` it starts from the experiment that is open. `edits`
+    /// are those that the page's other controls have made since.
+    pub fn draft(&self, draft: Option<&str>, edits: &[Edit], change: Option<Change>) -> Result<(Draft, Option<usize>)> {
+        let mut draft = draft.map_or_else(|| Ok(Draft::of(self.plan()?)), Draft::read)?;
+        // One that names a run that the draft lacks has nothing to change.
+        edits.iter().for_each(|edit| drop(edit.apply(&mut draft.tree)));
+        let selected = change.map(|change| draft.apply(change)).transpose()?.flatten();
+        Ok((draft, selected))
     }
 
     /// Takes up an experiment that another lab has opened.
-    pub fn adopt(&mut self, text: &str) -> Result<()> {
-        self.shard = None;
-        self.plan = Some(self.check(text, &[])?);
-        Ok(())
+    pub fn adopt(&mut self, text: &str) -> Result<&Arc<Plan>> {
+        self.share = None;
+        if text != self.text {
+            (self.plan, self.text) = (Some(self.check(text, &[])?.0), text.into());
+        }
+        self.plan()
+    }
+
+    pub fn answer(&mut self, text: &str, question: &Question) -> Result<Insights> {
+        Ok(Insights::answering(question, self.adopt(text)?))
     }
 
     pub fn plan(&self) -> Result<&Arc<Plan>> {
@@ -78,8 +120,10 @@ impl Lab {
         self.collector.as_ref().ok_or_else(nothing_open)
     }
 
-    pub fn scene(&self) -> Result<Scene> {
-        Ok(Scene::new(self.plan()?))
+    /// With the cells that are known already.
+    pub fn scene(&self) -> Result<(Scene, News)> {
+        let news = News { frames: Vec::new(), cells: self.collector()?.cells.clone() };
+        Ok((Scene { model_number: self.model_number, ..Scene::new(self.plan()?) }, news))
     }
 
     /// `None` if the model is too large for a link.
@@ -90,34 +134,39 @@ impl Lab {
         Ok((!hopeless).then(|| link::encode(document)).filter(|link| link.len() <= LONGEST_LINK))
     }
 
-    pub fn start_shard(&mut self, index: usize, count: usize) -> Result<()> {
-        self.shard = Some(Shard::new(self.plan()?.clone(), index, count));
+    pub fn start_share(&mut self, text: &str, index: usize, count: usize, known_cells: &[usize]) -> Result<()> {
+        self.share = Some(Share::new(self.adopt(text)?.clone(), index, count, known_cells));
         Ok(())
     }
 
-    /// Works for as long as `has_time` says. Gives the records, and whether the shard is done.
-    pub fn advance(&mut self, has_time: impl Fn() -> bool) -> (Vec<Record>, bool) {
-        let Some(shard) = &mut self.shard else { return (Vec::new(), true) };
-        let mut records = shard.advance(5e5);
-        while !shard.is_done() && has_time() {
-            records.extend(shard.advance(5e5));
+    /// Works for as long as `has_time` says. Gives nothing once the share is done.
+    pub fn advance(&mut self, has_time: impl Fn() -> bool) -> Option<Harvest> {
+        self.share.take_if(|share| share.is_done());
+        let (share, mut harvest) = (self.share.as_mut()?, Harvest::default());
+        share.advance(5e5, &mut harvest);
+        while !share.is_done() && has_time() {
+            share.advance(5e5, &mut harvest);
         }
-        (records, self.shard.take_if(|shard| shard.is_done()).is_some())
+        Some(harvest)
     }
 
-    /// Gives the frames that these records complete, less what drawing has no use for.
-    pub fn absorb(&mut self, job: u32, records: Vec<Record>) -> Vec<Frame> {
-        let Some(collector) = self.collector.as_mut().filter(|_| job == self.job) else { return Vec::new() };
-        let before: Vec<usize> = collector.frames.iter().map(Vec::len).collect();
-        collector.absorb(records);
-        let paths = if collector.plan.goal == Goal::Improve { MOST_PATHS } else { 0 };
+    /// Gives what this harvest completes, less what drawing has no use for.
+    pub fn absorb(&mut self, job: u32, harvest: Harvest) -> News {
+        let Some(collector) = self.collector.as_mut().filter(|_| job == self.job) else { return News::default() };
+        let (before, cells): (Vec<usize>, _) = (collector.frames.iter().map(Vec::len).collect(), harvest.cells.clone());
+        collector.absorb(harvest);
         let fresh = collector.frames.iter().zip(before).flat_map(|(frames, before)| &frames[before..]);
         let slim = |frame: &Frame| {
+            let trials = match collector.plan.goal {
+                Goal::Evaluate => 0,
+                Goal::Improve if frame.step < collector.plan.steps() => MOST_PATHS,
+                Goal::Improve => collector.plan.trials,
+            };
             let mut frame = frame.clone();
-            frame.values.truncate(paths * frame.statistics.len());
+            frame.values.truncate(trials * frame.statistics.len());
             frame
         };
-        fresh.map(slim).collect()
+        News { frames: fresh.map(slim).collect(), cells }
     }
 }
 

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::draw::graph::Graph;
-use crate::experiment::{Plan, Run, View};
+use crate::experiment::{Plan, Run, Sweep, View};
+use crate::learn::actor_critic::{ActorCritic, Objective};
+use crate::learn::evaluation::Evaluator;
 use crate::learn::{Curve, Estimate, Goal};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,6 +18,12 @@ pub struct Scene {
     pub checkpoints: Vec<u64>,
     pub trials: usize,
     pub view: View,
+    /// The chance of starting in each state.
+    pub start: Vec<f64>,
+    pub delta: f64,
+    pub sweep: Option<Sweep>,
+    /// The same for experiments with the same model, whose frontier is then the same too.
+    pub model_number: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,27 +34,65 @@ pub struct Shown {
     pub floors: Vec<Option<f64>>,
     pub samples_per_step: u64,
     pub why_diverged: String,
+    /// Before the first step.
+    pub first: Estimate,
+    /// An actor's.
+    pub objective: Option<Objective>,
+    /// Where an evaluator's weights should go, and how many of them are the value's.
+    pub limit: Vec<f64>,
+    pub value_weights: usize,
+    /// With two weights: where the MSPBE is least, and its Hessian's three entries.
+    pub bowl: Option<([f64; 2], [f64; 3])>,
+}
+
+impl Shown {
+    fn new(run: &Run) -> Self {
+        let (learner, evaluator) = (&run.learner, run.learner_as::<Evaluator>());
+        let bowl = evaluator.as_ref().filter(|evaluator| evaluator.problem.features.width() == 2).map(|evaluator| {
+            let (problem, matrix) = (&evaluator.problem, evaluator.problem.equation.whitened_matrix());
+            let (hessian, outside) =
+                (matrix.transposed().times(&matrix).to_dense(), problem.outside_span(&evaluator.initial));
+            ([0, 1].map(|i| problem.fixed_point[i] + outside[i]), [hessian[(0, 0)], hessian[(0, 1)], hessian[(1, 1)]])
+        });
+        Self {
+            label: run.label.clone(),
+            curves: learner.curves().to_vec(),
+            floors: learner.curves().iter().map(|&curve| learner.floor(curve)).collect(),
+            samples_per_step: learner.cost().samples_per_step,
+            why_diverged: learner.why_diverged(),
+            first: learner.first_estimate(),
+            objective: run.learner_as::<ActorCritic>().map(|actor| actor.recipe.objective),
+            value_weights: evaluator.as_ref().map_or(0, |evaluator| evaluator.problem.features.width()),
+            limit: evaluator.map(|evaluator| evaluator.limit.clone()).unwrap_or_default(),
+            bowl,
+        }
+    }
+}
+
+/// `θ1`, `θ2`, … and then a helper's `h1`, …; or `v1`, … and then the second moment's `u1`, ….
+pub fn weight_names(of_value: usize, all: usize, second_moment: bool) -> Vec<String> {
+    let [first, second] = if second_moment { ["v", "u"] } else { ["θ", "h"] };
+    (0..all)
+        .map(|i| if i < of_value { format!("{first}{}", i + 1) } else { format!("{second}{}", i + 1 - of_value) })
+        .collect()
 }
 
 impl Scene {
     pub fn new(plan: &Plan) -> Self {
         let (model, moments) = (&plan.model, plan.model.truth.clone());
-        let shown = |Run { label, learner, .. }: &Run| Shown {
-            label: label.clone(),
-            curves: learner.curves().to_vec(),
-            floors: learner.curves().iter().map(|&curve| learner.floor(curve)).collect(),
-            samples_per_step: learner.cost().samples_per_step,
-            why_diverged: learner.why_diverged(),
-        };
         let policy = model.policy.chances().to_vec();
         Self {
             graph: Graph::new(model),
             truth: Estimate { weights: Vec::new(), value: moments.value, variance: moments.variance, policy },
             goal: plan.goal,
-            runs: plan.runs.iter().map(shown).collect(),
+            runs: plan.runs.iter().map(Shown::new).collect(),
             checkpoints: plan.checkpoints.to_vec(),
             trials: plan.trials,
             view: plan.view.clone(),
+            start: model.mdp.start.clone(),
+            delta: plan.delta,
+            sweep: plan.sweep.clone(),
+            model_number: 0,
         }
     }
 

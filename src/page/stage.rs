@@ -1,12 +1,17 @@
-//! What the main thread holds: the scene, the frames so far, and the moment on show.
+//! What the main thread holds: the scene, the results so far, and the moment on show.
+
+use std::mem::discriminant;
 
 use serde::{Deserialize, Serialize};
 
-use super::Scene;
+use super::editor::{Change, Sketch};
+use super::{Insights, Playhead, Question, Scene, Walkthrough};
 use crate::draw::{self, Figure};
-use crate::experiment::{Collector, Frame};
+use crate::experiment::{Cell, Collector, Frame, Tab};
+use crate::input::Edit;
+use crate::learn::actor_critic::Objective;
 use crate::learn::{Estimate, Goal};
-use crate::text::{count, plural};
+use crate::risk::Portfolio;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -15,82 +20,132 @@ pub enum Panel {
     Graph,
     Convergence,
     Values,
+    Returns,
+    Frontier,
+    Spectrum,
+    Weights,
+    Contours,
+    Sweep,
+    Editor,
 }
 
-/// What a click on a figure means.
+/// What a click or a drag on a figure means.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(tag = "kind", content = "which", rename_all = "snake_case")]
+#[serde(tag = "kind", content = "what", rename_all = "snake_case")]
 pub enum Action {
-    State(usize),
+    Edit(Vec<Edit>),
+    /// Of the model in the editor.
+    Change(Change),
 }
 
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Progress {
-    /// How many checkpoints there are, how many are computed, and how many are on show.
-    pub total: usize,
-    pub computed: usize,
-    pub shown: usize,
-    pub moment: String,
-    pub ensemble: String,
-    /// What went wrong in the runs so far.
-    pub warnings: Vec<String>,
-}
-
-/// Numbers as text, for those who cannot see a figure or want to copy from it.
-#[derive(Clone, Debug, Default, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Table {
-    pub header: Vec<String>,
-    pub rows: Vec<Vec<String>>,
-    pub caption: String,
+/// Results that have just come in.
+#[derive(Default, Serialize, Deserialize)]
+pub struct News {
+    pub frames: Vec<Frame>,
+    pub cells: Vec<Cell>,
 }
 
 pub struct Stage {
     pub scene: Scene,
     /// By run, then by checkpoint.
     pub frames: Vec<Vec<Frame>>,
-    /// The last step on show, or `None` to follow the run.
-    pub playhead: Option<u64>,
+    pub cells: Vec<Cell>,
+    pub playhead: Playhead,
+    pub insights: Insights,
+    /// The model in the editor, which may be half finished.
+    pub sketch: Option<Sketch>,
+    /// The questions whose answers are up to date.
+    answered: Vec<Question>,
+    reviews: u32,
     /// The last experiment on these states, which stands in until the new results arrive.
     last: Option<Box<Self>>,
 }
 
 impl Stage {
     pub fn new(scene: Scene) -> Self {
-        Self { frames: vec![Vec::new(); scene.runs.len()], scene, playhead: None, last: None }
+        Self {
+            frames: vec![Vec::new(); scene.runs.len()],
+            cells: Vec::new(),
+            playhead: Playhead::default(),
+            insights: Insights::default(),
+            sketch: None,
+            answered: Vec::new(),
+            reviews: 0,
+            last: None,
+            scene,
+        }
     }
 
+    /// With every answer that its view needs.
     pub fn finished(collector: &Collector) -> Self {
-        Self { frames: collector.frames.clone(), ..Self::new(Scene::new(&collector.plan)) }
+        let mut stage = Self::new(Scene::new(&collector.plan));
+        (stage.frames, stage.cells) = (collector.frames.clone(), collector.cells.clone());
+        while let Some(question) = stage.question() {
+            stage.learn(&question, Insights::answering(&question, &collector.plan));
+        }
+        stage
     }
 
     /// Starts over with a new experiment.
     pub fn replace(&mut self, scene: Scene) {
         let mut old = std::mem::replace(self, Self::new(scene));
+        let insights = std::mem::take(&mut old.insights);
+        (self.insights.report, self.sketch) = (insights.report, old.sketch.take());
+        if old.scene.model_number == self.scene.model_number && insights.frontier.is_some() {
+            self.insights.frontier = insights.frontier;
+            self.answered.push(Question::Frontier);
+        }
         // While a slider moves, runs are cut short. The last whole one is the better stand-in.
         let older = old.last.take().filter(|older| older.computed() > old.computed());
         let names = |stage: &Self| stage.scene.graph.nodes.iter().map(|node| node.name.clone()).collect::<Vec<_>>();
         let comparable = |old: &Self| names(old) == names(self) && old.scene.graph.choices == self.scene.graph.choices;
         self.last =
             Some(older.unwrap_or(Box::new(old))).filter(|old| old.scene.goal == self.scene.goal && comparable(old));
+        self.insights.returns = insights.returns.filter(|_| self.last.is_some());
     }
 
-    pub fn extend(&mut self, frames: Vec<Frame>) {
-        frames.into_iter().for_each(|frame| self.frames[frame.run].push(frame));
+    /// Shows the same results another way.
+    pub fn review(&mut self, scene: Scene) {
+        self.scene = scene;
+        self.reviews += 1;
+    }
+
+    pub fn extend(&mut self, news: News) {
+        news.frames.into_iter().for_each(|frame| self.frames[frame.run].push(frame));
+        self.cells.extend(news.cells);
         if self.computed() == self.scene.checkpoints.len() {
             self.last = None;
         }
     }
 
-    fn computed(&self) -> usize {
+    /// The most pressing thing that the view needs and does not have.
+    pub fn question(&self) -> Option<Question> {
+        let (view, improves) = (&self.scene.view, self.scene.goal == Goal::Improve);
+        let step = self.playhead.walked_step().map(|step| Question::Step { run: view.run, step });
+        let is_limited = self.scene.runs.iter().any(|run| matches!(run.objective, Some(Objective::Limit(_))));
+        let wants_frontier = improves && (view.tab == Tab::Frontier || view.point.is_some() || is_limited);
+        let returns = matches!(view.tab, Tab::Returns | Tab::Frontier)
+            .then(|| Question::Returns { state: view.state, learned: self.focus().1.policy.clone() });
+        let report = (view.tab == Tab::Theory).then_some(Question::Report(self.reviews));
+        let wanted = [step, Some(Question::Overlays), report, wants_frontier.then_some(Question::Frontier), returns];
+        wanted.into_iter().flatten().find(|question| !self.answered.contains(question))
+    }
+
+    pub fn learn(&mut self, question: &Question, answer: Insights) {
+        self.answered.retain(|other| discriminant(other) != discriminant(question));
+        self.answered.push(question.clone());
+        self.insights.absorb(answer);
+    }
+
+    /// How many checkpoints every run has reached.
+    pub fn computed(&self) -> usize {
         self.frames.iter().map(Vec::len).min().unwrap_or(0)
     }
 
     pub fn shown_frames(&self, run: usize) -> &[Frame] {
         let frames = &self.frames[run];
-        &frames[..frames.partition_point(|frame| self.playhead.is_none_or(|playhead| frame.step <= playhead))]
+        &frames[..frames.partition_point(|frame| self.playhead.step().is_none_or(|step| frame.step <= step))]
     }
 
     /// The stand-in's curves that the view would show, by run.
@@ -98,101 +153,63 @@ impl Stage {
         let (Some(last), view) = (&self.last, &self.scene.view) else { return Vec::new() };
         let curve = |(run, frames): (usize, &Vec<Frame>)| {
             let index = last.scene.runs[run].curves.iter().position(|&curve| curve == view.curve)?;
-            let at = |frame: &Frame| {
-                (last.scene.x_of(run, frame.step), draw::convergence::center_of(&frame.statistics[index], view.center))
-            };
+            let at = |frame: &Frame| (last.scene.x_of(run, frame.step), frame.statistics[index].center(view.center));
             Some((run, frames.iter().take_while(|frame| frame.diverged == 0).map(at).collect()))
         };
         last.frames.iter().enumerate().filter_map(curve).collect()
     }
 
+    /// A frame's estimate for the trial on show, or for all.
+    pub fn estimate_in<'a>(&self, frame: &'a Frame) -> &'a Estimate {
+        self.scene.view.trial.and_then(|trial| frame.watched.get(trial)).unwrap_or(&frame.estimate)
+    }
+
     /// What a run believes at the moment on show.
-    pub fn estimate(&self, run: usize) -> Option<&Estimate> {
-        let frame = self.shown_frames(run).last().or_else(|| self.last.as_ref()?.frames.get(run)?.last())?;
-        Some(self.scene.view.trial.and_then(|trial| frame.watched.get(trial)).unwrap_or(&frame.estimate))
+    pub fn estimate(&self, run: usize) -> &Estimate {
+        let stand_in = || self.last.as_ref().filter(|_| self.playhead.step().is_none())?.frames.get(run)?.last();
+        let frame = self.shown_frames(run).last().or_else(stand_in);
+        let walked = self.walkthrough().filter(|_| run == self.scene.view.run).map(|step| &step.estimate);
+        walked.or(frame.map(|frame| self.estimate_in(frame))).unwrap_or(&self.scene.runs[run].first)
+    }
+
+    pub fn walkthrough(&self) -> Option<&Walkthrough> {
+        self.insights.walkthrough.as_ref().filter(|_| self.playhead.walked_step().is_some())
+    }
+
+    /// The point of the frontier that was clicked.
+    pub fn pinned(&self) -> Option<&Portfolio> {
+        self.insights.frontier.as_ref().filter(|_| self.is_revealed())?.points.get(self.scene.view.point?)
     }
 
     /// What the graph shows, and its name.
-    pub fn focus(&self) -> Option<(&str, &Estimate)> {
+    pub fn focus(&self) -> (&str, &Estimate) {
         let run = self.scene.view.run;
-        Some((&self.scene.runs[run].label, self.estimate(run)?))
+        self.pinned()
+            .map_or((&self.scene.runs[run].label, self.estimate(run)), |point| ("Frontier policy", &point.exact))
     }
 
     pub fn is_revealed(&self) -> bool {
-        true
+        !self.scene.view.concealed
     }
 
     pub fn truth(&self) -> Option<&Estimate> {
         self.is_revealed().then_some(&self.scene.truth)
     }
 
-    pub fn lit_transition(&self) -> Option<(usize, usize)> {
-        None
-    }
-
-    pub fn selected_state(&self) -> Option<usize> {
-        None
-    }
-
     pub fn draw(&self, panel: Panel, mut figure: Figure) -> Figure {
-        match panel {
-            Panel::Graph => draw::graph::draw(self, &mut figure),
-            Panel::Convergence => draw::convergence::draw(self, &mut figure),
-            Panel::Values => draw::values::draw(self, &mut figure),
-        }
+        let draw = match panel {
+            Panel::Graph => draw::graph::draw,
+            Panel::Convergence => draw::convergence::draw,
+            Panel::Values => draw::values::draw,
+            Panel::Returns => draw::returns::draw,
+            Panel::Frontier => draw::frontier::draw,
+            Panel::Spectrum => draw::spectrum::draw,
+            Panel::Weights => draw::weights::draw,
+            Panel::Contours => draw::weights::draw_contours,
+            Panel::Sweep => draw::sweep::draw,
+            Panel::Editor => draw::graph::draw_sketch,
+        };
+        draw(self, &mut figure);
         figure
-    }
-
-    pub fn progress(&self) -> Progress {
-        let (scene, runs) = (&self.scene, 0..self.scene.runs.len());
-        let shown = runs.clone().map(|run| self.shown_frames(run).len()).min().unwrap_or(0);
-        let step = self.playhead.unwrap_or_else(|| shown.checked_sub(1).map_or(0, |last| scene.checkpoints[last]));
-        let unit = if scene.goal == Goal::Evaluate { "step" } else { "iteration" };
-        let divergence = |run: usize| {
-            let (frame, shown) = (self.shown_frames(run).last()?, &scene.runs[run]);
-            let (first, trials) = (count(frame.first_diverged_by?), plural(scene.trials, "trial"));
-            let diverged = count(frame.diverged as u64);
-            Some(format!(
-                "{} diverged in {diverged} of {trials}, the first by {unit} {first}. {}",
-                shown.label, shown.why_diverged
-            ))
-        };
-        Progress {
-            total: scene.checkpoints.len(),
-            computed: self.computed(),
-            moment: format!("{unit} {}", count(step)),
-            ensemble: plural(scene.trials, "trial"),
-            warnings: runs.filter_map(divergence).collect(),
-            shown,
-        }
-    }
-
-    /// The numbers of the Values panel.
-    pub fn values_table(&self) -> Table {
-        const MOST_ROWS: usize = 100;
-        let (scene, nodes) = (&self.scene, &self.scene.graph.nodes);
-        let learned =
-            (0..scene.runs.len()).filter_map(|run| Some((scene.runs[run].label.as_str(), self.estimate(run)?)));
-        let columns: Vec<_> =
-            self.truth().map(|truth| (scene.truth_name(), truth)).into_iter().chain(learned).collect();
-        let live = (0..nodes.len()).filter(|&state| !nodes[state].is_end);
-        let row = |state: usize| {
-            [nodes[state].name.clone()]
-                .into_iter()
-                .chain(columns.iter().map(|column| draw::values::summary(column.1, state)))
-                .collect()
-        };
-        let cut = if live.clone().count() > MOST_ROWS {
-            format!(" These are the first {MOST_ROWS} states.")
-        } else {
-            String::new()
-        };
-        Table {
-            header: ["State"].into_iter().chain(columns.iter().map(|column| column.0)).map(String::from).collect(),
-            rows: live.take(MOST_ROWS).map(row).collect(),
-            caption: format!(
-                "The return from each state: its mean, ± its standard deviation where that is learned.{cut}"
-            ),
-        }
     }
 }

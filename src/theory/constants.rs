@@ -1,6 +1,6 @@
 //! The constants of the mean-variance paper, under its own names.
 
-use super::matrices::{MOST_WEIGHTS, Matrices};
+use super::matrices::{MOST_FOR_MU, Matrices};
 use crate::exact::sparse::norm;
 use crate::input::{Edit, Field, Remedy, Result};
 use crate::learn::evaluation::Problem;
@@ -110,7 +110,7 @@ impl Curvature {
         let reason = match known {
             Some(curvature) if curvature.is_positive() => return Ok(curvature),
             Some(curvature) => format!("needs μ > 0, but here μ = {}", short(curvature.mu.min(0.0))),
-            None => format!("needs μ, which is not computed for more than {MOST_WEIGHTS} weights"),
+            None => format!("needs μ, which is not computed for more than {MOST_FOR_MU} weights"),
         };
         let mut remedies: Vec<Remedy> = known.and_then(|known| known.scaling_remedy(problem)).into_iter().collect();
         let mut ways: Vec<String> = remedies.iter().map(|remedy| lowered(&remedy.label) + " (reward_scale)").collect();

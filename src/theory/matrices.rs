@@ -7,7 +7,10 @@ use crate::learn::evaluation::Problem;
 use crate::model::Features;
 
 /// Past this many weights, dense eigenvalues would take seconds.
-pub const MOST_WEIGHTS: usize = 512;
+pub const MOST_FOR_MU: usize = 512;
+
+pub const C_CORRECTION: &str = "C(s, s′) = E[r·1{s′}]. Equation (6) of the mean-variance paper prints R·P in its place, \
+    which differs once the reward and the next state both depend on the action.";
 
 pub struct Matrices {
     /// Lower block triangular. Its upper block is the policy-evaluation paper's A.
@@ -23,7 +26,7 @@ impl Matrices {
     pub fn new(problem: &Problem) -> Option<Self> {
         let (chain, of_value, of_square) = (&problem.chain, &*problem.features, &*problem.square_features);
         let (dv, du, gamma) = (of_value.width(), of_square.width(), chain.gamma);
-        if dv + du > MOST_WEIGHTS {
+        if dv + du > MOST_FOR_MU {
             return None;
         }
         let weighted = |features: &Features| features.table.scale_rows(|s| problem.distribution[s]).transposed();

@@ -1,7 +1,25 @@
 //! What the papers promise: their constants, assumptions and bounds, and the exact error to hold them against.
 
 mod constants;
+mod linearized;
 mod matrices;
+mod mean_variance;
+mod overlay;
+mod policy_evaluation;
+mod prediction;
+mod second_moments;
+mod spectrum;
+mod theorem;
+mod typeset;
 
 pub use constants::{Curvature, Sizes};
-pub use matrices::Matrices;
+pub use linearized::Linearized;
+pub use matrices::{C_CORRECTION, Matrices};
+pub use overlay::{Kind, Overlay, curvature, is_affordable, overlays, verdicts};
+pub use prediction::{Accuracy, Prediction};
+pub use spectrum::{MOST_EIGENVALUES, eigenvalues};
+pub use theorem::{Condition, Statistic, Theorem, Verdicts};
+pub use typeset::typeset;
+
+/// With more weights than this, nothing that costs n³ is worked out unasked.
+pub const MOST_WEIGHTS: usize = 256;

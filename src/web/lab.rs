@@ -1,9 +1,37 @@
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 use super::{pack, to_js, unpack};
 use crate::experiment::{curves_csv, results};
 use crate::input::{Edit, Error, Result};
-use crate::page;
+use crate::page::editor::{Change, Grid, Worksheet};
+use crate::page::{self, evaluating, gallery, steps_csv};
+
+/// What the editor asks for.
+#[derive(Deserialize, tsify::Tsify)]
+pub struct Revision {
+    #[tsify(optional)]
+    change: Option<Change>,
+    selected: usize,
+    grid: Grid,
+}
+
+#[derive(Serialize, tsify::Tsify)]
+pub struct Revised {
+    /// The draft, if a change was made.
+    text: String,
+    sheet: Worksheet,
+
+    sketch: Vec<u8>,
+}
+
+/// Edits come as JSON, since their values are users' and only serde_json checks those fully.
+fn read_edits(json: &str) -> Result<Vec<Edit>> {
+    let edits: Value = serde_json::from_str(json).map_err(|error| Error::new("edit", error.to_string()))?;
+    let edit = |edit: &Value| Edit::set(edit["path"].as_str().unwrap_or("?"), edit["value"].clone());
+    Ok(edits.as_array().into_iter().flatten().map(edit).collect())
+}
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -16,11 +44,9 @@ impl Lab {
         Self::default()
     }
 
-    /// `edits` is a list of `Edit`, as JSON.
     #[wasm_bindgen(unchecked_return_type = "Opened")]
     pub fn open(&mut self, text: &str, edits: &str, afresh: bool) -> Result<JsValue> {
-        let edits: Vec<Edit> = serde_json::from_str(edits).map_err(|error| Error::new("edit", error.to_string()))?;
-        Ok(to_js(&self.0.open(text, &edits, afresh)?))
+        Ok(to_js(&self.0.open(text, &read_edits(edits)?, afresh)?))
     }
 
     pub fn scene(&self) -> Result<Vec<u8>> {
@@ -31,26 +57,49 @@ impl Lab {
         self.0.link()
     }
 
-    pub fn adopt(&mut self, text: &str) -> Result<()> {
-        self.0.adopt(text)
+    #[wasm_bindgen(js_name = startShare)]
+    pub fn start_share(&mut self, text: &str, index: usize, count: usize, known_cells: &[usize]) -> Result<()> {
+        self.0.start_share(text, index, count, known_cells)
     }
 
-    #[wasm_bindgen(js_name = startShard)]
-    pub fn start_shard(&mut self, text: &str, index: usize, count: usize) -> Result<()> {
-        self.0.adopt(text)?;
-        self.0.start_shard(index, count)
-    }
-
-    /// Gives the records, or nothing once the shard has no work left.
+    /// Gives a harvest, no bytes for an empty one, or nothing once the share has no work left.
     pub fn advance(&mut self, milliseconds: f64) -> Option<Vec<u8>> {
         let deadline = js_sys::Date::now() + milliseconds;
-        let (records, done) = self.0.advance(|| js_sys::Date::now() < deadline);
-        (!done || !records.is_empty()).then(|| pack(&records))
+        self.0.advance(|| js_sys::Date::now() < deadline).map(|harvest| {
+            if harvest.records.is_empty() && harvest.cells.is_empty() { Vec::new() } else { pack(&harvest) }
+        })
     }
 
-    /// Takes records and gives frames.
-    pub fn absorb(&mut self, job: u32, records: &[u8]) -> Vec<u8> {
-        pack(&self.0.absorb(job, unpack(records)))
+    /// Takes a harvest and gives news.
+    pub fn absorb(&mut self, job: u32, harvest: &[u8]) -> Vec<u8> {
+        pack(&self.0.absorb(job, unpack(harvest)))
+    }
+
+    pub fn answer(&mut self, text: &str, question: &[u8]) -> Result<Vec<u8>> {
+        Ok(pack(&self.0.answer(text, &unpack(question))?))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Revised")]
+    pub fn revise(
+        &self,
+        draft: Option<String>,
+        edits: &str,
+        #[wasm_bindgen(unchecked_param_type = "Revision")] revision: JsValue,
+    ) -> std::result::Result<JsValue, JsValue> {
+        let Revision { change, selected, grid } = super::from_js(revision)?;
+        let is_change = !matches!(change, None | Some(Change::Select { .. }));
+        let (draft, picked) = self.0.draft(draft.as_deref(), &read_edits(edits)?, change)?;
+        let (sheet, sketch) = draft.show(picked.unwrap_or(selected), grid);
+        Ok(to_js(&Revised {
+            text: if is_change { draft.write() } else { String::new() },
+            sheet,
+            sketch: pack(&sketch),
+        }))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Edit[]")]
+    pub fn evaluating(&self, policy: Vec<f64>) -> Result<JsValue> {
+        Ok(to_js(&evaluating(self.0.plan()?, policy)))
     }
 
     pub fn results(&self) -> Result<String> {
@@ -60,5 +109,16 @@ impl Lab {
     #[wasm_bindgen(js_name = curvesCsv)]
     pub fn curves_csv(&self, every_trial: bool) -> Result<String> {
         Ok(curves_csv(self.0.collector()?, every_trial))
+    }
+
+    /// Of the run on show.
+    #[wasm_bindgen(js_name = stepsCsv)]
+    pub fn steps_csv(&self, steps: u32) -> Result<String> {
+        let plan = self.0.plan()?;
+        steps_csv(plan, plan.view.run, steps.into())
+    }
+
+    pub fn thumbnail(&self, lesson: &str, dark: bool) -> Result<String> {
+        gallery::thumbnail(lesson, dark)
     }
 }

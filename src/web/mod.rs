@@ -51,3 +51,13 @@ pub fn new_seed() -> Result<u32, JsError> {
 pub fn first_experiment() -> String {
     crate::model::presets::PRESETS[0].opening().to_string()
 }
+
+#[wasm_bindgen(unchecked_return_type = "Lesson[]")]
+pub fn lessons() -> JsValue {
+    to_js(&crate::page::gallery::lessons())
+}
+
+#[wasm_bindgen(js_name = mostFileBytes)]
+pub fn most_file_bytes() -> usize {
+    crate::input::limits::FILE_BYTES
+}

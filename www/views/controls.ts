@@ -125,17 +125,23 @@ export function control(session: Session, control: Control): TemplateResult {
           @change=${() => set(!input.on)}
         />
       </label>`;
-    case "text":
-      return html`<label class="control">
+    case "text": {
+      const typed = (event: Event): void => set(valueOf(event) || null);
+      return html`<label class="control text">
         ${name(control)}
-        <input
-          type="text"
-          class="words"
-          .value=${input.text}
-          placeholder=${input.placeholder}
-          @change=${(event: Event) => set(valueOf(event) || null)}
-        />
+        ${
+          control.label.key === "notes"
+            ? html`<textarea rows="3" .value=${input.text} @change=${typed}></textarea>`
+            : html`<input
+                type="text"
+                class="words"
+                .value=${input.text}
+                placeholder=${input.placeholder}
+                @change=${typed}
+              />`
+        }
       </label>`;
+    }
   }
 }
 
@@ -148,17 +154,13 @@ export function controls(session: Session, list: Control[]): unknown {
 }
 
 /** The common controls, and the rest folded away. */
-export function folding(session: Session, list: Control[], more: unknown = nothing): TemplateResult {
-  return html`${controls(
-      session,
-      list.filter((item) => !item.label.folded),
-    )}
-    <details>
-      <summary>More</summary>
-      ${controls(
-        session,
-        list.filter((item) => item.label.folded),
-      )}
-      ${more}
-    </details>`;
+export function folding(session: Session, list: Control[]): TemplateResult {
+  const [common, rare] = [false, true].map((folded) => list.filter((item) => item.label.folded === folded));
+  const more = rare?.length
+    ? html`<details>
+        <summary>More</summary>
+        ${controls(session, rare)}
+      </details>`
+    : nothing;
+  return html`${controls(session, common ?? [])}${more}`;
 }

@@ -1,60 +1,113 @@
 import { html, nothing, type TemplateResult } from "lit-html";
 import type { App } from "../app";
+import { openFiles } from "../files";
+import type { Form, Progress } from "../pkg/tdlab";
 import type { Session } from "../session";
-import { iconButton } from "./icons";
-import { figure, remedies, viewPicks } from "./parts";
+import { dialog } from "./dialogs";
+import { icon, iconButton } from "./icons";
+import { figure, problemText, remedies, viewPicks } from "./parts";
 import { sidebar } from "./sidebar";
 import { tabs } from "./tabs";
-import { transport } from "./transport";
+import { transport, walkthrough } from "./transport";
 
+function header(app: App): TemplateResult {
+  const button = (name: Parameters<typeof icon>[0], label: string, press: () => unknown): TemplateResult =>
+    html`<button class="plain ${name}" aria-label=${label} @click=${press}>${icon(name)}<span>${label}</span></button>`;
+  const pick = (event: Event): void => {
+    const input = event.target as HTMLInputElement;
+    openFiles(app.session, input.files);
+    input.value = "";
+  };
+  return html`<header>
+    <span class="brand">TD Lab</span>
+    ${button("lessons", "Lessons", () => app.showLessons().catch((reason: unknown) => app.session.crash(reason)))}
+    <input id="picker" type="file" hidden @change=${pick} />
+    ${button("open", "Import", () => document.getElementById("picker")?.click())}
+    ${button("share", "Share", () => app.set({ dialog: "share" }))}
+    ${button("save", "Export", () => app.set({ dialog: "export" }))}
+    ${button("present", app.presenting ? "Stop presenting" : "Present", () => app.present(!app.presenting))}
+  </header>`;
+}
+
+/** The editor shows its own. */
 function failure(session: Session): unknown {
-  const problem = session.failure?.problem;
-  if (!problem) return nothing;
-  return html`<div class="failure" role="alert">
-    <p><strong>${problem.place}</strong>: ${problem.cause}</p>
-    ${remedies(problem.remedies, (remedy) => session.mend(remedy.edits))}
+  if (!session.failure || (session.failure.request.origin === "editor" && session.opened?.form.tab === "edit"))
+    return nothing;
+  const { problem } = session.failure;
+  return html`<div class="callout warning failure" role="alert">
+    ${problemText(problem)} ${remedies(problem.remedies, (remedy) => session.mend(remedy.edits))}
     ${iconButton("close", "Dismiss", () => session.dismiss())}
   </div>`;
 }
 
-function notices(session: Session, warnings: string[], notes: string[]): TemplateResult {
-  const minutes = Math.round((session.opened?.seconds ?? 0) / 60);
-  const daunting = session.daunting
-    ? [`This asks for about ${minutes} min of one core's work, so it opened paused. Press play to start.`]
-    : [];
-  return html`<ul class="notices">
-    ${[...daunting, ...warnings].map((text) => html`<li class="warning">${text}</li>`)}
-    ${notes.map((text) => html`<li>${text}</li>`)}
-  </ul>`;
+function imported(session: Session): unknown {
+  if (!session.imported) return nothing;
+  const dismiss = (): void => {
+    session.imported = undefined;
+    session.changed();
+  };
+  return html`<div class="callout" role="status">
+    <p>${session.imported.summary.join(" ")}</p>
+    ${remedies(session.imported.offers, ({ edits }) => session.edit(edits))} ${iconButton("close", "Dismiss", dismiss)}
+  </div>`;
 }
 
-function workspace(app: App): unknown {
+function intro(app: App, form: Form): TemplateResult {
   const { session } = app;
-  if (!session.opened || !session.stage) return nothing;
-  const [{ form }, progress] = [session.opened, session.stage.progress()];
-  document.title = `${form.title} · TD Lab`;
-  return html`<main>
-      <div class="intro">
-        <h1>${form.title}</h1>
-        <p>${form.about}</p>
+  const reveal = html`<button class="primary" @click=${() => session.edit([{ path: "/view/concealed", value: null }])}>
+    Reveal
+  </button>`;
+  const next = html`<button class="plain last" @click=${() => app.turnLesson(1)}>Next lesson →</button>`;
+  return html`<div class="intro">
+    <div class="actions">
+      <h1>${form.title}</h1>
+      ${form.concealed ? reveal : nothing}${form.lesson ? next : nothing}
+    </div>
+    ${session.imported ? imported(session) : html`<p>${form.about}</p>`}
+    ${form.tries.length > 0 ? html`<div class="actions tries">Try ${remedies(form.tries, ({ edits }) => session.ask({ edits, origin: "jump" }))}</div>` : nothing}
+  </div>`;
+}
+
+function warnings(session: Session, progress: Progress): TemplateResult {
+  const minutes = Math.round((session.opened?.seconds ?? 0) / 60);
+  const daunting = `This asks for about ${minutes} min of one core's work, so it opened paused. Press play to start.`;
+  const unlinked = "This model is too large for a link. Export saves it as a file.";
+  const texts = [
+    session.playback?.daunting && daunting,
+    session.fragment === undefined && unlinked,
+    ...progress.warnings,
+  ];
+  return html`<div class="notices" role="status">${texts.filter(Boolean).map((text) => html`<p>${text}</p>`)}</div>`;
+}
+
+function workspace(app: App, form: Form, progress: Progress): TemplateResult {
+  const { session } = app;
+  const unless = (key: string, content: unknown): unknown => (form.hidden.includes(key) ? nothing : content);
+  const graph = html`<section class="card graph" aria-label="The model">
+    <div class="picks">${viewPicks(session, ["run", "trial", "shade"])}</div>
+    ${figure(app, "graph")}
+  </section>`;
+  const plot = html`<section class="card plot" aria-label="Convergence">
+    <div class="picks">${viewPicks(session, ["curve", "center", "band", "axis"])}</div>
+    ${figure(app, "convergence")}
+  </section>`;
+  return html`<main class=${form.tab}>
+      <div class="stage">
+        ${intro(app, form)}
+        <div class="figures">${unless("graph", graph)}${unless("plot", plot)}</div>
+        ${unless("transport", transport(app, progress))} ${walkthrough(app, progress)} ${warnings(session, progress)}
       </div>
-      <section class="card graph" aria-label="The model">
-        <div class="picks">${viewPicks(session, ["run", "trial", "shade"])}</div>
-        ${figure(session, "graph")}
-      </section>
-      <section class="card plot" aria-label="Convergence">
-        <div class="picks">${viewPicks(session, ["curve", "center", "band", "axis"])}</div>
-        ${figure(session, "convergence")}
-      </section>
-      ${transport(session, progress)} ${notices(session, progress.warnings, form.notes)} ${tabs(app)}
-      <p class="source">${form.source}</p>
+      ${tabs(app, form, progress)}
+      <div class="source">${[...form.notes, form.source].map((text) => html`<p>${text}</p>`)}</div>
     </main>
-    ${sidebar(session, form)}`;
+    ${app.presenting && !app.showsSettings ? nothing : sidebar(session, form)}`;
 }
 
 export function page(app: App): TemplateResult {
-  return html`<header>
-      <span class="brand">TD Lab</span>
-    </header>
-    ${failure(app.session)} ${workspace(app)}`;
+  const { session } = app;
+  const [form, progress] = [session.opened?.form, session.stage?.progress()];
+  if (!form || !progress) return html`${header(app)}${failure(session)}`;
+  document.title = `${form.title} · TD Lab`;
+  return html`${header(app)} ${app.dialog ? nothing : failure(session)} ${workspace(app, form, progress)}
+  ${dialog(app, form, progress, failure(session))}`;
 }

@@ -1,25 +1,29 @@
-import { html, type TemplateResult } from "lit-html";
+import { html, nothing, type TemplateResult } from "lit-html";
 import { live } from "lit-html/directives/live.js";
-import { newSeed, type Progress } from "../pkg/tdlab";
-import type { Session } from "../session";
+import type { App } from "../app";
+import { newSeed, type Progress, type Section } from "../pkg/tdlab";
+import { section } from "./article";
 import { valueOf } from "./controls";
 import { icon, iconButton } from "./icons";
+import { viewPicks } from "./parts";
 
-export function transport(session: Session, progress: Progress): TemplateResult {
-  const { seconds, paused } = session;
-  const scrub = (event: Event): void => {
-    const shown = Number(valueOf(event));
-    session.stage?.seek(shown >= progress.computed ? undefined : shown);
-    session.changed();
-  };
-  const playing = seconds === undefined && !paused;
-  const toggle = (): void => (seconds === undefined ? session.setPaused(!paused) : session.replay());
+export function transport({ session }: App, progress: Progress): TemplateResult {
+  const { playback } = session;
+  const [playing, seconds] = [playback?.status === "running", playback?.seconds];
   const percent = (count: number): number => (100 * count) / progress.total;
+  const leap = (steps: number): TemplateResult => {
+    const count = steps.toLocaleString("en");
+    return html`<button class="plain leap" aria-label="${count} steps" @click=${() => playback?.stepBy(steps)}>
+      +${count}
+    </button>`;
+  };
   return html`<div class="transport" role="group" aria-label="Playback">
-    <button class="square primary" aria-label=${playing ? "Pause" : "Play"} @click=${toggle}>
+    <button class="square primary" aria-label=${playing ? "Pause" : "Play"} @click=${() => session.togglePlay()}>
       ${icon(playing ? "pause" : "play")}
     </button>
     ${iconButton("replay", "Reset and replay the same run", () => session.replay())}
+    <button class="plain" @click=${() => playback?.stepBy(1)}>${icon("step")}Step</button>
+    ${leap(100)}${leap(10_000)}
     <input
       type="range"
       min="0"
@@ -28,14 +32,34 @@ export function transport(session: Session, progress: Progress): TemplateResult 
       style="--filled: ${percent(progress.shown)}%; --ready: ${percent(progress.computed)}%"
       aria-label="Time"
       aria-valuetext=${progress.moment}
-      @input=${scrub}
+      @input=${(event: Event) => playback?.scrub(Number(valueOf(event)))}
     />
     <output class="moment" aria-live="off">${progress.moment}</output>
+    <span class="picks">${viewPicks(session, ["speed"])}</span>
     <span class="ensemble"
       >${progress.ensemble}${seconds === undefined ? "" : `, ${seconds.toFixed(seconds < 1 ? 2 : 1)} s`}</span
     >
     <button class="plain" @click=${() => session.edit([{ path: "/seed", value: newSeed() }])}>
       ${icon("dice")}New seed
     </button>
+  </div>`;
+}
+
+/** The step on show, written out. */
+export function walkthrough(app: App, progress: Progress): unknown {
+  const { session } = app;
+  if (!progress.walking) return nothing;
+  const close = (): void => {
+    session.stage?.stopWalking();
+    session.playback?.setPaused(true);
+  };
+  const sections = JSON.parse(session.stage?.walkthrough() ?? "[]") as Section[];
+  return html`<div
+    class="walkthrough"
+    role="group"
+    aria-label="This step"
+    aria-live=${session.playback?.paused ? "polite" : "off"}
+  >
+    ${sections.map((part) => section(app, part))} ${iconButton("close", "Stop writing out steps", close)}
   </div>`;
 }

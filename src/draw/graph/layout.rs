@@ -12,11 +12,15 @@ pub const MOST_IN_NETWORK: usize = 48;
 
 pub fn automatic(mdp: &Mdp) -> Vec<Point> {
     let count = mdp.states.len();
-    let mut links: Vec<(usize, usize)> =
-        mdp.outcomes.iter().map(|o| (o.state.min(o.next), o.state.max(o.next))).collect();
-    links.retain(|link| link.0 != link.1);
-    links.sort_unstable();
-    links.dedup();
+    let mut pairs: Vec<usize> = mdp
+        .outcomes
+        .iter()
+        .filter(|o| o.state != o.next)
+        .map(|o| o.state.min(o.next) * count + o.state.max(o.next))
+        .collect();
+    pairs.sort_unstable();
+    pairs.dedup();
+    let links: Vec<(usize, usize)> = pairs.iter().map(|pair| (pair / count, pair % count)).collect();
     if let Some(columns) = grid_width(count, &links) {
         tiles(count, columns)
     } else if count > MOST_IN_NETWORK {

@@ -3,17 +3,21 @@
 mod layout;
 mod network;
 mod shape;
+mod sketch;
 mod tiles;
 
 pub use shape::{Edge, Graph, Node};
+pub use sketch::draw_sketch;
 
 use super::figure::Pen;
 use super::geometry::{extent, point};
 use super::labels::legend;
 use super::values::summary;
 use super::{Color, Figure, Point, Rect};
-use crate::experiment::Shade;
+use crate::experiment::{Shade, Tab};
+use crate::input::Edit;
 use crate::learn::Estimate;
+use crate::order::sorted_by;
 use crate::page::{Action, Stage};
 use crate::text::{plural, short, significant};
 
@@ -22,7 +26,7 @@ struct Picture<'a> {
     graph: &'a Graph,
     /// By choice.
     policy: &'a [f64],
-    /// By state. A negative variance has no standard deviation, and is `None`.
+    /// By state. A negative variance has no standard deviation, and is `None`. A sketch has no numbers at all.
     numbers: Vec<Option<f64>>,
     range: (f64, f64),
     /// The transition to light up: its choice and next state.
@@ -35,15 +39,18 @@ struct Picture<'a> {
 impl Picture<'_> {
     fn fill(&self, figure: &Figure, state: usize) -> Color {
         let (least, most) = self.range;
-        match self.numbers[state] {
-            Some(number) if !self.graph.nodes[state].is_end => figure.theme.ramp((number - least) / (most - least)),
+        match self.numbers.get(state) {
+            None if !self.graph.nodes[state].is_end => figure.theme.ramp(0.25),
+            Some(Some(number)) if !self.graph.nodes[state].is_end => {
+                figure.theme.ramp((number - least) / (most - least))
+            }
             _ => figure.theme.grid,
         }
     }
 
     /// The state's number, as short as it takes to fit.
     fn number(&self, state: usize, fits: impl Fn(&str) -> bool) -> Option<String> {
-        let Some(number) = self.numbers[state] else { return Some("< 0".into()) };
+        let Some(number) = *self.numbers.get(state)? else { return Some("< 0".into()) };
         // What is nothing next to the colour scale reads better as 0 than as 3×10⁻⁹.
         let number = if number.abs() < 1e-3 * (self.range.1 - self.range.0) { 0.0 } else { number };
         let size = format!(
@@ -93,8 +100,7 @@ fn shades(estimate: &Estimate, shade: Shade) -> Vec<Option<f64>> {
 
 pub fn draw(stage: &Stage, figure: &mut Figure) {
     let (scene, graph) = (&stage.scene, &stage.scene.graph);
-    let blank = Estimate { value: vec![0.0; graph.nodes.len()], ..Estimate::default() };
-    let (name, estimate) = stage.focus().unwrap_or(("Learned", &blank));
+    let (name, estimate) = stage.focus();
     let shade = if estimate.variance.is_empty() { Shade::Mean } else { scene.view.shade };
     let numbers = shades(estimate, shade);
     let live = |numbers: &[Option<f64>]| {
@@ -110,8 +116,8 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
     });
     let picture = Picture {
         policy: if estimate.policy.is_empty() { &scene.truth.policy } else { &estimate.policy },
-        lit: stage.lit_transition(),
-        selected: stage.selected_state(),
+        lit: stage.walkthrough().and_then(|step| step.transition),
+        selected: scene.view.state,
         colored_actions: !graph.tiled && (2..=figure.theme.action_colors()).contains(&graph.actions.len()),
         graph,
         numbers,
@@ -119,18 +125,35 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
     };
 
     let quantity = if shade == Shade::Mean { "value" } else { "standard deviation" };
-    let area = draw_keys(figure, &picture, &format!("{name}: {quantity} of each state"));
-    let outlines =
-        if graph.tiled { tiles::draw(figure, &picture, area) } else { network::draw(figure, &picture, area) };
+    let whose = match stage.walkthrough() {
+        _ if stage.pinned().is_some() || figure.standalone => format!("{name}: "),
+        Some(_) => "Trial 1: ".into(),
+        None => String::new(),
+    };
+    let area = draw_keys(figure, &picture, &format!("{whose}{quantity} of each state"));
+    let outlines = if graph.tiled {
+        tiles::draw(figure, &picture, area)
+    } else {
+        network::draw(figure, &picture, area, network::fit(graph, area))
+    };
     figure.description = format!(
         "A graph of {} and {}, coloured by {quantity}. The Values tab has the numbers.",
         plural(graph.nodes.len(), "state"),
         plural(graph.actions.len(), "action"),
     );
     if let Some(state) = figure.pointer.and_then(|at| outlines.iter().position(|outline| outline.contains(at))) {
-        figure.action = Some(Action::State(state));
+        let picked = (scene.view.state != Some(state)).then_some(graph.nodes[state].name.as_str());
+        // The Frontier tab shows returns too.
+        let tab = (scene.view.tab != Tab::Frontier && picked.is_some()).then(|| Edit::set("/view/tab", "returns"));
+        let edits = [Edit::set("/view/state", picked)].into_iter().chain(tab).collect();
+        figure.action = (!graph.nodes[state].is_end).then_some(Action::Edit(edits));
         figure.tooltip(outlines[state], &readout(stage, &picture, (name, estimate), state));
     }
+}
+
+fn action_keys(figure: &Figure, picture: &Picture) -> Vec<(Pen, String)> {
+    let actions = picture.graph.actions.iter().enumerate().filter(|_| picture.colored_actions);
+    actions.map(|(action, name)| (Pen::new(figure.theme.action(action), 2.5), crate::text::clipped(name, 12))).collect()
 }
 
 /// The caption, the colour scale and the actions' colours. Gives the area left for the graph.
@@ -145,13 +168,7 @@ fn draw_keys(figure: &mut Figure, picture: &Picture, caption: &str) -> Rect {
         figure.slab(Rect::around(point(left + 1.5 + 2.0 * f64::from(step), y), 3.0, 8.0), 0.0, color);
     }
     figure.text(point(left + 70.0, y), &most, font);
-    let keys = picture
-        .graph
-        .actions
-        .iter()
-        .enumerate()
-        .map(|(action, name)| (Pen::new(theme.action(action), 2.5), crate::text::clipped(name, 12)));
-    let keys: Vec<_> = keys.filter(|_| picture.colored_actions).collect();
+    let keys = action_keys(figure, picture);
     let needed: f64 = keys.iter().map(|key| 33.0 + font.width(&key.1)).sum();
     if left + 84.0 + font.width(&most) + needed <= bounds.right {
         legend(figure, Rect { left: bounds.right - needed - 2.0, top: y - 8.0, ..bounds }, &keys);
@@ -185,9 +202,7 @@ fn readout(stage: &Stage, picture: &Picture, learned: (&str, &Estimate), state: 
     let mut lines = vec![format!("{}{}", node.name, if node.is_start { " (start)" } else { "" })];
     lines.push(format!("{}: {}", learned.0, summary(learned.1, state)));
     lines.extend(stage.truth().map(|truth| format!("{}: {}", stage.scene.truth_name(), summary(truth, state))));
-    let mut edges: Vec<&Edge> = graph.edges_from(state).iter().collect();
-    let chance = |edge: &Edge| picture.policy[edge.choice] * edge.probability;
-    edges.sort_by(|a, b| chance(b).total_cmp(&chance(a)));
+    let edges = sorted_by(graph.edges_from(state), |edge| -picture.policy[edge.choice] * edge.probability);
     lines.extend(edges.iter().take(LISTED).map(|edge| {
         let action = format!("{} ({}) ", graph.actions[graph.action_of(edge)], percent(picture.policy[edge.choice]));
         let reward = reward_text(edge).map(|reward| format!(", reward {reward}")).unwrap_or_default();

@@ -18,22 +18,30 @@ struct Sheet {
     middle: Point,
 }
 
+/// Leaves a margin for the discs and their loops.
+pub fn fit(graph: &Graph, area: Rect) -> Placement {
+    let loops = graph.edges.iter().any(|edge| edge.from == edge.to);
+    let margin = match (graph.nodes.len(), loops) {
+        (..=3, true) => 0.3,
+        (..=16, true) => 0.15,
+        (..=16, false) => 0.11,
+        _ => 0.06,
+    };
+    Placement::fit(graph, area.grown(-margin * area.width().min(area.height())), 0.0, 1.6)
+}
+
+pub fn radius(centers: &[Point], area: Rect) -> f64 {
+    if centers.len() > 200 {
+        return 3.0;
+    }
+    let gaps = centers.iter().enumerate().flat_map(|(i, a)| centers[..i].iter().map(move |b| (a - b).norm()));
+    (0.31 * gaps.fold(f64::MAX, f64::min)).clamp(7.0, (0.085 * area.width().min(area.height())).max(22.0))
+}
+
 impl Sheet {
-    fn new(graph: &Graph, area: Rect) -> Self {
-        let loops = graph.edges.iter().any(|edge| edge.from == edge.to);
-        let side = area.width().min(area.height());
-        let margin = match (graph.nodes.len(), loops) {
-            (..=3, true) => 0.3 * side,
-            (..=16, true) => 0.15 * side,
-            (..=16, false) => 0.11 * side,
-            _ => 0.06 * side,
-        };
-        let placement = Placement::fit(graph, area.grown(-margin), 0.0, 1.45);
+    fn new(graph: &Graph, area: Rect, placement: Placement) -> Self {
         let centers: Vec<Point> = graph.nodes.iter().map(|node| placement.place(node)).collect();
-        let gaps = centers.iter().enumerate().flat_map(|(i, a)| centers[..i].iter().map(move |b| (a - b).norm()));
-        let closest = if centers.len() > 200 { 0.0 } else { gaps.fold(f64::MAX, f64::min) };
-        let radius = (0.31 * closest).min(0.085 * side).max(if centers.len() > 200 { 3.0 } else { 7.0 });
-        Self { middle: centers.iter().sum::<Point>() / centers.len() as f64, centers, radius }
+        Self { middle: centers.iter().sum::<Point>() / centers.len() as f64, radius: radius(&centers, area), centers }
     }
 
     /// The way from a state that has the most free room.
@@ -89,9 +97,9 @@ fn gap(length: f64) -> f64 {
 }
 
 /// Gives each state's outline.
-pub fn draw(figure: &mut Figure, picture: &Picture, area: Rect) -> Vec<Rect> {
+pub fn draw(figure: &mut Figure, picture: &Picture, area: Rect, placement: Placement) -> Vec<Rect> {
     let (graph, theme) = (picture.graph, figure.theme);
-    let sheet = Sheet::new(graph, area);
+    let sheet = Sheet::new(graph, area, placement);
     let outlines: Vec<Rect> =
         sheet.centers.iter().map(|&at| Rect::around(at, 2.0 * sheet.radius, 2.0 * sheet.radius)).collect();
     let hovered = figure.pointer.and_then(|at| outlines.iter().position(|outline| outline.contains(at)));
@@ -101,8 +109,7 @@ pub fn draw(figure: &mut Figure, picture: &Picture, area: Rect) -> Vec<Rect> {
     let chance = |edge: &Edge| picture.policy[edge.choice] * edge.probability;
     let is_lit = |edge: &Edge| picture.lit == Some((edge.choice, edge.to));
     let is_picked = |edge: &Edge| is_lit(edge) || hovered == Some(edge.from);
-    let mut edges: Vec<&Edge> = graph.edges.iter().collect();
-    edges.sort_by(|a, b| is_picked(b).cmp(&is_picked(a)).then(chance(b).total_cmp(&chance(a))));
+    let mut edges = crate::order::sorted_by(&graph.edges, |edge| -chance(edge) - 2.0 * f64::from(is_picked(edge)));
     edges.truncate(MOST_ARROWS);
     let crowded = edges.len() > 30;
     let color = |edge: &Edge| if picture.colored_actions { theme.action(graph.action_of(edge)) } else { theme.muted };
@@ -117,7 +124,7 @@ pub fn draw(figure: &mut Figure, picture: &Picture, area: Rect) -> Vec<Rect> {
         let strength = match hovered {
             _ if is_picked(edge) => 1.0,
             Some(_) => 0.15,
-            None if crowded => 0.14 + 0.86 * (1.5 * chance(edge)).min(1.0),
+            None if crowded => 0.22 + 0.78 * (1.5 * chance(edge)).min(1.0),
             None => 0.3 + 0.7 * weight,
         };
         let pen = Pen::new(theme.paper.mixed(color(edge), strength), 0.6 + if crowded { 1.9 } else { 2.6 } * weight);
@@ -129,27 +136,39 @@ pub fn draw(figure: &mut Figure, picture: &Picture, area: Rect) -> Vec<Rect> {
         Some(_) => is_picked(edge),
         None => is_lit(edge) || (graph.nodes.len() <= 16 && chance(edge) >= if crowded { 0.2 } else { 0.0 }),
     };
+    let mut written: Vec<(String, usize)> = Vec::new();
     for (edge, path) in
         edges.iter().zip(&paths).filter(|(edge, path)| path.len() > 1 && is_labelled(edge)).take(MOST_LABELS)
     {
         let chance = (edge.probability < 1.0 - 1e-9).then(|| percent(edge.probability));
         let text = chance.into_iter().chain(reward_text(edge)).collect::<Vec<_>>().join(" · ");
         let font = Font::new(color(edge), 11.0).centered();
-        if !text.is_empty() {
-            room.write(figure, label_spots(path, font.width(&text), edge.from == edge.to), &text, font);
+        // In a busy graph, an action's label is not repeated more than twice.
+        let label = (text, graph.action_of(edge));
+        let is_stale =
+            edges.len() > 16 && !is_picked(edge) && written.iter().filter(|&other| *other == label).count() >= 2;
+        let center = (edge.from == edge.to).then(|| sheet.centers[edge.from]);
+        if !label.0.is_empty()
+            && !is_stale
+            && room.write(figure, label_spots(path, font.width(&label.0), center), &label.0, font)
+        {
+            written.push(label);
         }
     }
     outlines
 }
 
 /// On the arrow if it is long enough to show on both sides of the label, and otherwise beside it.
-fn label_spots(path: &[Point], width: f64, is_loop: bool) -> Vec<Point> {
+fn label_spots(path: &[Point], width: f64, loop_of: Option<Point>) -> Vec<Point> {
     let along = |share: f64| path[(share * (path.len() - 1) as f64).round() as usize];
     let chord = path[path.len() - 1] - path[0];
     let normal = across(chord).try_normalize(1e-9).unwrap_or(point(0.0, -1.0));
     let beside = |at: Point, way: Point| at + way * (way.x.abs() * (width / 2.0 + 4.0) + way.y.abs() * 11.0);
-    if is_loop {
-        return [normal, point(0.0, -1.0), point(0.0, 1.0)].map(|way| beside(along(0.5), way)).into();
+    if let Some(state) = loop_of {
+        let (tip, outward) = (along(0.5), (along(0.5) - state).normalize());
+        let reach = (tip - state).norm() * 0.3;
+        let over = [-1.0, 1.0].map(|side| tip - outward * reach + point(0.0, side * (reach + 10.0)));
+        return [beside(tip + outward * 2.0, outward)].into_iter().chain(over).collect();
     }
     let shares = [0.5, 0.38, 0.62, 0.27, 0.73];
     let on = shares.map(along).into_iter().filter(|_| chord.x.abs() > width + 44.0 || chord.y.abs() > 56.0);
@@ -161,6 +180,9 @@ fn draw_node(figure: &mut Figure, picture: &Picture, sheet: &Sheet, state: usize
     let fill = picture.fill(figure, state);
     if picture.selected == Some(state) {
         figure.disc(at, radius + 6.0, theme.learner(0).faded(0.35));
+    }
+    if node.is_flawed {
+        figure.ring(at, radius + 4.0, Pen::new(theme.danger, 2.0).dashed(4.0, 4.0));
     }
     if node.is_end {
         figure.slab(Rect::around(at, 1.8 * radius, 1.8 * radius), 0.3 * radius, fill);

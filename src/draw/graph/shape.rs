@@ -6,6 +6,7 @@ use super::layout::{self, MOST_IN_NETWORK};
 use crate::draw::Point;
 use crate::draw::geometry::point;
 use crate::model::{Mdp, Model};
+use crate::order::sorted_by;
 
 /// Beyond this, each state keeps only its likeliest edges.
 const MOST_EDGES: usize = 6000;
@@ -30,6 +31,8 @@ pub struct Node {
     pub position: [f64; 2],
     pub is_end: bool,
     pub is_start: bool,
+    /// Whether the editor has marked something in it.
+    pub is_flawed: bool,
 }
 
 /// The outcomes of one choice that lead to one state.
@@ -54,6 +57,7 @@ impl Graph {
             position: [at.x, at.y],
             is_end: mdp.is_end(state),
             is_start: mdp.start[state] > 0.0,
+            is_flawed: false,
         };
         Self {
             nodes: positions.iter().enumerate().map(node).collect(),
@@ -88,20 +92,20 @@ fn positions(model: &Model) -> Vec<Point> {
 }
 
 fn edges(model: &Model, state: usize) -> Vec<Edge> {
-    let mut outcomes = model.mdp.outcomes[model.mdp.outcome_range(state)].to_vec();
-    outcomes.sort_by_key(|outcome| (outcome.choice, outcome.next));
-    let merge = |same: &[crate::model::Outcome]| Edge {
+    let count = model.mdp.states.len();
+    let outcomes = sorted_by(&model.mdp.outcomes[model.mdp.outcome_range(state)], |outcome| {
+        outcome.choice as f64 * count as f64 + outcome.next as f64
+    });
+    let merge = |same: &[&crate::model::Outcome]| Edge {
         from: state,
         to: same[0].next,
         choice: same[0].choice,
         probability: same.iter().map(|outcome| outcome.probability).sum(),
         rewards: crate::draw::geometry::extent(same.iter().map(|outcome| outcome.reward)).unwrap_or_default().into(),
     };
-    let mut edges: Vec<Edge> = outcomes.chunk_by(|a, b| (a.choice, a.next) == (b.choice, b.next)).map(merge).collect();
+    let edges: Vec<Edge> = outcomes.chunk_by(|a, b| (a.choice, a.next) == (b.choice, b.next)).map(merge).collect();
     let chance = |edge: &Edge| edge.probability * model.policy.chances()[edge.choice];
-    edges.sort_by(|a, b| chance(b).total_cmp(&chance(a)));
-    edges.truncate(MOST_EDGES / model.mdp.states.len());
-    edges
+    sorted_by(&edges, |edge| -chance(edge)).into_iter().take(MOST_EDGES / count).cloned().collect()
 }
 
 /// A model is a grid world if its states sit on a lattice and its actions point different ways along it.

@@ -50,8 +50,11 @@ pub fn draw(figure: &mut Figure, picture: &Picture, area: Rect) -> Vec<Rect> {
 /// How many cells wide a tile is. An end state fills the gap between its neighbours, as a cliff does.
 fn span(graph: &Graph, state: usize) -> f64 {
     let [x, y] = graph.nodes[state].position;
-    let in_row = graph.nodes.iter().filter(|node| node.position[1] == y && node.position[0] != x);
     if !graph.nodes[state].is_end || graph.headings.is_empty() {
+        return 1.0;
+    }
+    let in_row = graph.nodes.iter().filter(|node| node.position[1] == y && node.position[0] != x);
+    if !in_row.clone().any(|node| node.position[0] < x) || !in_row.clone().any(|node| node.position[0] > x) {
         return 1.0;
     }
     in_row.map(|node| 2.0 * (node.position[0] - x).abs() - 1.0).reduce(f64::min).unwrap_or(1.0).max(1.0)

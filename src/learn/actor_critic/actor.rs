@@ -18,6 +18,7 @@ pub struct Iteration {
     pub verdicts: [Verdict; 2],
     /// The estimated slope of the objective along Δ.
     pub slope: f64,
+    pub lambda: f64,
     /// The logits moved by this times Δ, before clipping.
     pub stride: f64,
 }
@@ -31,6 +32,10 @@ pub struct Actor {
     /// s, the running mean of the squared slope.
     square_slope: f64,
     lambda: f64,
+    /// The last iteration that was measured, its ‖∇L‖², and the sum of those up to it.
+    squared_gradients: (u64, f64, f64),
+    /// The mean of the last two critics' estimates.
+    critic_variance: f64,
     /// R and, once it has passed, θ_R.
     chosen: Option<(u64, Vec<f64>)>,
     diverged_by: Option<u64>,
@@ -45,6 +50,8 @@ impl Actor {
             logits: vec![0.0; learner.start.model.mdp.choices.len()],
             iteration: 0,
             square_slope: 0.0,
+            squared_gradients: (0, 0.0, 0.0),
+            critic_variance: 0.0,
             lambda: match learner.recipe.objective {
                 Objective::Penalty(lambda) => lambda,
                 Objective::Limit(_) => 0.0,
@@ -73,7 +80,8 @@ impl Actor {
             self.diverged_by.get_or_insert(self.iteration);
         }
 
-        let lambda = self.adapt_lambda(verdicts);
+        self.critic_variance = (plus.variance() + base.variance()) / 2.0;
+        let lambda = self.adapt_lambda();
         let of_mean = plus.mean - base.mean;
         let slope = if recipe.two_sided {
             (of_mean - lambda * (plus.variance() - base.variance())) / (2.0 * p)
@@ -95,13 +103,28 @@ impl Actor {
         if let Some((_, logits)) = self.chosen.as_mut().filter(|chosen| chosen.0 == self.iteration) {
             logits.clone_from(&self.logits);
         }
-        Iteration { direction, verdicts, slope, stride }
+        Iteration { direction, verdicts, slope, lambda, stride }
+    }
+
+    pub fn observe(&mut self) -> Observation {
+        let (mut values, mut state) = self.learner.measure(&self.logits, self.lambda);
+        state.extend(&self.critics.weights);
+        // An exact gradient at every iterate would cost more than learning does, so those between are interpolated.
+        let (square, (then, earlier, sum)) = (values[3], self.squared_gradients);
+        let gap = (self.iteration - then) as f64;
+        let sum = sum + (gap + 1.0) / 2.0 * square + (gap - 1.0) / 2.0 * if then == 0 { square } else { earlier };
+        self.squared_gradients = (self.iteration, square, sum);
+        values[4] = sum / self.iteration as f64;
+        values[5] = if self.critic_variance.is_finite() { self.critic_variance } else { f64::INFINITY };
+        let chosen = self.chosen.as_ref().filter(|_| self.iteration == self.learner.iterations);
+        let output = chosen.map(|(_, logits)| self.learner.measure(logits, self.lambda).0).unwrap_or_default();
+        Observation { values, output, state, diverged_by: self.diverged_by }
     }
 
     /// The λ to use now. Under a limit, plain dual ascent oscillates, so the actor also gets a proportional term.
-    fn adapt_lambda(&mut self, [plus, base]: [Verdict; 2]) -> f64 {
+    fn adapt_lambda(&mut self) -> f64 {
         let Objective::Limit(limit) = self.learner.recipe.objective else { return self.lambda };
-        let excess = ((plus.variance() + base.variance()) / (2.0 * limit) - 1.0).clamp(-1.0, 1.0) / limit.sqrt();
+        let excess = (self.critic_variance / limit - 1.0).clamp(-1.0, 1.0) / limit.sqrt();
         let used = (self.lambda + excess).max(0.0);
         self.lambda = (self.lambda + 0.01 * excess).max(0.0);
         used
@@ -116,13 +139,6 @@ impl Trials for Vec<Actor> {
     }
 
     fn observe(&mut self) -> Vec<Observation> {
-        let observe = |actor: &Actor| {
-            let (values, mut state) = actor.learner.measure(&actor.logits, actor.lambda);
-            state.extend(&actor.critics.weights);
-            let chosen = actor.chosen.as_ref().filter(|_| actor.iteration == actor.learner.iterations);
-            let output = chosen.map(|(_, logits)| actor.learner.measure(logits, actor.lambda).0).unwrap_or_default();
-            Observation { values, output, state, diverged_by: actor.diverged_by }
-        };
-        self.iter().map(observe).collect()
+        self.iter_mut().map(Actor::observe).collect()
     }
 }

@@ -17,7 +17,7 @@ use super::evaluation::{Problem, check_path};
 use super::rules::MV;
 use super::{Algorithm, Cost, Curve, Estimate, Goal, Learner, SAMPLING, Sampling, Setup, Trials};
 use crate::exact::sparse::{dot, norm};
-use crate::exact::{LongRun, Performance};
+use crate::exact::{LongRun, Performance, nanoseconds_to_solve};
 use crate::input::{Fields, Result};
 use crate::model::{BEHAVIOR, Policy, check_ends};
 use crate::random::Generator;
@@ -42,8 +42,15 @@ pub static ACTOR_CRITIC: Algorithm = Algorithm {
     build,
 };
 
-const CURVES: [Curve; 5] =
-    [Curve::Objective, Curve::ReturnMean, Curve::ReturnVariance, Curve::SquaredGradient, Curve::Lambda];
+const CURVES: [Curve; 7] = [
+    Curve::Objective,
+    Curve::ReturnMean,
+    Curve::ReturnVariance,
+    Curve::SquaredGradient,
+    Curve::AverageSquaredGradient,
+    Curve::CriticVariance,
+    Curve::Lambda,
+];
 
 pub struct ActorCritic {
     pub recipe: Recipe,
@@ -84,13 +91,21 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
 }
 
 impl ActorCritic {
+    /// Of a value for each curve: the return's mean and variance.
+    pub fn moments_in(values: &[f64]) -> [f64; 2] {
+        [values[1], values[2]]
+    }
+
     /// The curves' exact values at these logits, and the state that [`Learner::estimate`] takes apart.
+    /// The average squared gradient and the critics' variance are this iterate's own, until the actor fills them in.
     fn measure(&self, logits: &[f64], lambda: f64) -> (Vec<f64>, Vec<f64>) {
         let mdp = &self.start.model.mdp;
         let policy = Policy::softmax(mdp, logits);
         let exact = Performance::new(mdp, &policy);
         let gradient = exact.gradient(lambda);
-        let mut values = vec![exact.objective(lambda), exact.mean, exact.variance, dot(&gradient, &gradient), lambda];
+        let square = dot(&gradient, &gradient);
+        let mut values =
+            vec![exact.objective(lambda), exact.mean, exact.variance, square, square, exact.variance, lambda];
         values.truncate(self.curves().len());
         (values, [logits, policy.chances(), &exact.moments.value, &exact.moments.variance].concat())
     }
@@ -104,7 +119,7 @@ impl Learner for ActorCritic {
 
     fn curves(&self) -> &[Curve] {
         match self.recipe.objective {
-            Objective::Penalty(_) => &CURVES[..4],
+            Objective::Penalty(_) => &CURVES[..6],
             Objective::Limit(_) => &CURVES,
         }
     }
@@ -131,8 +146,7 @@ impl Learner for ActorCritic {
 
     fn cost(&self) -> Cost {
         let mdp = &self.start.model.mdp;
-        let (states, outcomes) = (mdp.states.len() as f64, mdp.outcomes.len() as f64);
-        let solve = 2000.0 + 60.0 * outcomes + (states * states * states / 4.0).min(300.0 * outcomes);
+        let (states, solve) = (mdp.states.len() as f64, nanoseconds_to_solve(mdp));
         let samples = if self.recipe.exact_critic { 0 } else { 2 * self.recipe.batch };
         let solves = self.recipe.exact_critic || self.recipe.sampling == Sampling::Iid;
         let preparation = if solves { 2.0 * solve } else { 1000.0 + 40.0 * mdp.choices.len() as f64 };
@@ -147,6 +161,10 @@ impl Learner for ActorCritic {
 
     fn start(self: Arc<Self>, streams: Vec<Generator>) -> Box<dyn Trials> {
         Box::new(streams.into_iter().map(|random| Actor::new(self.clone(), random)).collect::<Vec<_>>())
+    }
+
+    fn first_estimate(&self) -> Estimate {
+        self.estimate(&self.measure(&vec![0.0; self.start.model.mdp.choices.len()], 0.0).1)
     }
 
     fn estimate(&self, mut state: &[f64]) -> Estimate {

@@ -1,17 +1,20 @@
 //! The actor-critic's ingredients. A recipe is only a set of defaults, so each can be switched on its own.
 
+use serde::{Deserialize, Serialize};
+
 use crate::exact::{Moments, horizon};
-use crate::input::{Choice, Fields, Label, Number, Result, limits};
+use crate::input::{Choice, Control, Edit, Fields, Input, Label, Number, Pick, Result, limits};
 use crate::learn::evaluation::Problem;
 use crate::learn::rules::mv_td::{MvTd, theorem_regularization};
 use crate::learn::rules::step_size;
 use crate::learn::{SAMPLING, Sampling};
-use crate::model::{Mdp, Policy};
+use crate::model::{Mdp, Policy, json_number};
 use crate::theory::{Curvature, Sizes};
 
 const LAMBDA: Number = Number::new(Label::new("lambda", "Risk aversion", "λ"), 0.0, 1e30).slider(0.0, 4.0);
 const MAX_VARIANCE: Number =
-    Number::new(Label::folded("max_variance", "Variance at most", "c"), 1e-30, 1e60).log_slider(0.01, 10.0);
+    Number::new(Label::new("max_variance", "Variance at most", "c"), 1e-30, 1e60).log_slider(0.01, 10.0);
+const OBJECTIVE: Label = Label::new("objective", "Objective", "");
 const RECIPE: Choice<bool> = Choice {
     label: Label::new("recipe", "Recipe", ""),
     options: &[("practical", "Tuned", false), ("paper", "Algorithm 2", true)],
@@ -47,7 +50,7 @@ const OUTPUT: Choice<bool> = Choice {
     options: &[("last", "Last iterate", false), ("random", "A random iterate", true)],
 };
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Objective {
     /// Maximise J − λ·variance.
     Penalty(f64),
@@ -111,17 +114,30 @@ impl Recipe {
 }
 
 fn read_objective(run: &mut Fields, mdp: &Mdp) -> Result<Objective> {
-    if run.get(LAMBDA.label.key).is_some() && run.get(MAX_VARIANCE.label.key).is_some_and(|field| field.value != "none")
-    {
+    if run.get(LAMBDA.label.key).is_some() && run.get(MAX_VARIANCE.label.key).is_some() {
         return Err(run.field.error("give \"lambda\" or \"max_variance\", not both"));
     }
     // The sliders follow the size of the returns, which sets what a large λ or c is.
     let variance = Moments::new(mdp, &Policy::uniform(mdp)).at(&mdp.start).1;
     let variance = if variance > 1e-24 { variance } else { 1.0 };
     let tidy = |x: f64| crate::text::round_to(x, 1);
-    match run.optional_number(&MAX_VARIANCE.log_slider(tidy(variance / 30.0), tidy(3.0 * variance)), None)? {
-        Some(limit) => Ok(Objective::Limit(limit)),
-        None => run.number(&LAMBDA.slider(0.0, tidy(2.5 / variance.sqrt())), 0.0).map(Objective::Penalty),
+    let (of_lambda, of_limit) = (run.at(LAMBDA.label.key).path, run.at(MAX_VARIANCE.label.key).path);
+    let limited = run.get(MAX_VARIANCE.label.key).is_some();
+    let switch = |name: &str, path: &str, value: f64, other: &str| Pick {
+        name: name.into(),
+        edits: vec![Edit::set(path, json_number(tidy(value))), Edit::remove(other), Edit::remove("/sweep")],
+    };
+    let options = vec![
+        switch("Penalise variance", &of_lambda, 1.0 / variance.sqrt(), &of_limit),
+        switch("Limit variance", &of_limit, variance / 2.0, &of_lambda),
+    ];
+    let input = Input::Pick { options, selected: usize::from(limited) };
+    run.controls.push(Control { label: OBJECTIVE, path: format!("{}/objective", run.field.path), input });
+    match limited {
+        true => {
+            run.number(&MAX_VARIANCE.log_slider(tidy(variance / 30.0), tidy(3.0 * variance)), 0.0).map(Objective::Limit)
+        }
+        false => run.number(&LAMBDA.slider(0.0, tidy(2.5 / variance.sqrt())), 0.0).map(Objective::Penalty),
     }
 }
 

@@ -141,7 +141,7 @@ impl Stepper {
 
     /// Learns from each sample or, given every outcome's chance, from the expected update in its place.
     pub fn into_method(self: Arc<Self>, chances: Option<Vec<f64>>) -> Arc<dyn Method> {
-        let (width, stepper) = (self.width(), chances.is_none().then(|| self.clone()));
+        let (width, stepper) = (self.width(), Some(self.clone()));
         let per_row = self.heads.iter().map(|head| head.table.nonzeros() / head.table.height()).sum::<usize>();
         let nanoseconds = (3 * width + chances.as_ref().map_or(1, Vec::len) * (30 + 4 * per_row)) as f64;
         let chances: Option<Arc<[f64]>> = chances.map(Arc::from);

@@ -41,6 +41,7 @@ pub enum Published {
 pub struct Description {
     pub name: String,
     pub method: Arc<dyn Method>,
+
     /// Whether it learns the second moment too.
     pub second_moment: bool,
     /// Whether it is stable under any distribution of samples, given small enough steps.
@@ -220,6 +221,10 @@ impl Learner for Evaluator {
 
     fn start(self: Arc<Self>, streams: Vec<Generator>) -> Box<dyn Trials> {
         Box::new(trials::Group::new(self, streams))
+    }
+
+    fn first_estimate(&self) -> Estimate {
+        self.estimate(&self.initial)
     }
 
     fn estimate(&self, weights: &[f64]) -> Estimate {

@@ -165,6 +165,10 @@ impl Problem {
         1e4 + 300.0 * mdp.outcomes.len() as f64 + dense
     }
 
+    pub fn largest_rho(&self) -> f64 {
+        self.samples.iter().fold(0.0, |largest, sample| sample.rho.max(largest))
+    }
+
     pub fn is_on_policy(&self) -> bool {
         self.sampling != Sampling::Uniform && self.behavior == self.target
     }

@@ -19,6 +19,12 @@ pub static BAIRD: Preset = Preset {
              γ = 0.99.",
     opening: r#"{"runs": [{"algorithm": "td", "step": 0.02, "average": "all"}, {"algorithm": "tdc"}],
                  "view": {"center": "median"}}"#,
+    variants: &[(
+        "Baird, γ = 0.99 (textbook)",
+        r#"{"model": {"preset": "baird", "gamma": 0.99}, "steps": 1000, "view": {"tab": "weights"},
+            "runs": [{"algorithm": "td", "expected": true},
+                     {"algorithm": "tdc", "alpha": 0.005, "beta": 0.05, "expected": true}]}"#,
+    )],
     build: baird,
 };
 
@@ -31,6 +37,7 @@ pub static THETA_2THETA: Preset = Preset {
              loops for ever, with no chance of ending. States are sampled uniformly, from θ = 1.",
     opening: r#"{"runs": [{"algorithm": "td"}, {"algorithm": "tdc", "alpha": 0.01, "beta": 0.05}],
                  "view": {"center": "median"}}"#,
+    variants: &[],
     build: theta_2theta,
 };
 

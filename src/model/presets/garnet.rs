@@ -14,6 +14,7 @@ pub static GARNET: Preset = Preset {
              on [0, 1], and the first action can always reach the next state, so that no state is cut off.",
     opening: r#"{"runs": [{"algorithm": "mv-td", "step": 0.1, "average": "tail"},
                           {"algorithm": "mv-td", "step": 0.1, "average": "tail", "regularization": 0.0002}]}"#,
+    variants: &[],
     build,
 };
 

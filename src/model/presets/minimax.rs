@@ -15,6 +15,7 @@ pub static MINIMAX: Preset = Preset {
     source: "The hard family in Appendix B of “Sharp high-probability sample complexities for policy evaluation with \
              linear function approximation”, set as for its Figure 1. The first half of the lower states have q₊.",
     opening: r#"{"runs": [{"algorithm": "td"}, {"algorithm": "td", "average": "all"}]}"#,
+    variants: &[],
     build,
 };
 

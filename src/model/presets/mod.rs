@@ -33,6 +33,8 @@ pub struct Preset {
     pub source: &'static str,
     /// The keys of the experiment that the page opens it with, as JSON.
     opening: &'static str,
+    /// Other published forms, each with its name and its whole experiment.
+    variants: &'static [(&'static str, &'static str)],
     /// Reads the preset's parameters. The second argument is the user's γ, if they gave one.
     build: fn(&mut Fields, Option<f64>) -> Result<Blueprint>,
 }
@@ -55,6 +57,15 @@ impl Preset {
         let rest: Map<String, Value> = serde_json::from_str(self.opening).expect("a test opens every preset");
         rest.into_iter().for_each(|(key, value)| experiment[key] = value);
         experiment
+    }
+
+    /// That experiment and the variants', each with its name.
+    pub fn openings(&self) -> Vec<(&'static str, Value)> {
+        let variants = self
+            .variants
+            .iter()
+            .map(|&(name, text)| (name, serde_json::from_str(text).expect("a test opens every variant")));
+        [(self.name, self.opening())].into_iter().chain(variants).collect()
     }
 }
 

@@ -14,6 +14,7 @@ pub static SAFE_RISKY: Preset = Preset {
     source: "TD Lab's own: the smallest model in which risk aversion changes the policy one state at a time.",
     opening: r#"{"runs": [{"algorithm": "actor-critic", "lambda": 0.5},
                           {"algorithm": "actor-critic", "lambda": 0.5, "recipe": "paper"}]}"#,
+    variants: &[],
     build: safe_risky,
 };
 
@@ -25,6 +26,7 @@ pub static MACHINE: Preset = Preset {
     source: "TD Lab's own variant of the classic machine-replacement problem, with seven levels of wear.",
     opening: r#"{"runs": [{"algorithm": "actor-critic", "lambda": 1},
                           {"algorithm": "actor-critic", "lambda": 1, "recipe": "paper"}]}"#,
+    variants: &[],
     build: machine,
 };
 
@@ -37,6 +39,7 @@ pub static CLIFF: Preset = Preset {
              ends the episode, the goal pays 1, and steps are free.",
     opening: r#"{"runs": [{"algorithm": "actor-critic", "lambda": 2},
                           {"algorithm": "actor-critic", "lambda": 2, "recipe": "paper"}]}"#,
+    variants: &[],
     build: cliff,
 };
 

@@ -1,0 +1,71 @@
+//! pymdptoolbox's arrays: `P[action][state][next]`, and R by state, by state and action, or shaped as P is.
+
+use serde_json::Value;
+
+use super::{Imported, check_rows};
+use crate::input::{Error, Field, Result, limits};
+use crate::model::{GAMMA, Row};
+
+/// The entry whose key is one of these, in either case.
+fn entry<'a>(value: &'a Value, keys: &[&str]) -> Option<Field<'a>> {
+    let (key, found) =
+        value.as_object()?.iter().find(|(key, _)| keys.iter().any(|other| other.eq_ignore_ascii_case(key)))?;
+    Some(Field::root(value).child(key, found))
+}
+
+pub fn fits(value: &Value) -> bool {
+    entry(value, &["P"])
+        .is_some_and(|field| field.value.is_array() && !field.value[0][0][0].is_array() && !field.value[0].is_object())
+}
+
+/// The numbers of an array of this shape, last index fastest.
+fn flatten(field: &Field, shape: &[(usize, &str)], numbers: &mut Vec<f64>) -> Result<()> {
+    let ((length, what), found) = (shape[0], field.items()?.len());
+    if found != length {
+        return Err(field.error(format!("{found} entries, but there are {length} {what}")));
+    }
+    match shape.len() {
+        1 => numbers.extend(field.numbers()?),
+        _ => field.items()?.try_for_each(|item| flatten(&item, &shape[1..], numbers))?,
+    }
+    Ok(())
+}
+
+pub fn read(value: &Value) -> Result<Imported> {
+    const KEYS: [&str; 4] = ["P", "R", "gamma", "discount"];
+    let is_known = |key: &&String| KEYS.iter().any(|other| other.eq_ignore_ascii_case(key));
+    if let Some(key) = Field::root(value).object()?.keys().find(|key| !is_known(key)) {
+        return Err(Error::unknown("file", "key", key, KEYS));
+    }
+    let missing = || Error::new("file", "it needs both \"P\" and \"R\"");
+    let (p, r) = (entry(value, &["P"]).ok_or_else(missing)?, entry(value, &["R"]).ok_or_else(missing)?);
+    let (actions, states) = (p.items()?.len(), p.value[0].as_array().map_or(0, Vec::len));
+    limits::check(&p.place, "states", states, limits::STATES)?;
+    let (by_action, by_state) = ((actions, "actions"), (states, "states"));
+    let (mut chances, mut rewards) = (Vec::new(), Vec::new());
+    flatten(&p, &[by_action, by_state, by_state], &mut chances)?;
+    let shape = match (r.value[0].is_array(), r.value[0][0].is_array()) {
+        (false, _) => vec![by_state],
+        (true, false) => vec![by_state, by_action],
+        (true, true) => vec![by_action, by_state, by_state],
+    };
+    flatten(&r, &shape, &mut rewards)?;
+
+    let names: Vec<String> = (0..states.max(actions)).map(|index| index.to_string()).collect();
+    let mut rows = Vec::new();
+    for (state, action) in (0..states).flat_map(|state| (0..actions).map(move |action| (state, action))) {
+        let first = (action * states + state) * states;
+        let is_empty = chances[first..first + states].iter().all(|&chance| chance == 0.0);
+        // A row of zeros keeps one outcome, so that the check of sums names it.
+        for next in (0..states).filter(|&next| chances[first + next] != 0.0 || (is_empty && next == state)) {
+            let reward = rewards[[state, state * actions + action, first + next][shape.len() - 1]];
+            rows.push(Row::new(&names[state], &names[action], &names[next], chances[first + next], reward));
+        }
+        check_rows(rows.len())?;
+    }
+    let mut imported = Imported::foreign("pymdptoolbox's P and R", rows, Some(names[..states].to_vec()));
+    if let Some(gamma) = entry(value, &KEYS[2..]) {
+        imported.document.tree["model"]["gamma"] = gamma.number(&GAMMA)?.into();
+    }
+    Ok(imported)
+}

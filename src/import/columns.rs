@@ -1,0 +1,118 @@
+//! What a table's columns mean, by their headers.
+
+use crate::input::{Error, Result};
+use crate::text::quoted;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Column {
+    State,
+    Action,
+    Next,
+    Probability,
+    Reward,
+    Done,
+    /// A reward with its sign turned.
+    Cost,
+    /// How many times a logged step was seen.
+    Count,
+    /// Tells models apart, so it must have one value.
+    Model,
+    /// Numbers or annotates the rows, and changes nothing.
+    Remark,
+}
+
+/// In lower case, with only letters, digits and primes.
+const NAMES: [(Column, &str); 10] = [
+    (
+        Column::State,
+        "state s from fromstate statefrom idstatefrom source src sourcestate currentstate current start startstate origin obs observation st s0",
+    ),
+    (Column::Action, "action a idaction act at"),
+    (
+        Column::Next,
+        "nextstate next s' state' sprime sp snext nexts statenext to tostate stateto idstateto target targetstate destination dest dst successor newstate endstate nextobs nextobservation st1 s1 s2",
+    ),
+    (
+        Column::Probability,
+        "probability p prob pr proba probabilities probs transitionprobability transitionprob chance",
+    ),
+    (Column::Reward, "reward r rewards rew payoff immediatereward rt rt1"),
+    (Column::Done, "done terminal terminated isterminal isdone dones terminals"),
+    (Column::Cost, "cost costs"),
+    (Column::Count, "count counts frequency"),
+    (Column::Model, "idoutcome model idmodel modelid mdp scenario"),
+    (
+        Column::Remark,
+        "id index row unnamed0 step t time timestep timestamp date episode episodeid ep trajectory truncated note notes comment comments description remark remarks info",
+    ),
+];
+
+/// Leaves out a unit or a symbol in brackets, as in "Reward (€)".
+pub fn meaning(header: &str) -> Option<Column> {
+    let stem = header.split(['(', '[']).next().unwrap_or_default().replace(['′', '’'], "'");
+    let word: String = stem
+        .chars()
+        .filter(|c| !c.is_ascii() || c.is_ascii_alphanumeric() || *c == '\'')
+        .collect::<String>()
+        .to_ascii_lowercase();
+    NAMES.iter().find(|(_, names)| names.split(' ').any(|name| name == word)).map(|entry| entry.0)
+}
+
+pub struct Columns {
+    /// By position. A column without a header has no meaning.
+    pub meanings: Vec<Option<Column>>,
+    pub headers: Vec<String>,
+}
+
+impl Columns {
+    /// `None` if these cells are no header, which takes a state and a next state.
+    pub fn new(headers: Vec<String>) -> Option<Self> {
+        let columns = Self { meanings: headers.iter().map(|header| meaning(header)).collect(), headers };
+        columns.find(Column::State).and(columns.find(Column::Next)).map(|_| columns)
+    }
+
+    pub fn find(&self, column: Column) -> Option<usize> {
+        self.meanings.iter().position(|&meaning| meaning == Some(column))
+    }
+
+    pub fn check(&self, place: &str) -> Result<()> {
+        let name = |position: usize| quoted(&self.headers[position]);
+        for (position, &meaning) in self.meanings.iter().enumerate() {
+            if let Some(first) = meaning
+                .filter(|&column| column != Column::Remark)
+                .and_then(|column| self.find(column))
+                .filter(|&first| first != position)
+            {
+                return Err(Error::new(
+                    place,
+                    format!("the columns {} and {} mean the same; keep one", name(first), name(position)),
+                ));
+            }
+        }
+        for (one, other) in [(Column::Reward, Column::Cost), (Column::Probability, Column::Count)] {
+            if let Some((one, other)) = self.find(one).zip(self.find(other)) {
+                return Err(Error::new(place, format!("give the column {} or {}, not both", name(one), name(other))));
+            }
+        }
+        Ok(())
+    }
+
+    /// For a column with values that we cannot tell the meaning of.
+    pub fn unknown(&self, position: usize, place: &str) -> Error {
+        match self.headers.get(position).filter(|header| !header.is_empty()) {
+            Some(header) => {
+                let known = ["state", "action", "next_state", "probability", "reward", "done", "note"];
+                let mut error = Error::unknown(place, "column", header, known);
+                error.cause += " It might change the meaning, so rename it or remove it";
+                Error { cause: error.cause.replacen("\" It", "\". It", 1), ..error }
+            }
+            None => Error::new(
+                place,
+                format!(
+                    "cell {} has no header; a decimal comma needs quotes, or semicolons between cells",
+                    position + 1
+                ),
+            ),
+        }
+    }
+}

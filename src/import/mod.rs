@@ -1,0 +1,162 @@
+//! Reads the files that users already have, and says what it made of them.
+
+mod arrays;
+mod columns;
+mod gymnasium;
+mod numbers;
+mod table;
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::experiment::{Document, link};
+use crate::input::{Edit, Error, Remedy, Result, limits};
+use crate::model::{Mdp, Row};
+use crate::text::{list, plural, quoted, short};
+
+/// The discount for a file that has none.
+const GAMMA: f64 = 0.9;
+
+pub struct Imported {
+    pub document: Document,
+    /// What kind of file it was, as in "read as …".
+    pub format: &'static str,
+    /// Whether it brought only transitions, so that γ, the start and the policy are assumed.
+    pub is_foreign: bool,
+    /// Whatever else was decided for the user, in whole sentences.
+    pub remarks: Vec<String>,
+    pub offers: Vec<Remedy>,
+}
+
+impl Imported {
+    pub fn own(document: Document) -> Self {
+        Self { document, format: "a TD Lab file", is_foreign: false, remarks: Vec::new(), offers: Vec::new() }
+    }
+
+    /// `states` is their order, where the format has one.
+    fn foreign(format: &'static str, rows: Vec<Row>, states: Option<Vec<String>>) -> Self {
+        let mut tree = json!({ "model": { "gamma": GAMMA } });
+        states.into_iter().for_each(|states| tree["model"]["states"] = states.into());
+        Self { format, is_foreign: true, ..Self::own(Document { tree, rows: Some(Arc::new(rows)) }) }
+    }
+
+    /// A model with no learners gets two to show it off.
+    pub fn with_learners(mut self) -> Self {
+        if self.document.tree.get("model").is_some() && self.document.tree.get("runs").is_none() {
+            let learner = |average: &str| json!({ "algorithm": "mv-td", "step": 0.1, "average": average });
+            self.document.tree["runs"] = json!([learner("none"), learner("tail")]);
+            // A state needs many visits, so more states get more steps and fewer trials.
+            let rows = self.document.rows.as_ref().map_or(0, |rows| rows.len());
+            if rows > 1000 && self.document.tree.get("steps").is_none() {
+                (self.document.tree["steps"], self.document.tree["trials"]) = (3_000_000.into(), 16.into());
+            }
+        }
+        self
+    }
+
+    /// What was understood and what was assumed, in whole sentences.
+    pub fn summary(&self, mdp: &Mdp) -> Vec<String> {
+        let ends: Vec<usize> = (0..mdp.states.len()).filter(|&state| mdp.is_end(state)).collect();
+        let names = list(ends.iter().map(|&state| quoted(&mdp.states[state])), 6);
+        let done = mdp.outcomes.iter().filter(|outcome| !outcome.goes_on && !mdp.is_end(outcome.next)).count();
+        let mut sentences = vec![format!(
+            "Read as {}: {}, {}, {} and {}{}.",
+            self.format,
+            plural(mdp.states.len(), "state"),
+            plural(mdp.actions.len(), "action"),
+            plural(mdp.outcomes.len(), "transition"),
+            if ends.is_empty() {
+                "no end state".into()
+            } else {
+                format!("{} ({names})", plural(ends.len(), "end state"))
+            },
+            if done > 0 {
+                format!("; {} end the episode elsewhere", plural(done, "transition"))
+            } else {
+                String::new()
+            },
+        )];
+        if self.is_foreign {
+            let start = quoted(&mdp.states[mdp.start.iter().position(|&chance| chance > 0.0).unwrap_or(0)]);
+            sentences.push(format!("Assumed: γ = {}, a start in {start} and the uniform policy.", short(mdp.gamma)));
+        }
+        [sentences, self.remarks.clone()].concat()
+    }
+}
+
+/// Reads a link, or a file's text in any format that we know. Bytes that were not text have become U+FFFD.
+pub fn import(text: &str) -> Result<Imported> {
+    if text.len() > limits::FILE_BYTES {
+        return Err(limits::file_too_large("file"));
+    }
+    if let Some(position) = text.find(['\u{fffd}', '\0']) {
+        let place = format!("line {}", 1 + text[..position].matches('\n').count());
+        return Err(Error::new(
+            place,
+            "this is not UTF-8 text; save the file as UTF-8, which spreadsheets call “CSV UTF-8”",
+        ));
+    }
+
+    match text.trim_start_matches('\u{feff}').trim() {
+        "" => Err(Error::new("file", "it is empty")),
+        // A table may open with a comment, and a link has no columns.
+        link if link::is_link(link)
+            && (!link.starts_with('#')
+                || link.lines().next().is_some_and(|line| line.contains('=') && !line.contains(' '))) =>
+        {
+            link::decode(link).map(Imported::own)
+        }
+        json if json.starts_with('{') && is_own(json) => Document::from_json(json).map(Imported::own),
+        json if json.starts_with('{') || json.starts_with('[') && json.ends_with(']') => from_json(json),
+        _ => table::read(text.trim_start_matches('\u{feff}')),
+    }
+}
+
+/// Our own files are read straight into rows, so this looks only at the first key.
+fn is_own(json: &str) -> bool {
+    let first = json[1..].trim_start().strip_prefix('"').and_then(|rest| rest.split('"').next());
+    first
+        .is_none_or(|key| crate::experiment::KEYS.contains(&key) || crate::model::KEYS.contains(&key) && key != "gamma")
+        || json.contains("\"transitions\"")
+        || json.contains("\"preset\"")
+}
+
+fn from_json(json: &str) -> Result<Imported> {
+    let value: Value = serde_json::from_str(json).map_err(|error| Error::new("file", error.to_string()))?;
+    let is_model = |value: &Value| {
+        arrays::fits(value) || gymnasium::fits(value) || !value["transitions"].is_null() || !value["model"].is_null()
+    };
+    let parts =
+        value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|keys| keys.values()));
+    match parts.filter(|part| is_model(part)).count() {
+        _ if arrays::fits(&value) => arrays::read(&value),
+        _ if gymnasium::fits(&value) => gymnasium::read(&value),
+        _ if gymnasium::fits(&value["P"]) && value.as_object().is_some_and(|keys| keys.len() == 1) => {
+            gymnasium::read(&value["P"])
+        }
+        0 => {
+            Err(Error::new("file", "this JSON is not an experiment, a model, Gymnasium's P or pymdptoolbox's P and R"))
+        }
+        1 => Err(Error::new("file", "the model is wrapped in a list or an object; save it on its own")),
+        models => Err(Error::new("file", format!("it holds {models} models; save each in a file of its own"))),
+    }
+}
+
+fn check_rows(rows: usize) -> Result<()> {
+    match rows <= limits::TRANSITIONS {
+        true => Ok(()),
+        false => {
+            Err(Error::new("file", format!("more than the limit of {}", plural(limits::TRANSITIONS, "transition"))))
+        }
+    }
+}
+
+/// Offers the logged frequencies of actions as the behaviour policy, and as the policy itself.
+fn frequency_offers(table: Value) -> Vec<Remedy> {
+    let set = |key: &str| Edit::set(format!("/model/{key}"), json!({ "table": table }));
+    vec![
+        Remedy::new("Use the logged actions as the behaviour policy", [set("behavior")]),
+        Remedy::new("Evaluate the logged policy", [set("policy"), Edit::remove("/model/behavior")]),
+    ]
+}

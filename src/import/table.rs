@@ -1,0 +1,261 @@
+//! A CSV or TSV of transitions, or of logged steps, which have no probabilities.
+
+use csv::{ReaderBuilder, StringRecord};
+use indexmap::IndexMap;
+use serde_json::{Map, Value};
+
+use super::columns::{Column, Columns};
+use super::numbers::Notation;
+use super::{Imported, check_rows, frequency_offers};
+use crate::input::{Error, Result, limits};
+use crate::model::{Row, check_numbers, json_number};
+use crate::text::{list, plural, quoted};
+
+/// How many lines of titles and notes may stand above the header.
+const MOST_PREAMBLE: usize = 50;
+/// The action's name in a table that has none.
+const ONLY_ACTION: &str = "go";
+
+/// Names a row's line. That takes counting, so it waits until there is an error.
+type Place<'a> = &'a dyn Fn() -> String;
+
+struct Table<'a> {
+    /// From the header on.
+    text: &'a str,
+    delimiter: u8,
+    /// The header's line, from 1.
+    first_line: usize,
+    columns: Columns,
+}
+
+fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+    ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
+}
+
+/// A space before a quote hides it from the reader.
+fn tidy(cell: &str) -> &str {
+    let trimmed = cell.trim();
+    trimmed
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .filter(|_| cell.starts_with(' '))
+        .unwrap_or(trimmed)
+}
+
+impl<'a> Table<'a> {
+    /// The header is the first line that names a state and a next state, under any of the usual separators.
+    fn find(text: &'a str) -> Result<Self> {
+        let (mut offset, mut first_line, mut seen) = (0, 1, 0);
+        for line in text.split_inclusive(['\n', '\r']) {
+            for delimiter in
+                [b',', b';', b'\t', b'|'].into_iter().filter(|delimiter| line.as_bytes().contains(delimiter))
+            {
+                // A header cell may hold a line break, so the reader gets more than the line.
+                let (text, mut record) = (&text[offset..], StringRecord::new());
+                let near = &text[..(0..=text.len().min(20_000)).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0)];
+                let cells = reader(near, delimiter)
+                    .read_record(&mut record)
+                    .map(|_| record.iter().map(|cell| tidy(cell).into()).collect());
+                if let Some(columns) = cells.ok().and_then(Columns::new) {
+                    columns.check(&format!("line {first_line}"))?;
+                    return Ok(Self { text, delimiter, first_line, columns });
+                }
+            }
+            offset += line.len();
+            first_line += usize::from(!text[offset..].starts_with('\n') || line.ends_with('\n'));
+            seen += usize::from(!line.trim().is_empty());
+            if seen > MOST_PREAMBLE {
+                break;
+            }
+        }
+        Err(Error::new(
+            "file",
+            "it is not JSON, and no header names a state and a next state, as in state,action,next_state,probability,reward",
+        ))
+    }
+
+    /// Calls `visit` with each row that has anything in it.
+    fn for_each(&self, visit: &mut dyn FnMut(&[&str], Place) -> Result<()>) -> Result<()> {
+        let (mut reader, mut record, mut is_header) = (reader(self.text, self.delimiter), StringRecord::new(), true);
+        while reader.read_record(&mut record).map_err(|error| Error::new("file", error.to_string()))? {
+            let cells: Vec<&str> = record.iter().map(tidy).collect();
+            let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
+            let is_comment = filled > 0 && (cells[0].starts_with("# ") || cells[0].starts_with('#') && filled == 1);
+            if std::mem::take(&mut is_header) || filled == 0 || is_comment {
+                continue;
+            }
+            let place = || {
+                // A record's position lies before any blank lines that lead up to it.
+                let rest = self
+                    .text
+                    .get(record.position().map_or(0, |position| position.byte() as usize)..)
+                    .unwrap_or_default();
+                let before = &self.text[..self.text.len() - rest.trim_start_matches(['\r', '\n']).len()];
+                format!("line {}", self.first_line + before.matches('\n').count().max(before.matches('\r').count()))
+            };
+            visit(&cells, &place)?;
+        }
+        Ok(())
+    }
+
+    fn cell<'b>(&self, cells: &[&'b str], column: Column) -> Option<&'b str> {
+        self.columns.find(column).map(|position| cells.get(position).copied().unwrap_or_default())
+    }
+
+    /// Refuses whatever a row has that could change the meaning unnoticed.
+    fn check_row(&self, cells: &[&str], place: Place, index: usize, model: &mut Option<String>) -> Result<()> {
+        let columns = &self.columns;
+        if self.cell(cells, Column::State).zip(self.cell(cells, Column::Next)).is_some_and(|names| {
+            let header = |column| columns.find(column).map(|position| columns.headers[position].as_str());
+            (Some(names.0), Some(names.1)) == (header(Column::State), header(Column::Next))
+        }) {
+            return Err(Error::new(place(), "a second header starts another table; keep one model in a file"));
+        }
+        for (position, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            // pandas and R write the rows' numbers first, under no header.
+            let is_index = position == 0 && columns.headers[0].is_empty();
+            if columns.meanings.get(position).is_none_or(Option::is_none) && !is_index {
+                let has_header = columns.headers.get(position).is_some_and(|header| !header.is_empty());
+                return Err(
+                    columns.unknown(position, &if has_header { format!("line {}", self.first_line) } else { place() })
+                );
+            }
+            if columns.meanings[position] == Some(Column::Model)
+                && model.get_or_insert_with(|| cell.to_string()) != cell
+            {
+                let cause = format!(
+                    "the column {} has more than one value, so the file holds several models; keep one",
+                    quoted(&columns.headers[position])
+                );
+                return Err(Error::new(place(), cause));
+            }
+        }
+        if columns.find(Column::Probability).is_some() { check_rows(index + 1) } else { Ok(()) }
+    }
+
+    /// In a log, the probability is how many times the step was seen.
+    fn row(&self, cells: &[&str], place: Place, notation: Notation) -> Result<Row> {
+        let error = |column: Column, cause: String| {
+            let header = self.columns.find(column).map_or("", |position| &self.columns.headers[position]);
+            Error::new(format!("{}, column {}", place(), quoted(header)), cause)
+        };
+        let name = |column: Column| match self.cell(cells, column) {
+            Some("") => Err(error(column, "it is empty, and needs a name".into())),
+            cell => Ok(as_name(cell.unwrap_or(ONLY_ACTION))),
+        };
+        let number = |column: Column| {
+            self.cell(cells, column).map(|cell| notation.read(cell).map_err(|cause| error(column, cause))).transpose()
+        };
+        let done = match self.cell(cells, Column::Done).unwrap_or_default().to_ascii_lowercase().as_str() {
+            "" | "0" | "0.0" | "false" | "f" | "no" | "n" => false,
+            "1" | "1.0" | "true" | "t" | "yes" | "y" | "x" => true,
+            other => return Err(error(Column::Done, format!("{} is neither true nor false", quoted(other)))),
+        };
+        let (state, action, next) = (name(Column::State)?, name(Column::Action)?, name(Column::Next)?);
+        let reward = number(Column::Reward)?.or(number(Column::Cost)?.map(|cost| -cost)).unwrap_or(0.0) + 0.0;
+        let in_percent = self.columns.find(Column::Probability).is_some_and(|at| {
+            self.columns.headers[at].contains('%') && !cells.get(at).is_some_and(|cell| cell.ends_with('%'))
+        });
+        let probability = number(Column::Probability)?.map_or(1.0, |p| if in_percent { p / 100.0 } else { p });
+        let row = Row { done, ..Row::new(state, action, next, probability, reward) };
+        check_numbers(&row).map_err(|cause| Error::new(place(), cause))?;
+        match number(Column::Count)? {
+            Some(..0.0) => Err(error(Column::Count, "a count cannot be negative".into())),
+            count => Ok(Row { probability: count.unwrap_or(probability), ..row }),
+        }
+    }
+}
+
+/// pandas and NumPy write a whole number as 3.0 once its column holds floats, and that is the same state as 3.
+fn as_name(cell: &str) -> &str {
+    let is_whole = |(whole, rest): &(&str, &str)| {
+        whole.parse::<i64>().is_ok() && !rest.is_empty() && rest.bytes().all(|byte| byte == b'0')
+    };
+    cell.split_once(['.', ',']).filter(|parts| is_whole(parts) && parts.1.len() != 3).map_or(cell, |parts| parts.0)
+}
+
+pub fn read(text: &str) -> Result<Imported> {
+    let (table, mut notation, mut model, mut index) = (Table::find(text)?, Notation::default(), None, 0);
+    table.for_each(&mut |cells, place| {
+        table.check_row(cells, place, index, &mut model)?;
+        index += 1;
+        [Column::Probability, Column::Reward, Column::Cost]
+            .into_iter()
+            .filter_map(|column| table.cell(cells, column))
+            .for_each(|cell| notation.observe(cell));
+        Ok(())
+    })?;
+    let (columns, header) = (&table.columns, format!("line {}", table.first_line));
+    if columns.find(Column::Reward).or(columns.find(Column::Cost)).is_none() {
+        return Err(Error::new(header, "no column is called \"reward\""));
+    }
+    if index == 0 {
+        return Err(Error::new(header, "there are no rows under the header"));
+    }
+    let (is_log, mut rows, mut seen) =
+        (columns.find(Column::Probability).is_none(), Vec::<Row>::new(), IndexMap::<String, usize>::new());
+    table.for_each(&mut |cells, place| {
+        let row = table.row(cells, place, notation)?;
+        // Steps that differ in reward stay apart, since merging them would change the variance.
+        let key = || format!("{}\0{}\0{}\0{:x}{}", row.state, row.action, row.next, row.reward.to_bits(), row.done);
+        match if is_log { *seen.entry(key()).or_insert(rows.len()) } else { rows.len() } {
+            earlier if earlier < rows.len() => rows[earlier].probability += row.probability,
+            _ => rows.push(row),
+        }
+        check_rows(rows.len())
+    })?;
+    check_names(&rows)?;
+    let mut remarks: Vec<String> = Vec::new();
+    remarks.extend(columns.find(Column::Cost).map(|_| "Costs are taken as negative rewards.".into()));
+    let ignored: Vec<_> =
+        columns.headers.iter().zip(&columns.meanings).filter(|entry| *entry.1 == Some(Column::Remark)).collect();
+    remarks.extend((!ignored.is_empty()).then(|| {
+        format!(
+            "Left out: the {} {}.",
+            if ignored.len() == 1 { "column" } else { "columns" },
+            list(ignored.iter().map(|entry| quoted(entry.0)), 6)
+        )
+    }));
+    if !is_log {
+        return Ok(Imported { remarks, ..Imported::foreign("a table of transitions", rows, None) });
+    }
+    remarks.insert(0, format!("Probabilities are the frequencies in {}.", plural(index, "logged row")));
+    let frequencies = to_frequencies(&mut rows);
+    let has_choice =
+        frequencies.as_object().into_iter().flatten().any(|(_, row)| row.as_object().is_some_and(|row| row.len() > 1));
+    let offers = if has_choice { frequency_offers(frequencies) } else { Vec::new() };
+    Ok(Imported { remarks, offers, ..Imported::foreign("a log of steps", rows, None) })
+}
+
+/// A next state that is only a source's name in another case would silently become an end state.
+fn check_names(rows: &[Row]) -> Result<()> {
+    let sources: indexmap::IndexSet<&str> = rows.iter().map(|row| row.state.as_str()).collect();
+    let ends: indexmap::IndexSet<&str> =
+        rows.iter().map(|row| row.next.as_str()).filter(|next| !sources.contains(next)).collect();
+    limits::check("file", "states", sources.len() + ends.len(), limits::STATES)?;
+    for end in &ends {
+        if let Some(source) = sources.iter().find(|source| source.eq_ignore_ascii_case(end)) {
+            return Err(Error::new(
+                "file",
+                format!("the next state {} has no rows, but {} does; spell it one way", quoted(end), quoted(source)),
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Turns counts into probabilities, and gives each state's frequencies of actions.
+fn to_frequencies(rows: &mut Vec<Row>) -> Value {
+    rows.retain(|row| row.probability > 0.0);
+    let mut counts = Map::new();
+    for row in rows.iter() {
+        let count = &mut counts.entry(&row.state).or_insert(Value::Null)[&row.action];
+        *count = (count.as_f64().unwrap_or(0.0) + row.probability).into();
+    }
+    rows.iter_mut().for_each(|row| row.probability /= counts[&row.state][&row.action].as_f64().unwrap_or(1.0));
+    for actions in counts.values_mut().filter_map(Value::as_object_mut) {
+        let total: f64 = actions.values().filter_map(Value::as_f64).sum();
+        actions.values_mut().for_each(|count| *count = json_number(count.as_f64().unwrap_or(0.0) / total));
+    }
+    counts.into()
+}

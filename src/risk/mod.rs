@@ -1,0 +1,7 @@
+//! The trade between the return's mean and its variance, worked out from the model.
+
+mod frontier;
+mod returns;
+
+pub use frontier::{Frontier, Portfolio};
+pub use returns::{Histogram, Returns, sample_returns};

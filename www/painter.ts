@@ -1,0 +1,42 @@
+// Decides when the page is drawn, so that drawing neither lags a finger nor takes a core from the trials.
+import { render } from "lit-html";
+import type { App } from "./app";
+import { darkScheme, type FigureElement } from "./figure";
+import { reducedMotion } from "./playback";
+import { page } from "./views/page";
+
+/** While a run is under way, figures rest this many times as long as they took to paint. */
+const REST = 6;
+const CALM_MS = 1000;
+
+export function keepDrawn(app: App, root: HTMLElement): void {
+  const { session } = app;
+  let [frame, timer, restUntil]: [number?, number?, number?] = [];
+
+  const paint = (): void => {
+    const start = performance.now();
+    for (const figure of root.querySelectorAll<FigureElement>("td-figure")) figure.paint(session.status !== "running");
+    const rest = reducedMotion.matches ? CALM_MS : Math.min(REST * (performance.now() - start), 60);
+    restUntil = performance.now() + rest;
+  };
+  const draw = (): void => {
+    if (frame !== undefined) cancelAnimationFrame(frame);
+    clearTimeout(timer);
+    frame = undefined;
+    document.documentElement.classList.toggle("presenting", app.presenting);
+    render(page(app), root);
+    const wait = session.status === "running" ? (restUntil ?? 0) - performance.now() : 0;
+    if (wait > 0) timer = setTimeout(paint, wait);
+    else paint();
+  };
+  session.addEventListener("change", () => {
+    const [{ dataset }, status] = [document.body, app.editor.isBusy ? "running" : session.status];
+    const isAnalysing = session.analyst.isPending;
+    // Whoever waits for a status should find the page already showing it.
+    if (status !== "running" && (status !== dataset.status || ("analysing" in dataset && !isAnalysing))) draw();
+    else frame ??= requestAnimationFrame(draw);
+    dataset.status = status;
+    document.body.toggleAttribute("data-analysing", isAnalysing);
+  });
+  darkScheme.addEventListener("change", draw);
+}

@@ -1,0 +1,63 @@
+import { html, nothing, type TemplateResult } from "lit-html";
+import { keyed } from "lit-html/directives/keyed.js";
+import { ref } from "lit-html/directives/ref.js";
+import type { App, Dialog } from "../app";
+import { KEYS } from "../keys";
+import type { Form, Progress } from "../pkg/tdlab";
+import { exports } from "./export";
+import { iconButton } from "./icons";
+import { table } from "./parts";
+import { qrCode, share } from "./share";
+
+function gallery(app: App, form: Form): TemplateResult {
+  return html`<div class="gallery">
+    ${app.lessons.map(
+      ({ key, title }) =>
+        html`<button aria-current=${key === form.lesson} @click=${() => app.openLesson(key)}>
+          ${app.thumbnail(key) ? html`<img alt="" src=${app.thumbnail(key) ?? ""} />` : html`<span class="blank"></span>`}${title}
+        </button>`,
+    )}
+  </div>`;
+}
+
+function keys(): TemplateResult {
+  const rows = [
+    ...KEYS.map(({ name, does }) => [name, does]),
+    ["?", "This list, at any time"],
+    ["Ctrl+Z, Ctrl+Y", "Undo and redo, in the editor"],
+  ];
+  return table({ header: ["Key", "While presenting"], rows, caption: "" });
+}
+
+const DIALOGS: Record<Dialog, [string, (app: App, form: Form, progress: Progress) => unknown]> = {
+  lessons: ["Lessons", gallery],
+  share: ["Share", share],
+  code: ["Scan to open", qrCode],
+  export: ["Export", exports],
+  keys: ["Keys", keys],
+};
+
+function show(element: Element | undefined): void {
+  // It is not in the document yet.
+  if (element instanceof HTMLDialogElement) queueMicrotask(() => element.showModal());
+}
+
+/** `failure` goes inside, since nothing outside a dialog can be reached while it is open. */
+export function dialog(app: App, form: Form, progress: Progress, failure: unknown): unknown {
+  if (!app.dialog) return nothing;
+  const [title, content] = DIALOGS[app.dialog];
+  const close = (): void => document.querySelector("dialog")?.close();
+  return keyed(
+    app.dialog,
+    html`<dialog
+      class=${app.dialog}
+      aria-label=${title}
+      closedby="any"
+      ${ref(show)}
+      @close=${() => app.set({ dialog: undefined })}
+    >
+      <h2>${title}${iconButton("close", "Close", close)}</h2>
+      ${failure} ${content(app, form, progress)}
+    </dialog>`,
+  );
+}

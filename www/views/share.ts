@@ -1,0 +1,90 @@
+// The Share dialog, and the QR code.
+import { html, nothing, type TemplateResult } from "lit-html";
+import { live } from "lit-html/directives/live.js";
+import { encode } from "uqr";
+import { isOnDisk, sharedAddress, site } from "../address";
+import type { App } from "../app";
+import { download } from "../files";
+import type { Form, Switch } from "../pkg/tdlab";
+import { controls } from "./controls";
+import { copyButton, viewControls } from "./parts";
+
+/** The most that a QR code holds. */
+const LONGEST_CODE = 2953;
+
+export function qrCode({ session }: App): TemplateResult {
+  const link = sharedAddress(session.fragment ?? "");
+  if (session.fragment === undefined || link.length > LONGEST_CODE)
+    return html`<p>This experiment is too long for a QR code.</p>`;
+  const { size, data } = encode(link, { ecc: "L", boostEcc: true, border: 4 });
+  const path = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))).join("");
+  return html`<svg
+      class="code"
+      role="img"
+      aria-label="QR code of the link"
+      viewBox="0 0 ${size} ${size}"
+      shape-rendering="crispEdges"
+    >
+      <path d=${path} />
+    </svg>
+    ${link.length < 100 ? html`<p class="address">${link}</p>` : nothing}`;
+}
+
+export function saveExperiment({ session }: App): void {
+  download("experiment.json", session.opened?.text ?? "");
+}
+
+function links(app: App, form: Form): TemplateResult {
+  const { fragment } = app.session;
+  if (fragment === undefined) {
+    return html`<p>This model is too large for a link. Share it as a file, which opens when dropped on the page.</p>
+      <div class="actions">
+        <button class="primary" @click=${() => saveExperiment(app)}>Download the experiment</button>
+      </div>`;
+  }
+  const link = sharedAddress(fragment);
+  const frame = Object.assign(document.createElement("iframe"), {
+    title: form.title,
+    width: "100%",
+    height: "768",
+    allow: "fullscreen",
+  });
+  frame.setAttribute("src", link);
+  return html`<input
+      type="text"
+      readonly
+      aria-label="Link"
+      .value=${link}
+      @focus=${(event: Event) => (event.target as HTMLInputElement).select()}
+    />
+    <div class="actions">
+      ${copyButton(app, "link", link, "Copy link")}
+      <button @click=${() => app.set({ dialog: "code" })}>Show QR code</button>
+      ${copyButton(app, "frame", frame.outerHTML, "Copy iframe snippet")}
+    </div>
+    ${isOnDisk && !site ? html`<p class="hint">This link points to a file on this computer. Others can add the part from # to the address of their own copy.</p>` : nothing}
+    ${link.length > 8000 ? html`<p class="hint">Some mail and chat programs cut links this long. The file under Export is safer.</p>` : nothing}`;
+}
+
+export function share(app: App, form: Form): TemplateResult {
+  const { session } = app;
+  const toggle = ({ name, on, edits }: Switch): TemplateResult =>
+    html`<label class="inline"
+      ><input
+        type="checkbox"
+        .checked=${session.isChecking ? on : live(on)}
+        @change=${() => session.edit(edits)}
+      />${name}</label
+    >`;
+  return html`${links(app, form)}
+    <h3>What students get</h3>
+    ${controls(session, [...form.author, ...viewControls(session, ["paused", "speed", "concealed"])])}
+    <p class="hint">Hiding is a teaching aid, not secrecy: anyone can undo it here.</p>
+    ${form.switches.map(
+      ([name, switches]) =>
+        html`<fieldset>
+          <legend>${name} shown</legend>
+          ${switches.map(toggle)}
+        </fieldset>`,
+    )}`;
+}
