@@ -8,8 +8,10 @@ export function openFiles(session: Session, files: FileList | null): void {
   const refuse = (cause: string): void =>
     session.crash(new Refusal({ place: file?.name ?? "file", cause, remedies: [] }));
   if (!file) return;
-  if (another) return refuse("open one file at a time");
-  if (file.size > mostFileBytes()) return refuse(`larger than the limit of ${mostFileBytes() / 1e6} MB`);
+  if (another || file.size > mostFileBytes()) {
+    refuse(another ? "open one file at a time" : `larger than the limit of ${mostFileBytes() / 1e6} MB`);
+    return;
+  }
   // Unlike `file.text()`, a reader heeds the byte order mark of a spreadsheet's "Unicode text".
   const reader = new FileReader();
   reader.onload = () => session.ask({ text: reader.result as string, edits: [], origin: "file" });

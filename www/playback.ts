@@ -1,6 +1,6 @@
 // Play, pause, single steps and speed. The trials run flat out, and a playhead moves over what they have computed.
 import type { Job } from "./job";
-import type { Opened, Progress, Stage } from "./pkg/tdlab";
+import type { Opened,  Stage } from "./pkg/tdlab";
 
 /** A link that asks for more than this opens paused. */
 const LONG_SECONDS = 60;
@@ -21,7 +21,7 @@ export class Playback {
   readonly #isShort: boolean;
   readonly #changed: () => void;
   #clock: { elapsed: number; since: number | undefined } = { elapsed: 0, since: undefined };
-  #frame: number | undefined;
+  #awaitsFrame = false;
 
   /** A script's run goes flat out, whatever its view says. */
   constructor(stage: Stage, job: Job, opened: Opened, source: "link" | "control" | "script", changed: () => void) {
@@ -45,9 +45,10 @@ export class Playback {
     this.job.hold(held);
     const [now, clock] = [performance.now(), this.#clock];
     this.#clock = { elapsed: clock.elapsed + now - (clock.since ?? now), since: held ? undefined : now };
-    if (this.paused || !held_back) return;
-    this.#frame ??= requestAnimationFrame(() => {
-      this.#frame = undefined;
+    if (this.paused || !held_back || this.#awaitsFrame) return;
+    this.#awaitsFrame = true;
+    requestAnimationFrame(() => {
+      this.#awaitsFrame = false;
       // A tab in the background gets no frames, and should not leap ahead on its return.
       if (!this.paused) this.#stage.play(Math.min(performance.now() - now, 100) / 1000);
       this.#changed();
@@ -66,7 +67,7 @@ export class Playback {
   }
 
   setPaused(paused: boolean): void {
-    const { paced, held_back, computed }: Progress = this.#stage.progress();
+    const { paced, held_back, computed } = this.#stage.progress();
     if (!paused && paced && !held_back) this.#stage.seek(computed);
     this.paused = paused;
     this.daunting &&= paused;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::editor::{Change, Sketch};
 use super::{Insights, Playhead, Question, Scene, Walkthrough};
 use crate::draw::{self, Figure};
-use crate::experiment::{Cell, Collector, Frame, Tab};
+use crate::experiment::{Cell, Collector, Frame, Plan, Tab};
 use crate::input::Edit;
 use crate::learn::actor_critic::Objective;
 use crate::learn::{Estimate, Goal};
@@ -81,10 +81,15 @@ impl Stage {
     pub fn finished(collector: &Collector) -> Self {
         let mut stage = Self::new(Scene::new(&collector.plan));
         (stage.frames, stage.cells) = (collector.frames.clone(), collector.cells.clone());
-        while let Some(question) = stage.question() {
-            stage.learn(&question, Insights::answering(&question, &collector.plan));
-        }
+        stage.answer_all(&collector.plan);
         stage
+    }
+
+    /// Does a worker's part, on this thread.
+    pub fn answer_all(&mut self, plan: &Plan) {
+        while let Some(question) = self.question() {
+            self.learn(&question, Insights::answering(&question, plan));
+        }
     }
 
     /// Starts over with a new experiment.

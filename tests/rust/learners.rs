@@ -1,7 +1,7 @@
 use nalgebra::DVector;
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use tdlab::experiment::{Collector, Shard, results};
+use tdlab::experiment::{Collector, Harvest, Shard, results};
 use tdlab::learn::evaluation::{Evaluator, Problem};
 use tdlab::random;
 
@@ -120,7 +120,7 @@ fn results_do_not_depend_on_workers_or_slices() {
             for index in (0..workers).rev() {
                 let mut shard = Shard::new(plan.clone(), index, workers);
                 while !shard.is_done() {
-                    collector.absorb(shard.advance(slice));
+                    collector.absorb(Harvest { records: shard.advance(slice), cells: Vec::new() });
                 }
             }
             assert_eq!(results(&collector), whole);
@@ -161,10 +161,7 @@ fn theory_settings_are_the_theorems() {
         { "algorithm": "mv-td", "step": "theory", "regularization": "theory" },
     ]);
     let plan = plan(&json!({ "model": model, "runs": runs, "steps": 200 }));
-    let rule = |run| match learner::<Evaluator>(&plan, run).description.published {
-        Some(tdlab::learn::evaluation::Published::MvTd(rule)) => rule,
-        _ => unreachable!(),
-    };
+    let rule = |run| mv_td(&plan, run);
     // M = [[1/2, 0], [−1/2, 3/4]], ξ = (1/2, 1/4) and c = 4.25 + 1.
     let (mu, c) = (0.625 - 0.125f64.hypot(0.25), 5.25);
     assert_close(&[rule(0).step, rule(0).radius.unwrap()], &[mu / c, 1.1 * 0.5f64.hypot(0.25) / mu], 1e-12);

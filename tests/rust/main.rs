@@ -3,8 +3,15 @@
 mod actor_critic;
 mod bad_input;
 mod command_line;
+mod editor;
 mod exact;
+mod figures;
+mod imports;
 mod learners;
 mod links;
 mod published;
+mod risk;
+mod rivals;
+mod single_steps;
 mod support;
+mod theory;

@@ -4,6 +4,9 @@ use std::sync::Arc;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Map, Value, json};
 use tdlab::experiment::{Collector, Document, Plan, results, solution};
+use tdlab::import::Imported;
+use tdlab::learn::evaluation::{Evaluator, Published};
+use tdlab::learn::rules::mv_td::MvTd;
 use tdlab::model::Model;
 use tdlab::random;
 
@@ -20,7 +23,7 @@ pub fn model(model: &Value) -> Arc<Model> {
 }
 
 pub fn learner<T: Any + Send + Sync>(plan: &Plan, run: usize) -> Arc<T> {
-    (plan.runs[run].learner.clone() as Arc<dyn Any + Send + Sync>).downcast().unwrap()
+    plan.runs[run].learner_as().unwrap()
 }
 
 /// The results' `runs`.
@@ -29,7 +32,7 @@ pub fn run(experiment: &Value) -> Value {
 }
 
 pub fn solve(model: &Value) -> Value {
-    solution(&document(model)).unwrap_or_else(|error| panic!("{error}"))
+    solution(&Imported::own(document(model))).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// `null` stands for +∞.
@@ -91,4 +94,19 @@ pub fn table(states: usize, row: impl Fn(usize) -> Value) -> Value {
 
 pub fn case(name: &str) -> Value {
     serde_json::from_str(&std::fs::read_to_string(format!("tests/cases/{name}.json")).unwrap()).unwrap()
+}
+
+/// A sample's mean, and the standard error of that.
+pub fn mean_and_error(values: &[f64]) -> (f64, f64) {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    (mean, values.iter().map(|x| (x - mean).powi(2)).sum::<f64>().sqrt() / count)
+}
+
+/// An MV-TD run's settings, with `"theory"` worked out.
+pub fn mv_td(plan: &Plan, run: usize) -> MvTd {
+    let Some(Published::MvTd(rule)) = learner::<Evaluator>(plan, run).description.published else {
+        panic!("not MV-TD")
+    };
+    rule
 }

@@ -1,0 +1,151 @@
+//! Files as users bring them.
+
+use proptest::prelude::*;
+use serde_json::{Value, json};
+use tdlab::experiment::{link, solution};
+use tdlab::import::import;
+use tdlab::page::Lab;
+
+use crate::support::*;
+
+const CLEAN: &str =
+    "state,action,next_state,probability,reward\nhome,go,home,0.25,1.5\nhome,go,shop,0.75,-2\nshop,go,home,1,1200.5\n";
+
+/// Of `CLEAN`, from its two linear equations at γ = 0.9.
+fn clean_values() -> [f64; 2] {
+    let home = (0.25 * 1.5 - 0.75 * 2.0 + 0.675 * 1200.5) / (1.0 - 0.225 - 0.675 * 0.9);
+    [home, 1200.5 + 0.9 * home]
+}
+
+fn solved(text: &str) -> Value {
+    import(text).and_then(|imported| solution(&imported)).unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+fn refusal(text: &str) -> tdlab::input::Error {
+    import(text).and_then(|imported| solution(&imported)).expect_err(text)
+}
+
+#[test]
+fn a_table_reads_the_same_however_it_was_saved() {
+    for text in [
+        CLEAN.into(),
+        format!("\u{feff}My model\r\n\r\n{}", CLEAN.replace(',', "\t").replace('\n', "\r\n\t\t\t\t\r\n")),
+        CLEAN.replace(',', ";").replace('.', ",").replace("1200", "1.200"),
+        CLEAN.replace("0.25", "1/4").replace("0.75", "75%").replace("1200.5", "\"1,200.50\"").replace("-2", "−2"),
+        CLEAN.replace("state,action,next_state,probability,reward", "From, Action, Next State, PROB, Reward (€)"),
+        "idstatefrom,idaction,idstateto,probability,reward\n0 ,0\t,0,0.25,1.5\n0,0,1.0,0.75,-2\n1,0,0,1,1200.5".into(),
+        ",s,s',p,cost,note\n0,a,a,0.25,-1.5,rare\n1,a,b,0.75,2,\n2,b,a,1,-1200.5,".into(),
+    ] {
+        assert_close(&numbers(&solved(&text)["value"]), &clean_values(), 1e-12);
+    }
+}
+
+#[test]
+fn what_is_ambiguous_is_refused_by_line_and_cause() {
+    let with_column = |name: &str| {
+        CLEAN.replace("reward\n", &format!("reward,{name}\n")).replace("1.5\n", "1.5,1\n").replace("-2\n", "-2,2\n")
+    };
+    for (text, words) in [
+        (with_column("discount"), &["line 1", "\"discount\""][..]),
+        (with_column("idoutcome"), &["line 3", "several models"]),
+        (format!("{CLEAN}\n{CLEAN}"), &["line 6", "another table"]),
+        (CLEAN.replace("-2", "two"), &["line 3", "\"reward\"", "\"two\" is not a number"]),
+        (CLEAN.replace("1.5", "1,5"), &["line 2", "decimal comma"]),
+        (CLEAN.replace("go,shop", "go,Shop"), &["\"Shop\"", "\"shop\""]),
+        ("s;s';p;r\na;a;1;1,250".into(), &["line 2", "decimals or thousands"]),
+        (CLEAN.replace("shop", "caf\u{fffd}"), &["line 3", "UTF-8"]),
+        (json!([{ "P": [[[1]]], "R": [1] }, { "P": [[[1]]], "R": [2] }]).to_string(), &["2 models"]),
+        (json!({ "P": [[[1, 0], [1]]], "R": [1, 2] }).to_string(), &["P[0][1]", "2 states"]),
+        (" \n".into(), &["empty"]),
+    ] {
+        let error = refusal(&text).to_string();
+        assert!(words.iter().all(|word| error.contains(word)), "{error}");
+    }
+}
+
+#[test]
+fn rows_that_do_not_sum_to_one_are_listed_together_and_repaired_on_request() {
+    let text = "s,s',p,r\na,a,0.33,3\na,b,0.33,0\na,b,0.33,0\nb,a,0.5,2";
+    let error = refusal(text);
+    assert!(error.cause.contains("0.99 for state \"a\"") && error.cause.contains("0.5 for state \"b\""));
+    let chains = [json!([1.0 / 3.0, 2.0 / 3.0, 1, 0]), json!([0.34, 0.66, 0.5, 0.5])];
+    assert_eq!(error.remedies.len(), 2);
+    for (remedy, chain) in error.remedies.iter().zip(chains) {
+        let mut lab = Lab::default();
+        lab.open(text, &remedy.edits, false).unwrap();
+        assert_close(lab.plan().unwrap().model.chain.p.to_dense().transpose().as_slice(), &numbers(&chain), 1e-12);
+    }
+}
+
+#[test]
+fn gymnasiums_table_ends_the_return_where_it_is_done() {
+    let table = json!({
+        "1": { "0": [[1.0, 1, 5.0, true]] },
+        "0": { "0": [[0.5, 0, 0.0, false], [0.5, 1, 1.0, true]] },
+    });
+    let found = solved(&table.to_string());
+    assert_eq!(found["states"], json!(["0", "1"]));
+    assert_close(&numbers(&found["value"]), &[0.5 / 0.55, 5.0], 1e-12);
+}
+
+#[test]
+fn arrays_take_every_shape_of_reward() {
+    let p = json!([[[0, 1], [1, 0]], [[1, 0], [1, 0]]]);
+    for r in [json!([2, 0]), json!([[3, 1], [0, 0]]), json!([[[9, 3], [0, 9]], [[1, 9], [0, 9]]])] {
+        let found = solved(&json!({ "P": p, "R": r, "discount": 0.5 }).to_string());
+        assert_close(&numbers(&found["value"]), &[3.2, 1.6], 1e-12);
+    }
+}
+
+#[test]
+fn a_log_becomes_its_frequencies() {
+    let text = "episode,state,action,reward,next_state\n1,a,x,1,end\n2,a,x,3,end\n3,a,x,1,end\n4,a,y,0,end";
+    let found = solved(text);
+    assert_close(
+        &[found["value"][0].as_f64().unwrap(), found["second_moment"][0].as_f64().unwrap()],
+        &[5.0 / 6.0, 11.0 / 6.0],
+        1e-12,
+    );
+    let mut lab = Lab::default();
+    let opened = lab.open(text, &[], false).unwrap();
+    assert!(["a log of steps", "γ = 0.9", "\"episode\""].iter().all(|words| opened.summary.join(" ").contains(words)));
+    lab.open(&opened.text, &opened.offers[0].edits, false).unwrap();
+    assert_eq!(lab.plan().unwrap().model.behavior.chances(), [0.75, 0.25]);
+}
+
+fn samples() -> Vec<String> {
+    let runs = json!([{ "algorithm": "mv-td", "step": 0.1 }, { "algorithm": "td", "trace": 0.5 }]);
+    let own = json!({ "model": random_model(1, 2), "runs": runs, "sweep": { "x": { "parameter": "step" } }, "view": { "tab": "theory" } });
+    vec![
+        CLEAN.into(),
+        "s;a;r;s'\n1;x;1,5;2\n2;x;0;1".into(),
+        r#"{"0": {"0": [[0.5, 0, 0.0, false], [0.5, 1, 1.0, true]]}, "1": {"0": [[1.0, 1, 0, true]]}}"#.into(),
+        r#"{"P": [[[0, 1], [1, 0]]], "R": [[3], [0]]}"#.into(),
+        "#preset=minimax&minimax.features=4&run=td&initial=1,2,3,4&run=tdc&view.hide=plot,&sweep.x.parameter=beta&v=1"
+            .into(),
+        "#lesson=risk&runs.0.lambda=1&view.point=3&v=1".into(),
+        link::encode(&document(&own)),
+        own.to_string(),
+    ]
+}
+
+proptest! {
+    #![proptest_config(cases(4000))]
+
+    #[test]
+    fn mangled_files_and_links_open_or_are_refused(
+        sample in proptest::sample::select(samples()),
+        damage in proptest::collection::vec((0.0..1.0f64, 0..6usize, "[-0-9e.,;&=\"\\[\\]{}%/\n\té温]{0,3}|null|runs|model"), 1..4),
+    ) {
+        let mut text: Vec<char> = sample.chars().collect();
+        for (share, length, filling) in damage {
+            let first = (share * text.len() as f64) as usize;
+            text.splice(first..text.len().min(first + length), filling.chars());
+        }
+        let mut lab = Lab::default();
+        match lab.open(&text.into_iter().collect::<String>(), &[], false) {
+            Ok(_) => prop_assert!(lab.scene().is_ok() && lab.link().is_ok()),
+            Err(error) => prop_assert!(!error.place.is_empty() && !error.cause.is_empty()),
+        }
+    }
+}
