@@ -27,6 +27,12 @@ function instrument() {
   window.newCurves = (old = window.plotText()) =>
     window.until(() => window.plotText() !== old && window.plotText().includes("reaches"));
   window.finished = () => window.until(() => document.body.dataset.status === "done");
+  window.timed = async (experiment) => {
+    await window.finished();
+    const start = performance.now();
+    await tdlab.run(experiment);
+    return performance.now() - start;
+  };
   window.nudge = (by) => {
     const slider = document.querySelector(".learner input[type=range]");
     slider.value = Number(slider.value) + by;
@@ -186,6 +192,42 @@ export async function latency(browser, address, { repeats }) {
     };
     report("A change to a long run replacing it on screen, ms", median(await several(9, cancel)), 50);
   });
+  const sweep = {
+    model: { preset: "baird" },
+    runs: ["td", "tdc", "gtd2"].map((algorithm) => ({ algorithm })),
+    steps: 1e4,
+    trials: 30,
+    sweep: { x: { parameter: "step", points: 20 } },
+    view: { tab: "sweep" },
+  };
+  const risk = (preset, lambda) => ({
+    model: { preset },
+    runs: ["practical", "paper"].map((recipe) => ({ algorithm: "actor-critic", lambda, recipe })),
+  });
+  const predicted = { model: { preset: "garnet" }, runs: [{ algorithm: "mv-td", average: "tail" }], trials: 1 };
+  for (const [name, experiment, most] of [
+    ["A sweep of 20 steps × 3 learners × 30 trials × 10⁴", sweep, 1000],
+    ["An exact prediction for 12 weights", predicted, 1000],
+    ["Both recipes on safe-risky", risk("safe-risky", 0.5), 3000],
+    ["Both recipes on machine", risk("machine", 1), 3000],
+    ["Both recipes on cliff", risk("cliff", 2), 3000],
+  ]) {
+    const time = (page) => page.evaluate((experiment) => window.timed(experiment), experiment);
+    report(`${name}, ms`, median(await several(repeats, () => visit(browser, address, time))), most);
+  }
+  const importing = async () => {
+    const row = (_, i) => `${i % 1000},${Math.floor(i / 1000) % 5},${Math.floor(Math.random() * 1000)},0.05,${Math.random()}`;
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", ["s,a,s',p,r", ...Array.from({ length: 100_000 }, row)].join("\n"));
+    await window.finished();
+    window.longestTask = 0;
+    const [start, curves] = [performance.now(), window.newCurves()];
+    dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+    return [(await curves) - start, window.longestTask];
+  };
+  const [imported, frozen] = await visit(browser, address, (page) => page.evaluate(importing));
+  report("A CSV of 100,000 rows: first curves, ms", imported, 2000);
+  report("A CSV of 100,000 rows: longest task, ms (0 if under 50)", frozen, 50);
   for (const [states, transitions, most] of [
     [1000, 100_000, 2000],
     [2000, 500_000, 15_000],

@@ -8,6 +8,16 @@ export const baselines = join(root, "benches/baselines");
 /** Each with the least speed-up over JavaScript and over Numba that it should reach. */
 export const TARGETS = { "td-minimax": [6, 3], "tdc-baird": [5, 2], "mvtd-tabular": [50, 10], "mvtd-dense": [5, 1] };
 
+const RIVALS = {
+  "td-boyan": { algorithm: "td" },
+  gtd2: { algorithm: "gtd2" },
+  tdrc: { algorithm: "tdrc" },
+  "monte-carlo": { algorithm: "monte-carlo" },
+  "td-trace": { algorithm: "td", trace: 0.8 },
+  "td-decaying": { algorithm: "td", schedule: "power" },
+  lstd: { algorithm: "lstd" },
+};
+
 export function pythonWithNumba() {
   const environment = join(cache, "python");
   const python = join(environment, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
@@ -47,6 +57,7 @@ export function workloads(python, seed, steps) {
     ]),
     ["trajectory-64", on(small, { ...plain, sampling: "trajectory" })],
     ["trajectory-1000", on(large, { ...plain, sampling: "trajectory" })],
+    ...Object.entries(RIVALS).map(([name, learner]) => [name, on({ preset: "boyan" }, learner)]),
     ["actor-tuned", actor("practical", 1800)],
     ["actor-paper", actor("paper", 3000)],
   ]);

@@ -5,7 +5,7 @@ import {
   installPackages,
   root,
   run,
-  runPackage,
+  
   targetFolder,
   WASM_TARGET,
   wasmBindgen,
@@ -16,11 +16,26 @@ export async function buildWasm() {
   run("cargo", ["build", "--locked", "--profile", "web", "--lib", "--target", WASM_TARGET], wasmEnvironment());
   const compiled = join(targetFolder(), WASM_TARGET, "web/tdlab.wasm");
   run(wasmBindgen(), [compiled, "--target", "web", "--omit-default-module-path", "--out-dir", "www/pkg"]);
-  // Similar functions side by side compress better. Heavier passes inline, which makes the packed file larger.
-  const [bound, optimized] = ["www/pkg/tdlab_bg.wasm", "www/pkg/tdlab.wasm"];
-  const passes = ["-O1", "--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
-  runPackage("binaryen/bin/wasm-opt", [bound, ...passes, "-o", optimized]);
-  writeFileSync(join(root, `${optimized}.xz`), await xz(readFileSync(join(root, optimized))));
+  writeFileSync(join(root, "www/pkg/tdlab.wasm.xz"), await xz(await shrunk(readFileSync(join(root, "www/pkg/tdlab_bg.wasm")))));
+}
+
+/** Where Rust builds a panic's message. In a browser nothing prints it, and the code traps either way. */
+const PANICS = /^(core|alloc)\b.*::(panicking::|\w+_fail(ed)?$|handle_(alloc_)?error|capacity_overflow)/;
+
+async function shrunk(bytes) {
+  const { default: binaryen } = await import("binaryen");
+  const module = binaryen.readBinary(bytes);
+  for (let index = 0; index < module.getNumFunctions(); index++) {
+    const code = module.getFunctionByIndex(index);
+    if (PANICS.test(binaryen.Function.getName(code))) binaryen.Function.setBody(code, module.unreachable());
+  }
+  // Inlining makes the packed file larger, and similar functions side by side make it smaller.
+  binaryen.setOneCallerInlineMaxSize(0);
+  binaryen.setOptimizeLevel(2);
+  binaryen.setShrinkLevel(1);
+  module.optimize();
+  module.runPasses(["reorder-functions-by-name", "strip-debug", "strip-producers"]);
+  return module.emitBinary();
 }
 
 /** Static hosts offer gzip at best, and xz is a quarter smaller. */

@@ -15,6 +15,7 @@ mod order;
 pub mod page;
 pub mod random;
 pub mod risk;
+mod simd;
 mod spreadsheet;
 pub mod text;
 pub mod theory;

@@ -3,7 +3,7 @@ import { Superseded, type Helper } from "./helper";
 import type { Opened } from "./pkg/tdlab";
 
 /** A worker sees no message while it computes, so it computes only this long at a time. */
-const SLICE_MS = 8;
+const SLICE_MS = 14;
 
 export class Job {
   /** Settles when every trial has ended and every harvest is delivered. */

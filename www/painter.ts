@@ -1,4 +1,5 @@
 // Decides when the page is drawn, so that drawing neither lags a finger nor takes a core from the trials.
+import { HAS_SPARE_CORE } from "./session";
 import { render } from "lit-html";
 import type { App } from "./app";
 import { darkScheme, type FigureElement } from "./figure";
@@ -8,12 +9,16 @@ import { page } from "./views/page";
 /** While a run is under way, figures rest this many times as long as they took to paint. */
 const REST = 6;
 const CALM_MS = 1000;
+/** How often growing curves are drawn where that takes time from the trials. */
+const CROWDED_MS = 160;
 
 export function keepDrawn(app: App, root: HTMLElement): void {
   const { session } = app;
-  let [frame, timer, restUntil]: [number?, number?, number?] = [];
+  let [frame, timer, later, restUntil]: (number | undefined)[] = [];
 
-  const paint = (): void => {
+  let [drawnAt, hadCurves] = [0, false];
+
+const paint = (): void => {
     const start = performance.now();
     for (const figure of root.querySelectorAll<FigureElement>("td-figure")) figure.paint(session.status !== "running");
     const rest = reducedMotion.matches ? CALM_MS : Math.min(REST * (performance.now() - start), 60);
@@ -22,7 +27,9 @@ export function keepDrawn(app: App, root: HTMLElement): void {
   const draw = (): void => {
     if (frame !== undefined) cancelAnimationFrame(frame);
     clearTimeout(timer);
+clearTimeout(later);
     frame = undefined;
+    [drawnAt, hadCurves] = [performance.now(), (session.stage?.progress().computed ?? 0) > 0];
     document.documentElement.classList.toggle("presenting", app.presenting);
     render(page(app), root);
     const wait = session.status === "running" ? (restUntil ?? 0) - performance.now() : 0;
@@ -37,6 +44,12 @@ export function keepDrawn(app: App, root: HTMLElement): void {
     else frame ??= requestAnimationFrame(draw);
     dataset.status = status;
     document.body.toggleAttribute("data-analysing", isAnalysing);
+  });
+  session.addEventListener("progress", () => {
+    const wait = !HAS_SPARE_CORE && hadCurves ? drawnAt + CROWDED_MS - performance.now() : 0;
+    clearTimeout(later);
+    if (wait > 0) later = setTimeout(draw, wait);
+    else frame ??= requestAnimationFrame(draw);
   });
   darkScheme.addEventListener("change", draw);
 }

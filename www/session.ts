@@ -6,7 +6,10 @@ import { Job } from "./job";
 import { firstExperiment, Stage, type Edit, type Opened, type Problem } from "./pkg/tdlab";
 import { Playback } from "./playback";
 
-const DEFAULT_WORKERS = Math.min(navigator.hardwareConcurrency || 2, 8);
+const CORES = navigator.hardwareConcurrency || 2;
+/** With more than two cores, one is left for drawing. */
+export const HAS_SPARE_CORE = CORES > 2;
+const DEFAULT_WORKERS = Math.min(HAS_SPARE_CORE ? CORES - 1 : CORES, 8);
 const MOST_WORKERS = 64;
 
 export interface Request {
@@ -176,9 +179,10 @@ export class Session extends EventTarget {
   #start(stage: Stage, opened: Opened, request: Request): Playback {
     this.playback?.stop();
     const crew = this.#crew(Math.min(request.workers ?? DEFAULT_WORKERS, opened.groups));
-    const job = new Job(opened, crew, async (harvest) => {
+    
+const job = new Job(opened, crew, async (harvest) => {
       const news = await this.keeper.call((lab) => lab.absorb(opened.job, harvest));
-      if (playback === this.playback && stage.extend(news)) this.changed();
+      if (playback === this.playback && stage.extend(news)) this.changed("progress");
     });
     const source =
       request.origin === "script"
@@ -225,9 +229,9 @@ export class Session extends EventTarget {
   }
 
   /** Lets the workers catch up with how things stand, and asks for the page to be drawn again. */
-  changed(): void {
+  changed(kind: "change" | "progress" = "change"): void {
     this.playback?.update(this.isChecking);
     this.analyst.update();
-    this.dispatchEvent(new Event("change"));
+    this.dispatchEvent(new Event(kind));
   }
 }

@@ -15,16 +15,28 @@ pub struct Scale {
     pub logarithmic: bool,
 }
 
+/// 1, 2 and 5 times each power of ten, within a range.
+fn round_numbers(from: f64, to: f64) -> Vec<f64> {
+    let decades = libm::log10(from).floor() as i32..=libm::log10(to).ceil() as i32;
+    let all = decades.flat_map(|exponent| [1.0, 2.0, 5.0].map(|x| x * libm::pow(10.0, f64::from(exponent))));
+    all.filter(|x| (from * (1.0 - 1e-9)..to * (1.0 + 1e-9)).contains(x)).collect()
+}
+
 impl Scale {
     pub fn log(from: f64, to: f64) -> Self {
         Self { from, to: if to > from { to } else { from * 10.0 }, logarithmic: true }
     }
 
-    /// Whole decades around a range of positive numbers, or half decades around a wide one.
+    /// Half decades around a wide range of positive numbers, and the nearest 1, 2 or 5 around a narrow one.
     pub fn decades((least, most): (f64, f64)) -> Self {
-        let parts = if most > 100.0 * least { 2.0 } else { 1.0 };
-        let power = |exponent: f64| libm::pow(10.0, (exponent / parts).clamp(-300.0, 300.0));
-        Self::log(power((parts * libm::log10(least)).floor()), power((parts * libm::log10(most)).ceil()))
+        let (least, most) = (least.clamp(1e-300, 1e300), most.clamp(1e-300, 1e300));
+        if most > 100.0 * least {
+            let half = |exponent: f64| libm::pow(10.0, exponent / 2.0);
+            return Self::log(half((2.0 * libm::log10(least)).floor()), half((2.0 * libm::log10(most)).ceil()));
+        }
+        let round = round_numbers(least / 2.501, most * 2.501);
+        let below = round.iter().rfind(|&&x| x <= least).unwrap_or(&least);
+        Self::log(*below, *round.iter().find(|&&x| x >= most && x > *below).unwrap_or(&most))
     }
 
     pub fn linear(from: f64, to: f64) -> Self {
@@ -63,20 +75,38 @@ impl Scale {
         let stride = ((last - first + 1).max(1) as usize).div_ceil(most.max(2)) as i32;
         let ticks: Vec<f64> =
             (first..=last).filter(|e| e % stride == 0).map(|e| libm::pow(10.0, f64::from(e))).collect();
-        if ticks.len() > 1 { ticks } else { vec![self.from, self.to] }
+        if self.to > 101.0 * self.from && ticks.len() > 1 {
+            return ticks;
+        }
+        let finer = round_numbers(self.from, self.to);
+        match finer.len() {
+            count if count > most + 1 && ticks.len() > 1 => ticks,
+            2..8 => finer,
+            _ => vec![self.from, self.to],
+        }
+    }
+
+    /// A tick's text. On a log axis it ends in "10", and has an exponent to go with it.
+    fn words(&self, tick: f64) -> (String, Option<f64>) {
+        if !self.logarithmic {
+            return (significant(if tick.abs() > 1e-9 * (self.to - self.from) { tick } else { 0.0 }, 5), None);
+        }
+        if self.from > 0.9 && self.to < 110.0 {
+            return (significant(tick, 2), None);
+        }
+        let exponent = (self.warp(tick) + 1e-9).floor();
+        let factor = significant(tick / libm::pow(10.0, exponent), 2);
+        (if factor == "1" { "10".into() } else { format!("{factor}×10") }, Some(exponent))
     }
 
     fn label(&self, figure: &mut Figure, at: Point, tick: f64, font: Font) {
-        let exponent = self.warp(tick);
-        if !self.logarithmic || (exponent - exponent.round()).abs() > 1e-9 {
-            let tick = if self.logarithmic || tick.abs() > 1e-9 * (self.to - self.from) { tick } else { 0.0 };
-            return figure.text(at, significant(tick, if self.logarithmic { 2 } else { 5 }), font);
-        }
+        let (text, exponent) = self.words(tick);
+        let Some(exponent) = exponent else { return figure.text(at, text, font) };
         // Unicode's raised digits come from different fonts on many systems, so the exponent is set by hand.
-        let (raised, small) = (significant(exponent.round(), 3), Font::new(font.color, font.size * 0.76));
-        let joint = font.bounds(at, "10").right
+        let (raised, small) = (significant(exponent, 3), Font::new(font.color, font.size * 0.76));
+        let joint = font.bounds(at, &text).right
             - small.width(&raised) * if font.align == super::figure::Align::Right { 1.0 } else { 0.5 };
-        figure.text(point(joint, at.y), "10", font.right());
+        figure.text(point(joint, at.y), text, font.right());
         figure.text(point(joint + 0.5, at.y - 0.38 * font.size), raised, small);
     }
 }
@@ -92,8 +122,12 @@ impl Axes {
     /// Leaves room in `area` for the ticks and the titles.
     pub fn within(area: Rect, x: Scale, y: Scale) -> Self {
         let font = Font::new(super::Theme::LIGHT.ink, 12.0);
-        let widest = y.ticks(8).into_iter().map(|tick| font.width(&significant(tick, 5))).fold(22.0, f64::max);
-        Self { frame: area.inset(if y.logarithmic { 44.0 } else { 16.0 + widest.min(64.0) }, 30.0, 0.0, 40.0), x, y }
+        let width = |tick: f64| match y.words(tick) {
+            (text, None) => font.width(&text),
+            (text, Some(exponent)) => font.width(&text) + 0.76 * font.width(&significant(exponent, 3)),
+        };
+        let widest = y.ticks(8).into_iter().map(width).fold(28.0, f64::max);
+        Self { frame: area.inset(14.0 + widest.min(66.0), 30.0, 0.0, 40.0), x, y }
     }
 
     pub fn at(&self, x: f64, y: f64) -> Point {
@@ -120,6 +154,7 @@ impl Axes {
             self.y.label(figure, point(frame.left - 7.0, y), tick, font.right());
         }
         figure.text(point(12.0, frame.top - 19.0), font.fitted(title, figure.bounds.right - 20.0), font);
+        figure.heart = frame;
     }
 
     pub fn draw_x(&self, figure: &mut Figure, title: &str) {

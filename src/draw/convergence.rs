@@ -126,6 +126,11 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
     let mut room = Room::new(axes.frame.grown(2.0));
     let ends: Vec<_> =
         all.iter().map(|series| axes.leaving_line(figure, &series.center, Pen::new(series.color, 2.25))).collect();
+    for (series, end) in all.iter().zip(&ends).filter(|(series, _)| series.frames.len() < series.xs.len()) {
+        end.iter()
+            .filter(|_| series.frames.last().is_some_and(|frame| frame.diverged == 0))
+            .for_each(|&end| figure.marker(end, 3.0, series.color));
+    }
     for at in all.iter().flat_map(|series| &series.center) {
         room.take(Rect::around(axes.at(at.0, at.1), 6.0, 6.0));
     }
@@ -202,6 +207,9 @@ fn describe(stage: &Stage, figure: &mut Figure, all: &[Series]) {
         Some(format!("{} reaches {} at {}.", series.label, short(*y), count(*x as u64)))
     };
     figure.description = format!("{}. {}", curve.name(), all.iter().filter_map(ending).collect::<Vec<_>>().join(" "));
+    if stage.playhead.step() == Some(0) {
+        figure.notice("Press Step or Play to begin");
+    }
     let mut values = all.iter().flat_map(|series| &series.center).map(|at| at.1).peekable();
     if curve.is_logarithmic() && values.peek().is_some() && values.all(|y| y == 0.0) {
         figure.notice("Exactly zero throughout, which a log axis cannot show");

@@ -112,6 +112,8 @@ impl Font {
 
 pub struct Figure {
     pub bounds: Rect,
+    /// The part inside the axes and the keys.
+    pub heart: Rect,
     pub theme: Theme,
     pub pointer: Option<Point>,
     /// Where the pointer was pressed, while it is down.
@@ -132,6 +134,7 @@ impl Figure {
         let bounds = Rect { left: 0.0, top: 0.0, right: width, bottom: height };
         let mut figure = Self {
             bounds,
+            heart: bounds,
             theme,
             pointer: None,
             anchor: None,
@@ -145,11 +148,11 @@ impl Figure {
         figure
     }
 
-    /// For a thumbnail.
+    /// Only the heart of it, without words.
     #[must_use]
-    pub fn wordless(mut self) -> Self {
+    pub fn thumbnail(mut self) -> Self {
         self.shapes.retain(|shape| !matches!(shape, Shape::Text { .. }));
-        self
+        Self { bounds: self.heart.grown(3.0), ..self }
     }
 
     pub fn is_narrow(&self) -> bool {
@@ -197,8 +200,10 @@ impl Figure {
         }
     }
 
-    pub fn text(&mut self, at: Point, text: impl Into<String>, font: Font) {
-        self.shapes.push(Shape::Text { at, text: text.into().replace(is_unprintable, " "), font });
+    pub fn text(&mut self, at: Point, text: impl AsRef<str>, font: Font) {
+        if !text.as_ref().is_empty() {
+            self.shapes.push(Shape::Text { at, text: text.as_ref().replace(is_unprintable, " "), font });
+        }
     }
 
     /// Text on a patch of paper, for where it crosses lines.

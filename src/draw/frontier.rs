@@ -1,10 +1,10 @@
 //! The plane of mean against standard deviation: the frontier, and each actor's way towards it.
 
 use super::axes::{Axes, Scale};
-use super::figure::{Font, Pen};
+use super::figure::Pen;
 use super::geometry::point;
 use super::labels::{Room, legend};
-use super::{Figure, Point, Rect};
+use super::{Color, Figure, Point, Rect};
 use crate::input::Edit;
 use crate::learn::actor_critic::{ActorCritic, Objective};
 use crate::page::{Action, Stage};
@@ -55,7 +55,10 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
 
     // Early iterates stray far. The axes keep to where trials start and stand, so that they hold still.
     let ends = all.iter().flatten().flat_map(|path| [path[0], path[path.len() - 1]]);
-    let framed: Vec<Place> = best.iter().copied().chain(ends).collect();
+    let mut framed: Vec<Place> = ends.collect();
+    // The frontier's safest policies may be sure losses, far below anything that a trial is after.
+    let lowest = framed.iter().fold(f64::MAX, |lowest, at| lowest.min(at.1));
+    framed.extend(best.iter().filter(|at| at.1 >= lowest));
     let (x, y) = (Scale::around(framed.iter().map(|at| at.0)), Scale::around(framed.iter().map(|at| at.1)));
     let mut keys: Vec<_> = scene
         .runs
@@ -63,7 +66,14 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
         .enumerate()
         .map(|(run, shown)| (Pen::new(theme.learner(run), 2.5), shown.label.clone()))
         .collect();
-    keys.extend((!best.is_empty()).then(|| (Pen::new(theme.ink, 2.0), "Frontier: the best found".into())));
+    keys.extend((!best.is_empty()).then(|| (Pen::new(theme.ink, 2.0), "best found".into())));
+    keys.extend(scene.runs[scene.view.run].objective.map(|objective| {
+        let name = match objective {
+            Objective::Penalty(lambda) => format!("as good at λ = {}", short(lambda)),
+            Objective::Limit(limit) => format!("variance {}", short(limit)),
+        };
+        (level_pen(theme.learner(scene.view.run)), name)
+    }));
     let top = legend(figure, figure.bounds.inset(60.0, 3.0, 0.0, figure.bounds.height() * 0.75), &keys);
     let axes = Axes::within(figure.bounds.inset(0.0, top - 22.0, 16.0, 0.0), Scale { from: x.from.max(0.0), ..x }, y);
     axes.draw(figure, "standard deviation of the return", "");
@@ -122,25 +132,20 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
 /// The level curve through where the trials stand, or the limit.
 fn draw_objective(stage: &Stage, figure: &mut Figure, axes: &Axes, now: &[Place]) {
     let color = figure.theme.learner(stage.scene.view.run);
-    let (pen, font) = (Pen::new(color, 1.25).dashed(5.0, 5.0), Font::new(color, 11.0).centered());
-    let (end, text) = match stage.scene.runs[stage.scene.view.run].objective {
+    let pen = level_pen(color);
+    match stage.scene.runs[stage.scene.view.run].objective {
         Some(Objective::Penalty(lambda)) => {
             let level = now.iter().map(|at| at.1 - lambda * at.0 * at.0).sum::<f64>() / now.len() as f64;
             let xs = (0..=48).map(|i| axes.x.value_at(f64::from(i) / 48.0));
-            (
-                axes.line(figure, &xs.map(|x| (x, level + lambda * x * x)).collect::<Vec<_>>(), pen),
-                format!("as good at λ = {}", short(lambda)),
-            )
+            axes.line(figure, &xs.map(|x| (x, level + lambda * x * x)).collect::<Vec<_>>(), pen)
         }
-        Some(Objective::Limit(limit)) => {
-            (axes.upright(figure, limit.sqrt(), pen), format!("variance = {}", short(limit)))
-        }
-        None => return,
+        Some(Objective::Limit(limit)) => axes.upright(figure, limit.sqrt(), pen),
+        None => None,
     };
-    let aside = font.width(&text) / 2.0 + 16.0;
-    let spots =
-        end.into_iter().flat_map(|end| [point(-aside, 9.0), point(aside, 9.0), point(-aside, -9.0)].map(|by| end + by));
-    Room::new(axes.frame).write(figure, spots, &text, font);
+}
+
+fn level_pen(color: Color) -> Pen {
+    Pen::new(color, 1.25).dashed(4.0, 4.0)
 }
 
 /// The frontier that a sweep learned. Gives whether the pointer is on it.
@@ -173,7 +178,7 @@ fn draw_sweep(stage: &Stage, figure: &mut Figure, axes: &Axes) -> bool {
 
 fn hover(figure: &mut Figure, axes: &Axes, best: &[Place]) {
     let spots: Vec<Point> = best.iter().map(|at| axes.at(at.0, at.1)).collect();
-    if let Some(index) = figure.pointed_at(&spots, 24.0) {
+    if let Some(index) = figure.pointed_at(&spots, 24.0).filter(|&index| axes.frame.contains(spots[index])) {
         figure.marker(spots[index], 5.0, figure.theme.ink);
         let (deviation, mean) = best[index];
         let lines = [

@@ -21,7 +21,11 @@ pub fn across(direction: Point) -> Point {
 
 /// The least and the greatest of the values that are finite.
 pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
-    values.into_iter().filter(|x| x.is_finite()).map(|x| (x, x)).reduce(|(a, b), (x, _)| (a.min(x), b.max(x)))
+    fn of(values: &mut dyn Iterator<Item = f64>) -> Option<(f64, f64)> {
+        values.filter(|x| x.is_finite()).map(|x| (x, x)).reduce(|(a, b), (x, _)| (a.min(x), b.max(x)))
+    }
+    // One copy serves every kind of iterator, which keeps the page small.
+    of(&mut values.into_iter())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

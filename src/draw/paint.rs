@@ -15,7 +15,7 @@ const FONTS: &str = "Inter, system-ui, Helvetica, Arial, sans-serif";
 /// `text_scale` undoes any factor that the backend applies to font sizes.
 pub fn paint<B: DrawingBackend>(figure: &Figure, backend: &mut B, text_scale: f64) -> Result<(), String> {
     let fine = |length: f64| (length * SUBPIXELS).round() as i32;
-    let at = |point: &Point| (fine(point.x), fine(point.y));
+    let at = |point: &Point| (fine(point.x - figure.bounds.left), fine(point.y - figure.bounds.top));
     let ink = |Color { rgb: [red, green, blue], alpha }: Color| RGBAColor(red, green, blue, alpha);
     let painted = figure.shapes.iter().try_for_each(|shape| match shape {
         Shape::Line { points, pen } => {

@@ -15,7 +15,7 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
     }
     let (theme, size) = (figure.theme, values.iter().flatten().fold(1e-30, |size: f64, x| size.max(x.abs())));
     let x = Scale::around(values.iter().map(|value| value[0]).chain([-0.3 * size, 0.3 * size]));
-    let y = Scale::around(values.iter().map(|value| value[1]).chain([-0.3 * size, 0.3 * size]));
+    let y = Scale::around(values.iter().map(|value| 1.4 * value[1]).chain([-0.3 * size, 0.3 * size]));
     let axes = Axes::within(figure.bounds.inset(0.0, 4.0, 16.0, 0.0), x, y);
     let (frame, border, danger) = (axes.frame, axes.at(0.0, 0.0).x, theme.danger);
     figure.slab(Rect { right: border, ..frame }, 0.0, danger.faded(0.09));

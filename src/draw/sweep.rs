@@ -53,6 +53,12 @@ fn best(stage: &Stage, findings: &[Finding]) -> Option<(usize, f64)> {
     measured.reduce(|a, b| if (b.1 > a.1) == stage.scene.view.curve.is_better_high() && a.1 != b.1 { b } else { a })
 }
 
+/// The largest error worth showing. Settings on the verge of diverging would otherwise flatten the rest.
+fn readable_top(mut errors: Vec<f64>) -> f64 {
+    crate::order::sort(&mut errors);
+    errors.get(errors.len() * 3 / 4).map_or(f64::MAX, |error| 3.0 * error)
+}
+
 pub fn setting_name(sweep: &Sweep, cell: usize) -> String {
     sweep.setting(cell).map(|(axis, value)| format!("{} = {}", axis.name, short(value))).collect::<Vec<_>>().join(", ")
 }
@@ -107,11 +113,11 @@ fn draw_lines(stage: &Stage, figure: &mut Figure, sweep: &Sweep, title: &str) ->
     let (area, margin) = naming_room(figure, &keys, 116.0);
     let values = all.iter().flatten().filter_map(Finding::value);
     let y = match extent(values.clone().filter(|&value| value > 0.0)).filter(|_| scene.view.curve.is_logarithmic()) {
-        // Settings on the verge of diverging would otherwise flatten the rest.
         Some((least, most)) => {
             let worst_best =
                 all.iter().filter_map(|findings| best(stage, findings)).fold(least, |worst, best| worst.max(best.1));
-            Scale::decades((least.max(most * 1e-14) / 1.5, most.min(worst_best * 1e4) * 1.5))
+            let top = most.min(readable_top(values.collect()).max(3.0 * worst_best));
+            Scale::decades((least.max(top * 1e-14) / 1.2, top * 1.2))
         }
         None => Scale::around(values),
     };
@@ -181,7 +187,8 @@ fn draw_map(stage: &Stage, figure: &mut Figure, sweep: &Sweep, title: &str) -> O
     );
     axes.draw(figure, &lowered(&across.name), &up.name);
     let (values, logarithmic) = (findings.iter().filter_map(Finding::value), view.curve.is_logarithmic());
-    let (least, most) = extent(values.filter(|&value| value > 0.0 || !logarithmic)).unwrap_or((1.0, 10.0));
+    let (least, worst) = extent(values.clone().filter(|&value| value > 0.0 || !logarithmic)).unwrap_or((1.0, 10.0));
+    let most = if logarithmic { worst.min(readable_top(values.collect())).max(least) } else { worst };
     let colors = if logarithmic { Scale::log(least, most) } else { Scale::linear(least, most) };
 
     // A tile reaches halfway to its neighbours, which whole numbers may have spaced unevenly.
@@ -216,7 +223,7 @@ fn draw_map(stage: &Stage, figure: &mut Figure, sweep: &Sweep, title: &str) -> O
     figure.ring(point(left + 5.0, frame.bottom - 24.0), 4.5, Pen::new(theme.ink, 1.5));
     figure.cross(point(left + 5.0, frame.bottom - 6.0), 3.5, theme.danger);
     let keys = [
-        (frame.top + 6.0, short(most)),
+        (frame.top + 6.0, format!("{}{}", if most < worst { "≥ " } else { "" }, short(most))),
         (frame.top + height - 6.0, short(least)),
         (frame.bottom - 24.0, "best".into()),
         (frame.bottom - 6.0, "diverged".into()),

@@ -20,8 +20,10 @@ struct Layer<'a> {
 
 /// `4.2 ± 1.3`, or the variance itself where an approximation has made it negative.
 pub fn summary(estimate: &Estimate, state: usize) -> String {
-    let mean = short(estimate.value[state]);
-    match estimate.variance.get(state) {
+    let (mean, variance) = (estimate.value[state], estimate.variance.get(state));
+    // Next to its deviation, a mean of 10⁻¹⁷ is rounding.
+    let mean = short(if variance.is_some_and(|variance| mean * mean < 1e-26 * variance) { 0.0 } else { mean });
+    match variance {
         None => mean,
         Some(&variance) if variance < 0.0 => format!("{mean}, variance {} (an approximation error)", short(variance)),
         Some(variance) => format!("{mean} ± {}", short(variance.sqrt())),

@@ -5,9 +5,26 @@ use std::ops::{Add, Mul};
 use nalgebra::DMatrix;
 use wide::f64x4;
 
+use crate::simd::all_four;
+
 /// What a matrix can multiply: a number, or the numbers of several trials side by side.
-pub trait Scalar: Copy + Default + Add<Output = Self> + Mul<f64, Output = Self> {}
-impl<T: Copy + Default + Add<Output = T> + Mul<f64, Output = T>> Scalar for T {}
+pub trait Scalar: Copy + Add<Output = Self> + Mul<Output = Self> {
+    fn of(x: f64) -> Self;
+}
+
+impl Scalar for f64 {
+    #[inline(always)]
+    fn of(x: f64) -> Self {
+        x
+    }
+}
+
+impl Scalar for f64x4 {
+    #[inline(always)]
+    fn of(x: f64) -> Self {
+        all_four(x)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sparse {
@@ -56,7 +73,7 @@ impl Sparse {
         self.entries.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, index: usize) -> &[(usize, f64)] {
         &self.entries[self.starts[index]..self.starts[index + 1]]
     }
@@ -67,9 +84,9 @@ impl Sparse {
 
     #[inline(always)]
     pub fn dot_row<T: Scalar>(&self, index: usize, x: &[T]) -> T {
-        let mut sum = T::default();
+        let mut sum = T::of(0.0);
         for &(j, value) in self.row(index) {
-            sum = sum + x[j] * value;
+            sum = sum + x[j] * T::of(value);
         }
         sum
     }
@@ -188,7 +205,7 @@ pub fn add_scaled(target: &mut [f64], factor: f64, x: &[f64]) {
     let length = target.len().min(x.len());
     let ((fours, rest), (x_fours, x_rest)) = (target[..length].as_chunks_mut(), x[..length].as_chunks());
     for (target, &x) in fours.iter_mut().zip(x_fours) {
-        *target = (f64x4::from_array(*target) + f64x4::from_array(x) * factor).to_array();
+        *target = (f64x4::from_array(*target) + f64x4::from_array(x) * all_four(factor)).to_array();
     }
     rest.iter_mut().zip(x_rest).for_each(|(target, x)| *target += factor * x);
 }
@@ -200,16 +217,6 @@ pub fn add_product(target: &mut [f64], left: &[f64], height: usize, right: &[f64
             add_scaled(target, factor, column);
         }
     }
-}
-
-/// `x *= factor`, with whatever falls below `least` set to zero.
-pub fn scale(x: &mut [f64], factor: f64, least: f64) {
-    let (fours, rest) = x.as_chunks_mut();
-    for four in fours {
-        let scaled = f64x4::from_array(*four) * factor;
-        *four = (scaled & !scaled.abs().simd_lt(f64x4::splat(least))).to_array();
-    }
-    rest.iter_mut().for_each(|x| *x = if (*x * factor).abs() < least { 0.0 } else { *x * factor });
 }
 
 pub fn difference(a: &[f64], b: &[f64]) -> Vec<f64> {

@@ -86,9 +86,7 @@ fn parameters(runs: &[Run], model: &[Control], experiment: &[Control]) -> Vec<Pa
     for control in runs.iter().flat_map(|run| &run.controls).filter(|control| control.label.key == "alpha") {
         add("alpha".into(), named(&control.label), control);
     }
-    model
-        .iter()
-        .for_each(|control| add(dotted(&control.path, 1), format!("Model: {}", named(&control.label)), control));
+    model.iter().for_each(|control| add(dotted(&control.path, 1), named(&control.label), control));
     experiment.iter().take(1).for_each(|control| add("steps".into(), named(&control.label), control));
     found
 }

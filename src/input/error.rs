@@ -36,8 +36,11 @@ impl Error {
 
     /// `name` is none of the `known` ones. Suggests the nearest, or else lists the first few.
     pub fn unknown<'a>(place: &str, kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::none_of(place, kind, name, &known.into_iter().collect::<Vec<_>>())
+    }
+
+    fn none_of(place: &str, kind: &str, name: &str, known: &[&str]) -> Self {
         const LISTED: usize = 20;
-        let known: Vec<&str> = known.into_iter().collect();
         let clip = |text: &str| text.chars().take(64).collect::<String>().to_ascii_lowercase();
         let typed = clip(name);
         let nearest = known.iter().map(|other| (strsim::osa_distance(&typed, &clip(other)), other)).min();

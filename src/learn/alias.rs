@@ -12,12 +12,6 @@ pub struct Span {
     length: u32,
 }
 
-impl Span {
-    pub fn is_empty(self) -> bool {
-        self.length == 0
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
 struct Bucket {
     own_mass: u32,
@@ -29,7 +23,7 @@ struct Bucket {
 pub struct AliasTable(Vec<Bucket>);
 
 impl AliasTable {
-    /// Appends a distribution of fewer than 2²⁰ weights, which need not sum to 1.
+    /// Appends a distribution of weights, which need not sum to 1.
     pub fn push(&mut self, weights: &[f64]) -> Span {
         let (first, length) = (self.0.len(), weights.len());
         let whole = length as u64 * FULL;
@@ -51,13 +45,14 @@ impl AliasTable {
         Span { first: first as u32, length: length as u32 }
     }
 
+    /// 32 bits give each chance to within about 2⁻³², which a trial of 10⁹ samples cannot tell from exact.
     #[inline(always)]
-    pub fn draw(&self, span: Span, bits: u64) -> u32 {
-        // A 44-bit fraction times the length: the whole part picks the bucket, and the rest picks within it.
-        let scaled = (bits >> 20) * u64::from(span.length);
-        let own = span.first + (scaled >> 44) as u32;
-        let bucket = self.0[own as usize];
-        select_unpredictable(((scaled >> 12) as u32) < bucket.own_mass, own, bucket.alias)
+    pub fn draw(&self, span: Span, bits: u32) -> u32 {
+        // A fraction times the length: the whole part picks the bucket, and the rest picks within it.
+        let scaled = u64::from(bits) * u64::from(span.length);
+        let own = span.first + (scaled >> 32) as u32;
+        let bucket = self.0.as_slice()[own as usize];
+        select_unpredictable((scaled as u32) < bucket.own_mass, own, bucket.alias)
     }
 }
 

@@ -176,8 +176,10 @@ fn switches(plan: &Plan) -> Vec<(&'static str, Vec<Switch>)> {
         plan.model.controls.iter().chain(plan.runs.iter().flat_map(|run| &run.controls)).chain(&plan.controls)
     {
         let Label { key, name, folded, .. } = control.label;
-        controls
-            .extend((!folded && !key.is_empty() && controls.iter().all(|other| other.0 != key)).then_some((key, name)));
+        controls.extend(
+            (!folded && !key.is_empty() && controls.iter().all(|other| other.0 != key))
+                .then_some((key, if key == "alpha" { "Step size α" } else { name })),
+        );
     }
     [("Panels", panels), ("Controls", controls)]
         .map(|(name, keys)| (name, keys.into_iter().map(switch).collect()))

@@ -30,10 +30,10 @@ pub fn thumbnail(key: &str, dark: bool) -> Result<String> {
     let plan = Arc::new(Plan::new(&document)?);
     let panel = match plan.view.tab {
         _ if plan.view.paused => Panel::Graph,
-        Tab::Frontier => Panel::Frontier,
+        Tab::Frontier if plan.runs.len() == 1 => Panel::Graph,
         Tab::Sweep => Panel::Sweep,
         _ => Panel::Convergence,
     };
     let stage = Stage::finished(&Collector::complete(plan));
-    Ok(draw::svg(&stage.draw(panel, Figure::new(340.0, 230.0, Theme::new(dark))).wordless()))
+    Ok(draw::svg(&stage.draw(panel, Figure::new(360.0, 250.0, Theme::new(dark))).thumbnail()))
 }

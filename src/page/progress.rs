@@ -70,7 +70,7 @@ impl Stage {
         if let Some(first) = frame.first_diverged_by {
             let (diverged, unit) = (count(frame.diverged as u64), self.unit());
             warnings.push(format!(
-                "{label} diverged in {diverged} of {trials}, the first by {unit} {}. {}",
+                "{label}: diverged in {diverged} of {trials}, the first by {unit} {}. {}",
                 count(first),
                 shown.why_diverged
             ));
@@ -83,7 +83,7 @@ impl Stage {
         if negative > 0 || of_critics.is_some_and(|index| frame.statistics[index].mean < 0.0) {
             let whose =
                 if negative > 0 { format!("in {}", plural(negative, "state")) } else { "in its critics".into() };
-            warnings.push(format!("{label} ends with a variance below zero {whose}. That is an approximation error: U and V² are learned apart."));
+            warnings.push(format!("{label}: ends with a variance below zero {whose}. That is an approximation error: U and V² are learned apart."));
         }
         if let Some(Objective::Limit(limit)) = shown.objective {
             let variances = frame.values.chunks(shown.curves.len()).map(|values| ActorCritic::moments_in(values)[1]);
@@ -99,7 +99,7 @@ impl Stage {
             } else if missed > 0 {
                 let excess = crate::text::significant(100.0 * (worst / limit - 1.0), 2);
                 warnings.push(format!(
-                    "{label} ends above its limit of {} in {missed} of {trials}, by at most {excess}%.",
+                    "{label}: ends above its limit of {} in {missed} of {trials}, by at most {excess}%.",
                     short(limit)
                 ));
             }

@@ -42,18 +42,19 @@ impl Walkthrough {
 }
 
 /// Each formula whose quantities are all known, with its worked form.
-fn work_out(section: &mut Section, run: &Run, notes: &[(&str, f64)]) {
-    for (formula, worked) in run.algorithm.formulas {
+fn work_out(section: &mut Section, formulas: &[(&str, &str)], notes: &[(&str, f64)]) {
+    for (formula, worked) in formulas {
         let mut filled = worked.to_string();
         for &(name, value) in notes {
             let number = significant(value, 4);
             let bracketed = if value < 0.0 || number.contains('×') { format!("({number})") } else { number.clone() };
             filled = filled
+                .replace(&format!("⟨{name}⟩^"), &format!("{bracketed}^"))
                 .replace(&format!("= ⟨{name}⟩"), &format!("= {number}"))
                 .replace(&format!("⟨{name}⟩"), &bracketed);
         }
         if !filled.contains('⟨') {
-            section.formula(&format!("\\faint{{{formula}}}{}", filled.replace("(1 − 0) ", "")));
+            section.formula(&format!("\\faint{{{formula}}}\\worked{{{}}}", filled.replace("(1 − 0) ", "")));
         }
     }
 }
@@ -81,9 +82,8 @@ fn of_evaluator(run: &Run, mut walker: Walker, step: u64) -> Walkthrough {
             if outcome.goes_on { "" } else { " The return ends, so g = 0." },
         );
         update.text(&format!("From {from}{action} to {to}, with reward {}.{end}", significant(outcome.reward, 4)));
-        work_out(&mut update, run, &notes);
+        work_out(&mut update, run.algorithm.formulas, &notes);
     }
-
     let mut moved = Section::new("Weights");
     let names = weight_names(problem.features.width(), after.len(), evaluator.description.second_moment);
     let mut table = Table::new("", &["Weight", "Before", "Change", "After"]);
@@ -112,7 +112,7 @@ fn of_actor(run: &Run, learner: &ActorCritic, mut actor: Actor, step: u64) -> Wa
     let objectives = verdicts.map(|verdict| verdict.mean - lambda * verdict.variance());
 
     let mut update = Section::new(&format!("{}, trial 1, iteration {}", run.label, count(step)));
-    let mut critics = Table::new("", &["Critic", "Mean J", "Variance", "Objective f"]);
+    let mut critics = Table::new("", &["Critic", "Mean J", "Variance", "f = J − λ · variance"]);
     for ((name, verdict), objective) in
         ["at θ + pΔ", if recipe.two_sided { "at θ − pΔ" } else { "at θ" }].iter().zip(verdicts).zip(objectives)
     {
@@ -131,7 +131,8 @@ fn of_actor(run: &Run, learner: &ActorCritic, mut actor: Actor, step: u64) -> Wa
         ("f−", objectives[1]),
         ("stride", stride),
     ];
-    work_out(&mut update, run, &notes);
+    // The first formula is in the table's header.
+    work_out(&mut update, &run.algorithm.formulas[1..], &notes);
 
     let mut moved = Section::new("Logits");
     let mut table = Table::new("", &["State and action", "Δ", "Before", "After"]);

@@ -41,7 +41,7 @@ pub struct Returns {
 pub fn sample_returns(mdp: &Mdp, policy: &Policy, start: &[f64], value: &[f64], count: usize) -> Vec<f64> {
     let (paths, mut random) = (Sampler::path(mdp, policy, start), random::stream(0, 0));
     let sample = |_| {
-        let (mut total, mut discount, mut drawn) = (0.0, 1.0, paths.draw_first(&mut random));
+        let (mut total, mut discount, mut drawn) = (0.0, 1.0, paths.draw_after(None, &mut random));
         loop {
             let outcome = &mdp.outcomes[drawn];
             total += discount * outcome.reward;
@@ -49,7 +49,7 @@ pub fn sample_returns(mdp: &Mdp, policy: &Policy, start: &[f64], value: &[f64], 
             if discount < NEGLIGIBLE {
                 return total + discount * value[outcome.next];
             }
-            drawn = paths.draw_after(drawn, &mut random);
+            drawn = paths.draw_after(Some(drawn), &mut random);
         }
     };
     (0..count).map(sample).collect()

@@ -1,6 +1,7 @@
 //! Typesets our own formulas as HTML, which needs no font or script from elsewhere.
 //!
-//! The notation is a little of TeX's: `x^2`, `x_{k+1}`, `\frac{a}{b}`, `\sqrt{a}`, `\text{words}` and `\faint{a}`.
+//! The notation is a little of TeX's: `x^2`, `x_{k+1}`, `\frac{a}{b}`, `\sqrt{a}`, `\text{words}`, and for a
+//! formula beside its numbers `\faint{a}\worked{b}`.
 
 use std::iter::Peekable;
 use std::str::Chars;
@@ -35,7 +36,7 @@ fn atom(source: &mut Source, whole: bool) -> String {
                 let (above, below) = (atom(source, false), atom(source, false));
                 format!(r#"<span class="fraction"><span>{above}</span><span>{below}</span></span>"#)
             }
-            "faint" => format!(r#"<span class="faint">{}</span>"#, atom(source, false)),
+            class @ ("faint" | "worked") => format!(r#"<span class="{class}">{}</span>"#, atom(source, false)),
             "sqrt" => format!(r#"<span class="root"><span>{}</span></span>"#, atom(source, false)),
             _ => format!("<small>{}</small>", source.skip(1).take_while(|&c| c != '}').collect::<String>()),
         },

@@ -57,7 +57,7 @@ function intro(app: App, form: Form): TemplateResult {
   const reveal = html`<button class="primary" @click=${() => session.edit([{ path: "/view/concealed", value: null }])}>
     Reveal
   </button>`;
-  const next = html`<button class="plain last" @click=${() => app.turnLesson(1)}>Next lesson →</button>`;
+  const next = html`<button class="plain last" aria-label="Next lesson" @click=${() => app.turnLesson(1)}>Next<span>lesson</span>→</button>`;
   return html`<div class="intro">
     <div class="actions">
       <h1>${form.title}</h1>
@@ -68,7 +68,7 @@ function intro(app: App, form: Form): TemplateResult {
   </div>`;
 }
 
-function warnings(session: Session, progress: Progress): TemplateResult {
+function warnings(session: Session, { notes }: Form, progress: Progress): TemplateResult {
   const minutes = Math.round((session.opened?.seconds ?? 0) / 60);
   const daunting = `This asks for about ${minutes} min of one core's work, so it opened paused. Press play to start.`;
   const unlinked = "This model is too large for a link. Export saves it as a file.";
@@ -77,7 +77,10 @@ function warnings(session: Session, progress: Progress): TemplateResult {
     session.fragment === undefined && unlinked,
     ...progress.warnings,
   ];
-  return html`<div class="notices" role="status">${texts.filter(Boolean).map((text) => html`<p>${text}</p>`)}</div>`;
+  return html`<div class="notices" role="status">
+    ${texts.filter(Boolean).map((text) => html`<p>${text}</p>`)}
+    <div class="hint">${notes.join(" ")}</div>
+  </div>`;
 }
 
 function workspace(app: App, form: Form, progress: Progress): TemplateResult {
@@ -95,10 +98,10 @@ function workspace(app: App, form: Form, progress: Progress): TemplateResult {
       <div class="stage">
         ${intro(app, form)}
         <div class="figures">${unless("graph", graph)}${unless("plot", plot)}</div>
-        ${unless("transport", transport(app, progress))} ${walkthrough(app, progress)} ${warnings(session, progress)}
+        ${unless("transport", transport(app, progress))} ${walkthrough(app, progress)} ${warnings(session, form, progress)}
       </div>
       ${tabs(app, form, progress)}
-      <div class="source">${[...form.notes, form.source].map((text) => html`<p>${text}</p>`)}</div>
+      <p class="source">${form.source}</p>
     </main>
     ${app.presenting && !app.showsSettings ? nothing : sidebar(session, form)}`;
 }

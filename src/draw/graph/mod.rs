@@ -131,6 +131,7 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
         None => String::new(),
     };
     let area = draw_keys(figure, &picture, &format!("{whose}{quantity} of each state"));
+    figure.heart = area;
     let outlines = if graph.tiled {
         tiles::draw(figure, &picture, area)
     } else {

@@ -25,7 +25,7 @@ pub fn fit(graph: &Graph, area: Rect) -> Placement {
         (..=3, true) => 0.3,
         (..=16, true) => 0.15,
         (..=16, false) => 0.11,
-        _ => 0.06,
+        _ => 0.08,
     };
     Placement::fit(graph, area.grown(-margin * area.width().min(area.height())), 0.0, 1.6)
 }
@@ -196,6 +196,8 @@ fn draw_node(figure: &mut Figure, picture: &Picture, sheet: &Sheet, state: usize
         Font::new(ink, (0.44 * radius).clamp(10.0, 13.0)).centered(),
         Font::new(ink, (0.48 * radius).clamp(10.0, 15.0)).centered().bold(),
     );
+    // In a small disc, a smaller name is clearer than one outside it.
+    let name_font = if radius < 15.0 { Font { size: 8.5, ..name_font } } else { name_font };
     let number = picture
         .number(state, |text| number_font.width(text) <= 1.8 * radius)
         .filter(|_| !node.is_end && radius >= 15.0);

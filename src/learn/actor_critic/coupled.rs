@@ -3,12 +3,9 @@
 //! State, action and outcome each have their own draw. The first two invert a cumulative distribution, so two nearby
 //! policies part ways only on the few draws that fall between their thresholds.
 
-use rand::Rng;
-
 use crate::learn::alias::{AliasTable, Span};
-use crate::learn::{BLOCK, Block};
+use crate::learn::{BLOCK, Block, Cursor};
 use crate::model::{Mdp, Policy};
-use crate::random::Generator;
 
 const WHOLE: f64 = (1u64 << 32) as f64;
 
@@ -59,27 +56,29 @@ impl Coupling {
         Thresholds { states: states.into_iter().flatten().collect(), actions, path: path.then_some(None) }
     }
 
-    pub fn fill(&self, policies: &mut [Thresholds; 2], random: &mut Generator, blocks: &mut [Block; 2], count: usize) {
-        let mut local = random.clone();
-        for step in 0..count.min(BLOCK) {
-            let (bits, for_outcome) = (local.next_u64(), local.next_u64());
-            let (for_state, for_action) = ((bits >> 32) as u32, bits as u32);
-            for (policy, block) in policies.iter_mut().zip(&mut *blocks) {
-                let state = match policy.path {
+    pub fn fill(&self, policies: &mut [Thresholds; 2], cursor: &mut Cursor, blocks: &mut [Block; 2], count: usize) {
+        let mut bits = [[0; 3]; BLOCK];
+        cursor.fill_with_bits(bits[..count].as_flattened_mut());
+        let (live, of_choice, stride) = (&self.live[..], &self.of_choice[..], self.stride);
+        for (Thresholds { states, actions, path }, block) in policies.iter_mut().zip(blocks) {
+            let (states, actions, mut position) = (&states[..], &actions[..], *path);
+            for (draw, &[for_state, for_action, for_outcome]) in block.iter_mut().zip(&bits[..count]) {
+                let state = match position {
                     Some(Some(state)) => state as usize,
-                    _ if policy.states.is_empty() => ((u64::from(for_state) * self.live.len() as u64) >> 32) as usize,
-                    _ => policy.states.partition_point(|&threshold| threshold < for_state),
+                    _ if states.is_empty() => ((u64::from(for_state) * live.len() as u64) >> 32) as usize,
+                    _ => states.partition_point(|&threshold| threshold < for_state),
                 };
-                let thresholds = &policy.actions[state * self.stride..][..self.stride];
-                let action: u32 = thresholds.iter().map(|&threshold| u32::from(threshold < for_action)).sum();
-                let outcome = self.outcomes.draw(self.of_choice[(self.live[state].1 + action) as usize], for_outcome);
-                block[step] = outcome;
-                if let Some(position) = &mut policy.path {
-                    *position = self.onward[outcome as usize];
+                let mut choice = live[state].1;
+                for &threshold in &actions[state * stride..][..stride] {
+                    choice += u32::from(threshold < for_action);
+                }
+                *draw = self.outcomes.draw(of_choice[choice as usize], for_outcome);
+                if let Some(position) = &mut position {
+                    *position = self.onward[*draw as usize];
                 }
             }
+            *path = position;
         }
-        *random = local;
     }
 }
 

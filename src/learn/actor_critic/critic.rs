@@ -31,7 +31,7 @@ pub struct Critics {
 }
 
 enum Draws {
-    Shared([Thresholds; 2]),
+    Shared([Thresholds; 2], Cursor),
     Independent([(Sampler, Cursor); 2]),
 }
 
@@ -55,7 +55,7 @@ impl Critics {
         (0..2).for_each(|lane| self.estimator.restart(lane, if recipe.warm_start { &self.weights } else { &[] }));
         let skipped = Average::Tail.skipped(recipe.batch);
         let [before, after] = [skipped, recipe.batch - skipped].map(|steps| {
-            self.learn(learner, &mut draws, random, steps);
+            self.learn(learner, &mut draws, steps);
             [0, 1].map(|lane| self.estimator.total(lane).to_vec())
         });
         let tails = [0, 1].map(|lane| mean_between(&before[lane], &after[lane], recipe.batch - skipped));
@@ -75,6 +75,7 @@ impl Critics {
         if learner.recipe.shared_draws {
             return Draws::Shared(
                 policies.each_ref().map(|p| learner.coupling.thresholds(mdp, p, states(p).as_deref(), path)),
+                Cursor::new(crate::random::fork(random)),
             );
         }
         Draws::Independent(policies.each_ref().map(|policy| {
@@ -84,11 +85,11 @@ impl Critics {
         }))
     }
 
-    fn learn(&mut self, learner: &ActorCritic, draws: &mut Draws, random: &mut Generator, steps: u64) {
+    fn learn(&mut self, learner: &ActorCritic, draws: &mut Draws, steps: u64) {
         for done in (0..steps).step_by(BLOCK) {
             let count = (steps - done).min(BLOCK as u64) as usize;
             match draws {
-                Draws::Shared(policies) => learner.coupling.fill(policies, random, &mut self.blocks, count),
+                Draws::Shared(policies, cursor) => learner.coupling.fill(policies, cursor, &mut self.blocks, count),
                 Draws::Independent(samplers) => {
                     for ((sampler, cursor), block) in samplers.iter_mut().zip(self.blocks.chunks_mut(1)) {
                         sampler.fill(std::slice::from_mut(cursor), block, count);

@@ -6,100 +6,139 @@
 //! - **Lanes.** Each update waits for the last, so several trials take turns and their waits overlap.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use wide::f64x2;
 
-use super::rows::{Layout, Rows, View};
-use super::slab::{CLOCK, SCALE, SQUARE_NORM, Slab};
-use super::{Row, Rule, Sample, Weights};
+use super::rows::{Layout, Rows};
+use super::slab::{CLOCK, SCALE, SQUARE_NORM, Slab, Slot};
+use super::{Row, Rule, Sample, Stepper, Weights};
 use crate::learn::{BLOCK, Block};
-use crate::model::Features;
+use crate::simd::both;
 
 /// Below this scale the lazy total would cancel its own digits, so the lane has to settle.
 pub const LEAST_SCALE: f64 = 1e-4;
 
-/// A [`Sample`] in half the bytes, since a large model's must stay in the cache.
+/// A [`Sample`] as the inner loop reads it. With tabular features it takes 16 bytes, so a large model stays in the cache.
 #[derive(Clone, Copy)]
-pub struct Packed {
-    pub here: u16,
-    pub next: u16,
-    /// Which of [`Work::factors`] is its discount and ρ.
-    pub factors: u32,
-    pub reward: f64,
+struct Packed<R> {
+    /// Of φ and φ′.
+    rows: [R; 2],
+    /// Which of [`Table::factors`] is its discount and ρ.
+    factors: u32,
+    reward: f64,
 }
 
-pub struct Work<'a> {
-    /// A slab for each block, end to end.
-    pub slabs: &'a mut [f64x2],
-    pub blocks: &'a [Block],
-    pub steps: Range<usize>,
-    /// By outcome.
-    pub samples: &'a [Packed],
-    pub factors: &'a [[f64; 2]],
-    /// By row: each head's ‖φ‖².
-    pub square_norms: &'a [f64x2],
+/// Every outcome, ready for one representation of features.
+pub struct Table<F: Rows> {
+    features: F,
+    layout: Layout,
+    samples: Box<[Packed<F::Row>]>,
+    factors: Vec<[f64; 2]>,
+    /// By the slot of a row's lag: each head's ‖φ‖².
+    square_norms: Vec<f64x2>,
 }
 
-/// A rule compiled for one representation of features.
-///
-/// # Safety
-/// The work's slabs, samples and norms must fit the kernel's layout, and each sample's factors must exist.
-pub trait Kernel: Send + Sync {
-    fn layout(&self, heads: &[Arc<Features>]) -> Layout;
-    /// For weights that are never shrunk, so that a clock just counts steps. It leaves the slabs' clocks alone.
-    unsafe fn learn_unscaled(&self, work: Work, clock: f64, averaged: bool);
-    /// Stops after a step that takes a scale too low, and gives the number of the next.
-    unsafe fn learn_scaled(&self, work: Work, rates: &[f64; BLOCK]) -> usize;
+/// The distinct pairs of discount and ρ, and which one each sample has. On-policy there are only two.
+fn factors(samples: &[Sample]) -> (Vec<[f64; 2]>, Vec<u32>) {
+    let mut pairs = Vec::new();
+    let index = |sample: &Sample| {
+        let pair = [sample.discount, sample.rho];
+        (pairs.len().saturating_sub(8)..pairs.len()).find(|&i| pairs[i] == pair).unwrap_or_else(|| {
+            pairs.push(pair);
+            pairs.len() - 1
+        }) as u32
+    };
+    let indices = samples.iter().map(index).collect();
+    (pairs, indices)
 }
 
-#[inline(always)]
-unsafe fn sample(samples: &[Packed], factors: &[[f64; 2]], outcome: u32) -> Sample {
-    let Packed { here, next, factors: index, reward } = samples[outcome as usize];
-    let [discount, rho] = unsafe { *factors.get_unchecked(index as usize) };
-    Sample { here: Row(here.into()), next: Row(next.into()), reward, discount, rho }
+fn square_norms(stepper: &Stepper, layout: &Layout) -> Vec<f64x2> {
+    let mut norms = vec![f64x2::ZERO; layout.slots];
+    for state in (0..layout.lags.len()).filter(|&state| stepper.has_features(state)) {
+        let of = |head: usize| stepper.heads.get(head).map_or(0.0, |features| features.square_norm(state));
+        norms[layout.lags[state]] = f64x2::from_array([of(0), of(1)]);
+    }
+    norms
 }
 
-impl<R: Rule, F: Rows> Kernel for (R, F) {
-    fn layout(&self, heads: &[Arc<Features>]) -> Layout {
-        self.1.layout(heads)
+impl<F: Rows> Table<F> {
+    pub fn new(features: F, stepper: &Stepper) -> Self {
+        let (layout, (factors, indices)) = (features.layout(&stepper.heads), factors(&stepper.samples));
+        assert!(layout.lags.iter().all(|&slot| slot < layout.slots));
+        let row =
+            |Row(state): Row| features.row(&stepper.heads, state as usize, Slot::new(layout.lags[state as usize]));
+        let mut samples = Vec::with_capacity(indices.len());
+        for (sample, &factors) in stepper.samples.iter().zip(&indices) {
+            samples.push(Packed { rows: [row(sample.here), row(sample.next)], factors, reward: sample.reward });
+        }
+        Self { square_norms: square_norms(stepper, &layout), features, layout, samples: samples.into(), factors }
     }
 
-    unsafe fn learn_unscaled(&self, work: Work, mut clock: f64, averaged: bool) {
-        let Work { slabs, blocks, steps, samples, factors, .. } = work;
-        let (rule, rows, stride) = (self.0, self.1.view(), slabs.len() / blocks.len());
-        let first = Slab::new(slabs);
-        for step in steps.start..steps.end.min(BLOCK) {
+    /// The rule sees its two rows as numbers 0 and 1, which the compiler resolves.
+    #[inline(always)]
+    fn sample(&self, outcome: u32) -> (Sample, [F::Row; 2]) {
+        let Packed { rows, factors, reward } = self.samples[outcome as usize];
+        // Safety: `new` made the index from this list.
+        let [discount, rho] = unsafe { *self.factors.get_unchecked(factors as usize) };
+        (Sample { here: Row(0), next: Row(1), reward, discount, rho }, rows)
+    }
+
+    /// The first lane's slab, and the distance to the next. Each has every slot of the layout.
+    fn lanes<'a>(&self, slabs: &'a mut [f64x2], blocks: &[Block]) -> (Slab<'a>, usize) {
+        assert!(slabs.len() == blocks.len() * self.layout.slots);
+        (Slab::new(slabs), self.layout.slots)
+    }
+}
+
+/// A rule compiled for one representation of features. `slabs` has a slab for each block, end to end.
+pub trait Kernel: Send + Sync {
+    fn layout(&self) -> &Layout;
+    /// For weights that are never shrunk, so that a clock just counts steps. It leaves the slabs' clocks alone.
+    fn learn_unscaled(&self, slabs: &mut [f64x2], blocks: &[Block], steps: usize, clock: f64, averaged: bool);
+    /// Stops after a step that takes a scale too low, and gives the number of the next.
+    fn learn_scaled(&self, slabs: &mut [f64x2], blocks: &[Block], steps: Range<usize>, rates: &[f64; BLOCK]) -> usize;
+}
+
+impl<R: Rule, F: Rows> Kernel for (R, Table<F>) {
+    fn layout(&self) -> &Layout {
+        &self.1.layout
+    }
+
+    fn learn_unscaled(&self, slabs: &mut [f64x2], blocks: &[Block], steps: usize, clock: f64, averaged: bool) {
+        let (rule, table, mut clock) = (self.0, &self.1, both(clock));
+        let (first, stride) = table.lanes(slabs, blocks);
+        for step in 0..steps.min(BLOCK) {
             let mut slab = first;
             for block in blocks {
-                rule.update(&mut Unscaled { rows, slab, clock, averaged }, &unsafe {
-                    sample(samples, factors, block[step])
-                });
+                let (sample, rows) = table.sample(block[step]);
+                rule.update(&mut Unscaled { features: &table.features, rows, slab, clock, averaged }, &sample);
                 slab = slab.offset(stride);
             }
-            clock += 1.0;
+            clock += f64x2::ONE;
         }
     }
 
-    unsafe fn learn_scaled(&self, work: Work, rates: &[f64; BLOCK]) -> usize {
-        let Work { slabs, blocks, steps, samples, factors, square_norms } = work;
-        let (rule, rows, stride) = (self.0, self.1.view(), slabs.len() / blocks.len());
-        let (first, radius) = (Slab::new(slabs), rule.radius());
+    fn learn_scaled(&self, slabs: &mut [f64x2], blocks: &[Block], steps: Range<usize>, rates: &[f64; BLOCK]) -> usize {
+        let (rule, table, radius) = (self.0, &self.1, self.0.radius());
+        let ((first, stride), square_norms) = (table.lanes(slabs, blocks), radius.and(Some(&table.square_norms[..])));
         for step in steps.start..steps.end.min(BLOCK) {
             let (mut slab, mut least) = (first, f64x2::ONE);
             for block in blocks {
-                let scale = unsafe { slab.get(SCALE) };
-                let square_norms = radius.and(Some(square_norms));
-                let mut weights = Scaled { rows, slab, scale, rate: rates[step], square_norms };
-                rule.update(&mut weights, &unsafe { sample(samples, factors, block[step]) });
-                let scale = radius.map_or(weights.scale, |radius| weights.projected_scale(radius));
+                let ((sample, rows), scale) = (table.sample(block[step]), unsafe { slab.get(SCALE) });
+                let mut weights =
+                    Scaled { features: &table.features, rows, slab, scale, rate: both(rates[step]), square_norms };
+                rule.update(&mut weights, &sample);
+                let scale = match radius {
+                    Some(radius) => weights.projected_scale(radius),
+                    None => weights.scale,
+                };
                 unsafe {
                     slab.set(SCALE, scale);
                     slab.add(CLOCK, scale);
                 }
                 (slab, least) = (slab.offset(stride), scale.fast_min(least));
             }
-            if least.simd_lt(f64x2::splat(LEAST_SCALE)).any() {
+            if least.simd_lt(both(LEAST_SCALE)).any() {
                 return step + 1;
             }
         }
@@ -107,28 +146,29 @@ impl<R: Rule, F: Rows> Kernel for (R, F) {
     }
 }
 
-// In both kinds of weights below, rows come from the work's samples and the slab is one of its own.
+// In both kinds of weights below, the rows are a table's own and the slab is one that it checked.
 
-struct Unscaled<'a, V> {
-    rows: V,
+struct Unscaled<'a, F: Rows> {
+    features: &'a F,
+    rows: [F::Row; 2],
     slab: Slab<'a>,
-    clock: f64,
+    clock: f64x2,
     averaged: bool,
 }
 
-impl<V: View> Weights for Unscaled<'_, V> {
+impl<F: Rows> Weights for Unscaled<'_, F> {
     #[inline(always)]
-    fn read(&self, sample: &Sample) -> ([f64; 2], [f64; 2]) {
-        let (here, next) = unsafe { self.rows.dots(self.slab, sample.here.0 as usize, sample.next.0 as usize) };
+    fn read(&self, _: &Sample) -> ([f64; 2], [f64; 2]) {
+        let (here, next) = unsafe { self.features.dots(self.slab, self.rows[0], self.rows[1]) };
         (here.to_array(), next.to_array())
     }
 
     #[inline(always)]
     fn add(&mut self, Row(row): Row, amounts: [f64; 2]) {
-        let (row, amounts) = (row as usize, f64x2::from_array(amounts));
-        unsafe { self.rows.add(self.slab, row, amounts) };
+        let (row, amounts) = (self.rows[row as usize], f64x2::from_array(amounts));
+        unsafe { self.features.add(self.slab, row, amounts) };
         if self.averaged {
-            unsafe { self.slab.add(self.rows.lag(row), amounts * self.clock) };
+            unsafe { self.slab.at(F::lag(row)).add(0, amounts * self.clock) };
         }
     }
 
@@ -138,42 +178,44 @@ impl<V: View> Weights for Unscaled<'_, V> {
     }
 }
 
-struct Scaled<'a, V> {
-    rows: V,
+struct Scaled<'a, F: Rows> {
+    features: &'a F,
+    rows: [F::Row; 2],
     slab: Slab<'a>,
     scale: f64x2,
     /// Multiplies the step size.
-    rate: f64,
+    rate: f64x2,
     /// Given only where ‖x‖² has to be kept up.
     square_norms: Option<&'a [f64x2]>,
 }
 
-impl<V> Scaled<'_, V> {
+impl<F: Rows> Scaled<'_, F> {
     #[inline(always)]
     fn projected_scale(&self, radius: f64) -> f64x2 {
         let [first, second] = (self.scale * self.scale * unsafe { self.slab.get(SQUARE_NORM) }).to_array();
-        if first + second > radius * radius { self.scale * (radius / (first + second).sqrt()) } else { self.scale }
+        // At the rim a branch would go either way by chance, which costs more than dividing every time.
+        self.scale * both(radius / (first + second).abs().sqrt()).fast_min(f64x2::ONE)
     }
 }
 
-impl<V: View> Weights for Scaled<'_, V> {
+impl<F: Rows> Weights for Scaled<'_, F> {
     #[inline(always)]
-    fn read(&self, sample: &Sample) -> ([f64; 2], [f64; 2]) {
-        let (here, next) = unsafe { self.rows.dots(self.slab, sample.here.0 as usize, sample.next.0 as usize) };
+    fn read(&self, _: &Sample) -> ([f64; 2], [f64; 2]) {
+        let (here, next) = unsafe { self.features.dots(self.slab, self.rows[0], self.rows[1]) };
         ((here * self.scale).to_array(), (next * self.scale).to_array())
     }
 
     #[inline(always)]
     fn add(&mut self, Row(row): Row, amounts: [f64; 2]) {
-        let (rows, slab, row) = (self.rows, self.slab, row as usize);
-        let amounts = f64x2::from_array(amounts) * (f64x2::splat(self.rate) / self.scale);
+        let (features, slab, row) = (self.features, self.slab, self.rows[row as usize]);
+        let amounts = f64x2::from_array(amounts) * (self.rate / self.scale);
         unsafe {
             if let Some(square_norms) = self.square_norms {
-                let along = rows.dots(slab, row, row).0;
-                slab.add(SQUARE_NORM, amounts * (along + along + amounts * square_norms[row]));
+                let along = features.dots(slab, row, row).0;
+                slab.add(SQUARE_NORM, amounts * (along + along + amounts * square_norms[F::lag(row).index()]));
             }
-            rows.add(slab, row, amounts);
-            slab.add(rows.lag(row), amounts * slab.get(CLOCK));
+            features.add(slab, row, amounts);
+            slab.at(F::lag(row)).add(0, amounts * slab.get(CLOCK));
         }
     }
 

@@ -5,54 +5,32 @@ use std::sync::Arc;
 use bytemuck::cast_slice_mut;
 use wide::f64x2;
 
-use super::kernel::{Kernel, LEAST_SCALE, Packed, Work};
-use super::rows::Layout;
+use super::kernel::{Kernel, LEAST_SCALE};
+
 use super::slab::{CLOCK, SCALE, SQUARE_NORM};
-use super::{Estimator, Method, Row, Stepper};
+use super::{Estimator, Method, Stepper};
 use crate::learn::{BLOCK, Block};
 use crate::random::Generator;
+use crate::simd::both;
 
 pub struct Compiled {
     kernel: Box<dyn Kernel>,
-    layout: Layout,
     stepper: Arc<Stepper>,
     rescales: bool,
-    samples: Vec<Packed>,
-    factors: Vec<[f64; 2]>,
-    /// By row: a state that has it, and each head's ‖φ‖².
-    states: Vec<usize>,
-    square_norms: Vec<f64x2>,
+    /// Each lag's slot, with one of the states that it serves.
+    lags: Vec<(usize, usize)>,
 }
 
 impl Compiled {
     pub fn new(kernel: Box<dyn Kernel>, stepper: Arc<Stepper>, rescales: bool) -> Self {
-        let (layout, heads) = (kernel.layout(&stepper.heads), &stepper.heads);
-        assert!(layout.rows.iter().all(|&row| row < layout.lags.len()) && layout.lags.len() <= usize::from(u16::MAX));
-        assert!(layout.lags.iter().all(|&slot| slot < layout.slots));
-        let mut states = vec![0; layout.lags.len()];
-        let (mut samples, mut factors) = (Vec::with_capacity(stepper.samples.len()), Vec::new());
-        for sample in stepper.samples.iter() {
-            let row = |Row(state): Row| layout.rows[state as usize] as u16;
-            states[usize::from(row(sample.here))] = sample.here.0 as usize;
-            // On-policy there are only two pairs in all, and off-policy two for each action.
-            let pair = [sample.discount, sample.rho];
-            let index =
-                (factors.len().saturating_sub(8)..factors.len()).find(|&i| factors[i] == pair).unwrap_or_else(|| {
-                    factors.push(pair);
-                    factors.len() - 1
-                });
-            samples.push(Packed {
-                here: row(sample.here),
-                next: row(sample.next),
-                factors: index as u32,
-                reward: sample.reward,
-            });
+        let (layout, mut lags) = (kernel.layout(), Vec::new());
+        let mut is_listed = vec![false; layout.slots];
+        for (state, &slot) in layout.lags.iter().enumerate() {
+            if stepper.has_features(state) && !std::mem::replace(&mut is_listed[slot], true) {
+                lags.push((slot, state));
+            }
         }
-        let square_norm = |&state: &usize| {
-            f64x2::from_array([0, 1].map(|head| heads.get(head).map_or(0.0, |f| f.square_norm(state))))
-        };
-        let square_norms = states.iter().map(square_norm).collect();
-        Self { kernel, layout, stepper, rescales, samples, factors, states, square_norms }
+        Self { kernel, stepper, rescales, lags }
     }
 }
 
@@ -60,16 +38,16 @@ impl Method for Compiled {
     fn start(self: Arc<Self>, streams: &[Generator], averaged: bool) -> Box<dyn Estimator> {
         let lanes = streams.len();
         let zeros = vec![vec![0.0; self.stepper.width()]; lanes];
-        let slabs = vec![f64x2::ZERO; lanes * self.layout.slots];
+        let slabs = vec![f64x2::ZERO; lanes * self.kernel.layout().slots];
         Box::new(Lanes { compiled: self, slabs, weights: zeros.clone(), totals: zeros, averaged })
     }
 
     fn nanoseconds_per_step(&self) -> f64 {
-        self.layout.nanoseconds + if self.rescales { 3.0 } else { 0.0 }
+        self.kernel.layout().nanoseconds + if self.rescales { 3.0 } else { 0.0 }
     }
 
     fn numbers(&self) -> usize {
-        2 * (self.layout.slots + self.stepper.width())
+        2 * (self.kernel.layout().slots + self.stepper.width())
     }
 
     fn stepper(&self) -> Option<&Arc<Stepper>> {
@@ -88,13 +66,14 @@ struct Lanes {
 
 impl Lanes {
     fn slab(&mut self, lane: usize) -> &mut [f64x2] {
-        let slots = self.compiled.layout.slots;
+        let slots = self.compiled.kernel.layout().slots;
         &mut self.slabs[lane * slots..][..slots]
     }
 
     /// Moves the lags into the total, and the scale into the weights.
     fn settle_lane(&mut self, lane: usize) {
-        let Compiled { layout, stepper, states, .. } = &*self.compiled;
+        let Compiled { kernel, stepper, lags, .. } = &*self.compiled;
+        let layout = kernel.layout();
         let slab: &mut [f64] = cast_slice_mut(&mut self.slabs[lane * layout.slots..][..layout.slots]);
         let mut first = 0;
         for (head, (features, positions)) in stepper.heads.iter().zip(&layout.weights).enumerate() {
@@ -106,11 +85,11 @@ impl Lanes {
                 slab[position] = *weight;
                 square_norm += *weight * *weight;
             }
-            for (&slot, &state) in layout.lags.iter().zip(states) {
+            for &(slot, state) in lags {
                 let lag = slab[2 * slot + head];
                 if lag != 0.0 {
                     slab[2 * slot + head] = 0.0;
-                    features.table.row(state).iter().for_each(|&(column, x)| total[column] -= lag * x);
+                    features.table.add_row(state, -lag, total);
                 }
             }
             slab[2 * SQUARE_NORM + head] = square_norm;
@@ -130,7 +109,8 @@ impl Estimator for Lanes {
         slab[SCALE] = f64x2::ONE;
         let numbers: &mut [f64] = cast_slice_mut(slab);
         compiled
-            .layout
+            .kernel
+            .layout()
             .weights
             .iter()
             .flatten()
@@ -140,18 +120,14 @@ impl Estimator for Lanes {
     }
 
     fn learn(&mut self, blocks: &[Block], count: usize, rates: Option<&[f64; BLOCK]>) {
-        assert!(blocks.len() == self.weights.len() && count <= BLOCK);
         let (compiled, lanes, mut step) = (self.compiled.clone(), 0..blocks.len(), 0);
-        let Compiled { kernel, samples, factors, square_norms, rescales, .. } = &*compiled;
-        while step < count {
+        if rates.is_none() && !compiled.rescales {
             let clock = self.slabs[CLOCK].to_array()[0];
-            let work = Work { slabs: &mut self.slabs, blocks, steps: step..count, samples, factors, square_norms };
-            // Safety: `Compiled::new` made the tables for this kernel's layout, and there is a slab for each block.
-            if rates.is_none() && !rescales {
-                unsafe { kernel.learn_unscaled(work, clock, self.averaged) };
-                return lanes.for_each(|lane| self.slab(lane)[CLOCK] = f64x2::splat(clock + count as f64));
-            }
-            step = unsafe { kernel.learn_scaled(work, rates.unwrap_or(&[1.0; BLOCK])) };
+            compiled.kernel.learn_unscaled(&mut self.slabs, blocks, count, clock, self.averaged);
+            return lanes.for_each(|lane| self.slab(lane)[CLOCK] = both(clock + count as f64));
+        }
+        while step < count {
+            step = compiled.kernel.learn_scaled(&mut self.slabs, blocks, step..count, rates.unwrap_or(&[1.0; BLOCK]));
             for lane in lanes.clone() {
                 if self.slab(lane)[SCALE].to_array().iter().any(|&scale| scale < LEAST_SCALE) {
                     self.settle_lane(lane);

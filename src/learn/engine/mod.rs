@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub use plain::{Plain, Stepper};
 pub use stepwise::{ByStep, Stepwise};
 
-use self::kernel::Kernel;
+use self::kernel::{Kernel, Table};
 use self::lanes::Compiled;
 use self::rows::{Dense, Narrow, OneHot, Scattered};
 use super::evaluation::Problem;
@@ -122,17 +122,17 @@ pub fn compile<R: Rule>(rule: R, problem: &Problem) -> Arc<dyn Method> {
     let (first, shared) = (&heads[0], heads.iter().all(|features| *features == heads[0]));
     let dense = heads.iter().all(is_dense);
     let kernel: Box<dyn Kernel> = if shared && first.are_indicators() {
-        Box::new((rule, OneHot))
+        Box::new((rule, Table::new(OneHot, &stepper)))
     } else if shared && Narrow::fits(first) {
-        Box::new((rule, Narrow::new(first)))
+        Box::new((rule, Table::new(Narrow, &stepper)))
     } else if dense && const { matches!(R::SECOND_HEAD, SecondHead::None) } {
-        Box::new((rule, Dense::<1, 1>::new(heads)))
+        Box::new((rule, Table::new(Dense::<1, 1>::new(heads), &stepper)))
     } else if dense && shared && const { !matches!(R::SECOND_HEAD, SecondHead::None) } {
-        Box::new((rule, Dense::<2, 1>::new(heads)))
+        Box::new((rule, Table::new(Dense::<2, 1>::new(heads), &stepper)))
     } else if dense && const { matches!(R::SECOND_HEAD, SecondHead::SecondMoment) } {
-        Box::new((rule, Dense::<2, 2>::new(heads)))
+        Box::new((rule, Table::new(Dense::<2, 2>::new(heads), &stepper)))
     } else {
-        Box::new((rule, Scattered::new(heads)))
+        Box::new((rule, Table::new(Scattered::new(heads), &stepper)))
     };
     Arc::new(Compiled::new(kernel, stepper, rule.shrinkage() > 0.0 || rule.radius().is_some()))
 }

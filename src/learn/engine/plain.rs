@@ -53,6 +53,11 @@ impl Stepper {
         self.heads.iter().map(|features| features.width()).sum()
     }
 
+    /// An end state has none.
+    pub fn has_features(&self, state: usize) -> bool {
+        self.heads.iter().any(|features| !features.table.row(state).is_empty())
+    }
+
     /// Weights that are not given are zero.
     pub fn plain(&self, given: &[f64]) -> Plain {
         let mut weights = given.to_vec();

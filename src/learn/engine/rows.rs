@@ -6,15 +6,14 @@ use std::sync::Arc;
 
 use wide::f64x2;
 
-use super::slab::{HEADER, Slab};
+use super::slab::{HEADER, Slab, Slot};
 use crate::exact::Sparse;
 use crate::model::Features;
+use crate::simd::both;
 
 /// Where a representation keeps things in a slab.
 pub struct Layout {
-    /// By state.
-    pub rows: Vec<usize>,
-    /// By row: the slot of its lag.
+    /// By state: the slot of its lag. States with the same features may share one.
     pub lags: Vec<usize>,
     /// By head and column: the weight's position, counting two to a slot.
     pub weights: Vec<Vec<usize>>,
@@ -24,7 +23,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// A row for each state, with the lags after `cells` slots of weights.
+    /// A lag for each state, after `cells` slots of weights.
     fn by_state(
         heads: &[Arc<Features>],
         cells: usize,
@@ -35,129 +34,115 @@ impl Layout {
         let of_head =
             |head: usize| (0..heads[head].width()).map(|column| 2 * HEADER + position(head, column)).collect();
         let (weights, lags) = ((0..heads.len()).map(of_head).collect(), (first_lag..first_lag + states).collect());
-        Self { rows: (0..states).collect(), lags, weights, slots: first_lag + states, nanoseconds }
+        Self { lags, weights, slots: first_lag + states, nanoseconds }
     }
 }
 
 /// # Safety
-/// Given a row of the layout, the methods must touch only slots below [`Layout::slots`]. Callers must give only such
-/// rows, and slabs of that size.
+/// Given a row that it made for a state of `heads`, the methods must touch only slots below [`Layout::slots`]. Callers
+/// must give only such rows, and slabs of that size.
 pub unsafe trait Rows: Send + Sync + 'static {
-    /// What the inner loop keeps in registers.
-    type View<'a>: View;
+    /// What a sample carries, so that an update finds a state's features with no further look-up.
+    type Row: Copy + Send + Sync;
 
     fn layout(&self, heads: &[Arc<Features>]) -> Layout;
-    fn view(&self) -> Self::View<'_>;
-}
+    fn row(&self, heads: &[Arc<Features>], state: usize, lag: Slot) -> Self::Row;
 
-pub trait View: Copy {
     /// Each head's dot product with two rows.
-    unsafe fn dots(self, slab: Slab, here: usize, next: usize) -> (f64x2, f64x2);
-    unsafe fn add(self, slab: Slab, row: usize, amounts: f64x2);
-    fn lag(self, row: usize) -> usize;
+    unsafe fn dots(&self, slab: Slab, here: Self::Row, next: Self::Row) -> (f64x2, f64x2);
+    unsafe fn add(&self, slab: Slab, row: Self::Row, amounts: f64x2);
+    fn lag(row: Self::Row) -> Slot;
 }
 
-/// Each state has a single 1, so its row is simply its column. A column's weights and lags share a cache line.
-#[derive(Clone, Copy)]
+/// Each state has a single 1. A column's lags and then its weights share a cache line, so a row is just its lag.
 pub struct OneHot;
 
 unsafe impl Rows for OneHot {
-    type View<'a> = Self;
+    type Row = Slot;
 
     fn layout(&self, heads: &[Arc<Features>]) -> Layout {
-        let (table, width) = (&heads[0].table, heads[0].width());
+        let lag = |row: &[(usize, f64)]| HEADER + 2 * row.first().map_or(0, |entry| entry.0);
         Layout {
-            rows: table.rows().map(|row| row.first().map_or(0, |entry| entry.0)).collect(),
-            lags: (0..width).map(|column| self.lag(column)).collect(),
-            slots: HEADER + 2 * width,
-            ..Layout::by_state(heads, 0, 3.0, &|head, column| 4 * column + head)
+            lags: heads[0].table.rows().map(lag).collect(),
+            slots: HEADER + 2 * heads[0].width(),
+            ..Layout::by_state(heads, 0, 3.0, &|head, column| 4 * column + 2 + head)
         }
     }
 
-    fn view(&self) -> Self {
-        Self
+    fn row(&self, _: &[Arc<Features>], _: usize, lag: Slot) -> Slot {
+        lag
+    }
+
+    #[inline(always)]
+    unsafe fn dots(&self, slab: Slab, here: Slot, next: Slot) -> (f64x2, f64x2) {
+        unsafe { (slab.at(here).get(1), slab.at(next).get(1)) }
+    }
+
+    #[inline(always)]
+    unsafe fn add(&self, slab: Slab, row: Slot, amounts: f64x2) {
+        unsafe { slab.at(row).add(1, amounts) }
+    }
+
+    #[inline(always)]
+    fn lag(row: Slot) -> Slot {
+        row
     }
 }
-
-impl View for OneHot {
-    #[inline(always)]
-    unsafe fn dots(self, slab: Slab, here: usize, next: usize) -> (f64x2, f64x2) {
-        unsafe { (slab.get(HEADER + 2 * here), slab.get(HEADER + 2 * next)) }
-    }
-
-    #[inline(always)]
-    unsafe fn add(self, slab: Slab, row: usize, amounts: f64x2) {
-        unsafe { slab.add(HEADER + 2 * row, amounts) }
-    }
-
-    #[inline(always)]
-    fn lag(self, row: usize) -> usize {
-        HEADER + 2 * row + 1
-    }
-}
-
-/// A table of rows, and the slot where the lags begin.
-#[derive(Clone, Copy)]
-pub struct Table<T>(T, usize);
 
 /// At most two features are non-zero in any state, as with Baird's or with interpolation. Rows are padded to two.
-pub struct Narrow(Table<Vec<TwoEntries>>);
+pub struct Narrow;
 
 #[derive(Clone, Copy)]
 pub struct TwoEntries {
-    slots: [u32; 2],
     values: [f64; 2],
+    slots: [Slot; 2],
+    lag: Slot,
 }
 
 impl Narrow {
     pub fn fits(features: &Features) -> bool {
         features.table.rows().all(|row| row.len() <= 2)
     }
+}
 
-    pub fn new(features: &Features) -> Self {
-        // Padding points at a spare slot, so that it never waits on a real weight.
-        let padded = |row: &[(usize, f64)]| {
-            let entries = [0, 1].map(|i| row.get(i).copied().unwrap_or((features.width(), 0.0)));
-            TwoEntries { slots: entries.map(|entry| (HEADER + entry.0) as u32), values: entries.map(|entry| entry.1) }
-        };
-        Self(Table(features.table.rows().map(padded).collect(), HEADER + features.width() + 1))
+impl TwoEntries {
+    #[inline(always)]
+    unsafe fn dot(self, slab: Slab) -> f64x2 {
+        let Self { slots: [i, j], values: [x, y], .. } = self;
+        unsafe { slab.at(i).get(0) * both(x) + slab.at(j).get(0) * both(y) }
     }
 }
 
 unsafe impl Rows for Narrow {
-    type View<'a> = Table<&'a [TwoEntries]>;
+    type Row = TwoEntries;
 
     fn layout(&self, heads: &[Arc<Features>]) -> Layout {
-        Layout::by_state(heads, self.0.1 - HEADER, 5.0, &|head, column| 2 * column + head)
+        Layout::by_state(heads, heads[0].width() + 1, 5.0, &|head, column| 2 * column + head)
     }
 
-    fn view(&self) -> Self::View<'_> {
-        Table(&self.0.0, self.0.1)
-    }
-}
-
-impl View for Table<&[TwoEntries]> {
-    #[inline(always)]
-    unsafe fn dots(self, slab: Slab, here: usize, next: usize) -> (f64x2, f64x2) {
-        let dot = |row: usize| unsafe {
-            let TwoEntries { slots: [i, j], values: [x, y] } = *self.0.get_unchecked(row);
-            slab.get(i as usize) * x + slab.get(j as usize) * y
-        };
-        (dot(here), dot(next))
+    fn row(&self, heads: &[Arc<Features>], state: usize, lag: Slot) -> TwoEntries {
+        // Padding points at a spare slot, so that it never waits on a real weight.
+        let entry = |i: usize| heads[0].table.row(state).get(i).copied().unwrap_or((heads[0].width(), 0.0));
+        let ((i, x), (j, y)) = (entry(0), entry(1));
+        TwoEntries { slots: [Slot::new(HEADER + i), Slot::new(HEADER + j)], values: [x, y], lag }
     }
 
     #[inline(always)]
-    unsafe fn add(self, slab: Slab, row: usize, amounts: f64x2) {
+    unsafe fn dots(&self, slab: Slab, here: TwoEntries, next: TwoEntries) -> (f64x2, f64x2) {
+        unsafe { (here.dot(slab), next.dot(slab)) }
+    }
+
+    #[inline(always)]
+    unsafe fn add(&self, slab: Slab, TwoEntries { slots: [i, j], values: [x, y], .. }: TwoEntries, amounts: f64x2) {
         unsafe {
-            let TwoEntries { slots: [i, j], values: [x, y] } = *self.0.get_unchecked(row);
-            slab.add(i as usize, amounts * x);
-            slab.add(j as usize, amounts * y);
+            slab.at(i).add(0, amounts * both(x));
+            slab.at(j).add(0, amounts * both(y));
         }
     }
 
     #[inline(always)]
-    fn lag(self, row: usize) -> usize {
-        self.1 + row
+    fn lag(row: TwoEntries) -> Slot {
+        row.lag
     }
 }
 
@@ -169,12 +154,6 @@ pub struct Dense<const HEADS: usize, const TABLES: usize> {
 }
 
 type Chunk<const TABLES: usize> = [[f64x2; 2]; TABLES];
-
-#[derive(Clone, Copy)]
-pub struct DenseView<'a, const HEADS: usize, const TABLES: usize> {
-    table: &'a [Chunk<TABLES>],
-    chunks: usize,
-}
 
 impl<const HEADS: usize, const TABLES: usize> Dense<HEADS, TABLES> {
     pub fn new(heads: &[Arc<Features>]) -> Self {
@@ -188,20 +167,11 @@ impl<const HEADS: usize, const TABLES: usize> Dense<HEADS, TABLES> {
         }
         Self { table, chunks }
     }
-}
 
-unsafe impl<const HEADS: usize, const TABLES: usize> Rows for Dense<HEADS, TABLES> {
-    type View<'a> = DenseView<'a, HEADS, TABLES>;
-
-    fn layout(&self, heads: &[Arc<Features>]) -> Layout {
-        let cells = 2 * HEADS * self.chunks;
-        Layout::by_state(heads, cells, 5.0 + 0.6 * cells as f64, &|head, column| {
-            4 * (column / 4 * HEADS + head) + column % 4
-        })
-    }
-
-    fn view(&self) -> Self::View<'_> {
-        DenseView { table: &self.table, chunks: self.chunks }
+    #[inline(always)]
+    unsafe fn chunks_of(&self, (state, _): (u16, Slot)) -> &[Chunk<TABLES>] {
+        let first = usize::from(state) * self.chunks;
+        unsafe { self.table.get_unchecked(first..first + self.chunks) }
     }
 }
 
@@ -212,18 +182,31 @@ fn totals(first: f64x2, second: f64x2) -> f64x2 {
     f64x2::from_array([a, c]) + f64x2::from_array([b, d])
 }
 
-impl<const HEADS: usize, const TABLES: usize> View for DenseView<'_, HEADS, TABLES> {
+unsafe impl<const HEADS: usize, const TABLES: usize> Rows for Dense<HEADS, TABLES> {
+    /// The state, and its lag.
+    type Row = (u16, Slot);
+
+    fn layout(&self, heads: &[Arc<Features>]) -> Layout {
+        let cells = 2 * HEADS * self.chunks;
+        Layout::by_state(heads, cells, 5.0 + 0.6 * cells as f64, &|head, column| {
+            4 * (column / 4 * HEADS + head) + column % 4
+        })
+    }
+
+    fn row(&self, _: &[Arc<Features>], state: usize, lag: Slot) -> Self::Row {
+        (state as u16, lag)
+    }
+
     #[inline(always)]
-    unsafe fn dots(self, slab: Slab, here: usize, next: usize) -> (f64x2, f64x2) {
-        let [mut v, mut v_next, mut u, mut u_next] = [f64x2::ZERO; 4];
-        let row = |row: usize| unsafe { self.table.get_unchecked(row * self.chunks..(row + 1) * self.chunks) };
+    unsafe fn dots(&self, slab: Slab, here: Self::Row, next: Self::Row) -> (f64x2, f64x2) {
+        let (mut v, mut v_next, mut u, mut u_next) = (f64x2::ZERO, f64x2::ZERO, f64x2::ZERO, f64x2::ZERO);
         let mut cells = slab.offset(HEADER);
-        for (x, y) in row(here).iter().zip(row(next)) {
-            let [a, b] = unsafe { [cells.get(0), cells.get(1)] };
+        for (x, y) in unsafe { self.chunks_of(here).iter().zip(self.chunks_of(next)) } {
+            let (a, b) = unsafe { (cells.get(0), cells.get(1)) };
             v += a * x[0][0] + b * x[0][1];
             v_next += a * y[0][0] + b * y[0][1];
             if HEADS == 2 {
-                let [a, b] = unsafe { [cells.get(2), cells.get(3)] };
+                let (a, b) = unsafe { (cells.get(2), cells.get(3)) };
                 u += a * x[TABLES - 1][0] + b * x[TABLES - 1][1];
                 u_next += a * y[TABLES - 1][0] + b * y[TABLES - 1][1];
             }
@@ -233,9 +216,10 @@ impl<const HEADS: usize, const TABLES: usize> View for DenseView<'_, HEADS, TABL
     }
 
     #[inline(always)]
-    unsafe fn add(self, slab: Slab, row: usize, amounts: f64x2) {
+    unsafe fn add(&self, slab: Slab, row: Self::Row, amounts: f64x2) {
         let ([first, second], mut cells) = (amounts.to_array(), slab.offset(HEADER));
-        for &x in unsafe { self.table.get_unchecked(row * self.chunks..(row + 1) * self.chunks) } {
+        let (first, second) = (both(first), both(second));
+        for &x in unsafe { self.chunks_of(row) } {
             unsafe {
                 cells.add(0, x[0][0] * first);
                 cells.add(1, x[0][1] * first);
@@ -249,13 +233,13 @@ impl<const HEADS: usize, const TABLES: usize> View for DenseView<'_, HEADS, TABL
     }
 
     #[inline(always)]
-    fn lag(self, row: usize) -> usize {
-        HEADER + 2 * HEADS * self.chunks + row
+    fn lag(row: Self::Row) -> Slot {
+        row.1
     }
 }
 
 /// Any other sparse features. A row lists the columns that either head uses, with both heads' values.
-pub struct Scattered(Table<Vec<Vec<(usize, f64x2)>>>);
+pub struct Scattered(Box<[Vec<(Slot, f64x2)>]>);
 
 impl Scattered {
     pub fn new(heads: &[Arc<Features>]) -> Self {
@@ -267,41 +251,52 @@ impl Scattered {
             };
             let columns = first.iter().chain(second.iter().filter(|entry| value(first, entry.0) == 0.0));
             columns
-                .map(|&(column, _)| (HEADER + column, f64x2::from_array([value(first, column), value(second, column)])))
+                .map(|&(column, _)| {
+                    (Slot::new(HEADER + column), f64x2::from_array([value(first, column), value(second, column)]))
+                })
                 .collect()
         };
-        Self(Table((0..tables[0].height()).map(row).collect(), HEADER + tables[0].width().max(tables[1].width())))
+        Self((0..tables[0].height()).map(row).collect())
+    }
+
+    #[inline(always)]
+    unsafe fn dot(&self, slab: Slab, state: u16) -> f64x2 {
+        let mut sum = f64x2::ZERO;
+        for &(slot, x) in &self.0[usize::from(state)] {
+            sum += unsafe { slab.at(slot).get(0) } * x;
+        }
+        sum
     }
 }
 
 unsafe impl Rows for Scattered {
-    type View<'a> = Table<&'a [Vec<(usize, f64x2)>]>;
+    /// The state, and its lag.
+    type Row = (u16, Slot);
 
     fn layout(&self, heads: &[Arc<Features>]) -> Layout {
-        let per_row = self.0.0.iter().map(Vec::len).sum::<usize>() as f64 / self.0.0.len() as f64;
-        Layout::by_state(heads, self.0.1 - HEADER, 6.0 + 1.5 * per_row, &|head, column| 2 * column + head)
+        let per_row = self.0.iter().map(Vec::len).sum::<usize>() as f64 / self.0.len() as f64;
+        let cells = heads[0].width().max(heads[heads.len() - 1].width());
+        Layout::by_state(heads, cells, 6.0 + 1.5 * per_row, &|head, column| 2 * column + head)
     }
 
-    fn view(&self) -> Self::View<'_> {
-        Table(&self.0.0, self.0.1)
-    }
-}
-
-impl View for Table<&[Vec<(usize, f64x2)>]> {
-    #[inline(always)]
-    unsafe fn dots(self, slab: Slab, here: usize, next: usize) -> (f64x2, f64x2) {
-        let dot =
-            |row: usize| self.0[row].iter().fold(f64x2::ZERO, |sum, &(slot, x)| sum + unsafe { slab.get(slot) } * x);
-        (dot(here), dot(next))
+    fn row(&self, _: &[Arc<Features>], state: usize, lag: Slot) -> Self::Row {
+        (state as u16, lag)
     }
 
     #[inline(always)]
-    unsafe fn add(self, slab: Slab, row: usize, amounts: f64x2) {
-        self.0[row].iter().for_each(|&(slot, x)| unsafe { slab.add(slot, amounts * x) });
+    unsafe fn dots(&self, slab: Slab, here: Self::Row, next: Self::Row) -> (f64x2, f64x2) {
+        unsafe { (self.dot(slab, here.0), self.dot(slab, next.0)) }
     }
 
     #[inline(always)]
-    fn lag(self, row: usize) -> usize {
-        self.1 + row
+    unsafe fn add(&self, slab: Slab, row: Self::Row, amounts: f64x2) {
+        for &(slot, x) in &self.0[usize::from(row.0)] {
+            unsafe { slab.at(slot).add(0, amounts * x) };
+        }
+    }
+
+    #[inline(always)]
+    fn lag(row: Self::Row) -> Slot {
+        row.1
     }
 }

@@ -1,11 +1,26 @@
 //! One trial's numbers, without bounds checks. Those would be a third of the inner loop's instructions.
 //!
-//! All `unsafe` in the crate is in this folder, and rests on two checks in `Compiled::new`: a slab has every slot that
-//! its layout names, and every sample's rows are the layout's.
+//! All `unsafe` in the crate is in this folder. It rests on each representation making rows that name only the slots
+//! of its own layout, and on a slab having all of those.
 
 use std::marker::PhantomData;
 
 use wide::f64x2;
+
+/// A place in a slab, kept in bytes so that the inner loop need not multiply.
+#[derive(Clone, Copy, Default)]
+pub struct Slot(u16);
+
+impl Slot {
+    pub const fn new(index: usize) -> Self {
+        assert!(index < 4096, "the limits on states and features keep a slab this small");
+        Self((index * size_of::<f64x2>()) as u16)
+    }
+
+    pub fn index(self) -> usize {
+        usize::from(self.0) / size_of::<f64x2>()
+    }
+}
 
 /// The first slots of every slab: each head's running scale, clock and ‖x‖².
 pub const SCALE: usize = 0;
@@ -28,6 +43,12 @@ impl<'a> Slab<'a> {
     #[inline(always)]
     pub fn offset(self, slots: usize) -> Self {
         Self { first: self.first.wrapping_add(slots), ..self }
+    }
+
+    /// The slab that starts at this slot.
+    #[inline(always)]
+    pub fn at(self, Slot(bytes): Slot) -> Self {
+        Self { first: self.first.wrapping_byte_add(bytes.into()), ..self }
     }
 
     /// # Safety

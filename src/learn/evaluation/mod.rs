@@ -27,7 +27,7 @@ use crate::text::{list, plural, quoted};
 const INITIAL: Label = Label::folded("initial", "First weights", "");
 const EXPECTED: Label = Label::folded("expected", "Expected updates (no noise)", "");
 /// The most trials that advance in lockstep.
-const LANES: usize = 4;
+const LANES: usize = 8;
 
 /// The settings that the papers' theorems speak of.
 #[derive(Clone, Copy, Debug)]

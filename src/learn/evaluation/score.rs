@@ -9,6 +9,7 @@ use super::Problem;
 use crate::exact::Sparse;
 use crate::exact::sparse::{add_scaled, difference, norm};
 use crate::learn::Curve;
+use crate::simd::all_four;
 
 pub struct Scorer {
     pub curves: Vec<Curve>,
@@ -95,7 +96,8 @@ impl Scorer {
     pub fn score(&self, trials: &[Vec<f64>]) -> Vec<Vec<f64>> {
         // Four trials side by side share each pass through the matrices.
         let score_four = |four: &[Vec<f64>]| {
-            let column = |i: usize| f64x4::from_array(std::array::from_fn(|lane| four[lane % four.len()][i]));
+            let [a, b, c, d] = [0, 1, 2, 3].map(|lane| &four[lane % four.len()][..]);
+            let column = |i: usize| f64x4::from_array([a[i], b[i], c[i], d[i]]);
             let values = self.score_lanes(&(0..self.fixed_point.len()).map(column).collect::<Vec<_>>());
             let finite = |x: f64| if x.is_finite() { x } else { f64::INFINITY };
             (0..four.len()).map(move |lane| values.iter().map(|value| finite(value.to_array()[lane])).collect())
@@ -106,7 +108,7 @@ impl Scorer {
     fn score_lanes(&self, weights: &[f64x4]) -> Vec<f64x4> {
         let (problem, model) = (&self.problem, &self.problem.model);
         let width = problem.features.width();
-        let minus = |a: &[f64x4], b: &[f64]| a.iter().zip(b).map(|(&a, &b)| a - b).collect::<Vec<_>>();
+        let minus = |a: &[f64x4], b: &[f64]| a.iter().zip(b).map(|(&a, &b)| a - all_four(b)).collect::<Vec<_>>();
         let square = |x: &[f64x4]| x.iter().fold(f64x4::ZERO, |sum, &x| sum + x * x);
         let over_states = |error: &dyn Fn(usize) -> f64x4| {
             (square(&self.reachable.iter().map(|&s| error(s)).collect::<Vec<_>>()) / self.reachable.len() as f64).sqrt()
@@ -115,7 +117,8 @@ impl Scorer {
             square(&problem.equation.basis.span.apply(&z[..width]))
                 + square(&problem.square().equation.basis.span.apply(&z[width..]))
         };
-        let at_start = |x: &[f64x4]| x.iter().zip(&model.mdp.start).fold(f64x4::ZERO, |sum, (&x, &e)| sum + x * e);
+        let at_start =
+            |x: &[f64x4]| x.iter().zip(&model.mdp.start).fold(f64x4::ZERO, |sum, (&x, &e)| sum + x * all_four(e));
 
         let z = minus(weights, &self.fixed_point);
         let value = problem.features.table.apply(weights);
@@ -123,10 +126,12 @@ impl Scorer {
             if weights.len() > width { problem.square_features.table.apply(&weights[width..]) } else { Vec::new() };
         let measure = |curve: &Curve| match curve {
             Curve::Error => square(&self.root.apply(&z)).sqrt(),
-            Curve::ValueError => over_states(&|s| value[s] - model.truth.value[s]),
+            Curve::ValueError => over_states(&|s| value[s] - all_four(model.truth.value[s])),
             Curve::Mspbe => square(&minus(&self.whitened.apply(&z), &self.residual)) * 0.5,
             Curve::SquaredError => within_span(&z),
-            Curve::VarianceError => over_states(&|s| second[s] - value[s] * value[s] - model.truth.variance[s]),
+            Curve::VarianceError => {
+                over_states(&|s| second[s] - value[s] * value[s] - all_four(model.truth.variance[s]))
+            }
             Curve::ReturnVariance => at_start(&second) - square(&[at_start(&value)]),
             Curve::RegularizedError => within_span(&minus(weights, self.regularized.as_deref().unwrap_or_default())),
             _ => unreachable!("only the actor-critic has this curve"),

@@ -32,24 +32,29 @@ const FAINT: f64 = 0.05;
 struct Trial {
     problem: Arc<Problem>,
     source: Source,
-    step: f64,
+    descent: Descent,
+}
+
+struct Descent {
+    size: f64,
     weights: Vec<f64>,
     /// G, θᵀφ and η, if the last step made an update.
     last: Option<[f64; 3]>,
 }
 
 enum Source {
-    /// The outcomes whose returns are not known yet, and how many must follow one before its return is.
-    Path(Vec<u32>, usize),
+    /// The outcomes whose returns are not known yet, each with room for it, and how many must follow one before it is.
+    Path(Vec<(u32, f64)>, usize),
     Rollouts(Arc<Sampler>, Generator),
 }
 
-impl Trial {
-    fn descend(&mut self, outcome: usize, target: f64, rate: f64) {
-        let (features, state) = (&self.problem.features.table, self.problem.samples[outcome].states().0);
+impl Descent {
+    #[inline(always)]
+    fn step(&mut self, problem: &Problem, outcome: usize, target: f64, rate: f64) {
+        let (features, state) = (&problem.features.table, problem.samples[outcome].states().0);
         let v = features.dot_row(state, &self.weights);
-        features.add_row(state, self.step * rate * (target - v), &mut self.weights);
-        self.last = Some([target, v, self.step * rate]);
+        features.add_row(state, self.size * rate * (target - v), &mut self.weights);
+        self.last = Some([target, v, self.size * rate]);
     }
 }
 
@@ -67,7 +72,7 @@ fn roll_out(problem: &Problem, paths: &Sampler, mut outcome: usize, random: &mut
         if weight * discount == 0.0 {
             return total;
         }
-        outcome = paths.draw_after(outcome, random);
+        outcome = paths.draw_after(Some(outcome), random);
     }
 }
 
@@ -77,31 +82,34 @@ impl Stepwise for Trial {
             Source::Path(waiting, horizon) => (waiting, *horizon),
             Source::Rollouts(paths, random) => {
                 let target = roll_out(&self.problem, paths, outcome, random);
-                return self.descend(outcome, target, rate);
+                return self.descent.step(&self.problem, outcome, target, rate);
             }
         };
-        waiting.push(outcome as u32);
-        self.last = None;
+        waiting.push((outcome as u32, 0.0));
+        self.descent.last = None;
         let ended = self.problem.samples[outcome].discount == 0.0;
         if !ended && waiting.len() < horizon.saturating_mul(2) {
             return;
         }
-        let (mut returns, mut later) = (vec![0.0; waiting.len()], 0.0);
-        for (slot, &outcome) in returns.iter_mut().zip(&*waiting).rev() {
-            let sample = &self.problem.samples[outcome as usize];
+        let mut later = 0.0;
+        for (outcome, sampled) in waiting.iter_mut().rev() {
+            let sample = &self.problem.samples[*outcome as usize];
             later = sample.rho * (sample.reward + sample.discount * later);
-            *slot = later;
+            *sampled = later;
         }
-        let known: Vec<u32> = waiting.drain(..if ended { returns.len() } else { horizon }).collect();
-        known.into_iter().zip(returns).for_each(|(outcome, target)| self.descend(outcome as usize, target, rate));
+        let known = if ended { waiting.len() } else { horizon };
+        for &(outcome, target) in &waiting[..known] {
+            self.descent.step(&self.problem, outcome as usize, target, rate);
+        }
+        waiting.drain(..known);
     }
 
     fn weights(&self) -> &[f64] {
-        &self.weights
+        &self.descent.weights
     }
 
     fn notes(&self) -> Notes {
-        ["G", "v", "η"].into_iter().zip(self.last.into_iter().flatten()).collect()
+        ["G", "v", "η"].into_iter().zip(self.descent.last.into_iter().flatten()).collect()
     }
 }
 
@@ -124,9 +132,9 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let (shared, paths) = (problem.clone(), paths.map(Arc::new));
     let begin = move |weights, random| -> Box<dyn Stepwise> {
         let source = paths.clone().map_or(Source::Path(Vec::new(), horizon), |paths| Source::Rollouts(paths, random));
-        Box::new(Trial { problem: shared.clone(), source, step, weights, last: None })
+        Box::new(Trial { problem: shared.clone(), source, descent: Descent { size: step, weights, last: None } })
     };
-    let numbers = (30.0 * length).min(setup.steps() as f64) as usize;
+    let numbers = (60.0 * length).min(setup.steps() as f64) as usize;
     let method =
         ByStep { begin: Box::new(begin), width, nanoseconds: nanoseconds + width as f64, numbers, stepper: None };
 

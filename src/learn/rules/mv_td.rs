@@ -54,7 +54,7 @@ impl Rule for MvTd {
         weights.note("ε", epsilon);
         weights.note_step("β", self.step);
         weights.note_step("βζ", self.shrinkage());
-        weights.shrink([self.shrinkage(); 2]);
+        weights.shrink([self.shrinkage(), self.shrinkage()]);
         weights.add(here, [self.step * rho * delta, self.step * rho * epsilon]);
     }
 

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use wide::f64x4;
+
 use crate::exact::Projected;
-use crate::exact::sparse::{add_scaled, scale};
+
 use crate::input::{Edit, Fields, Label, Number, Remedy, Result, limits};
 use crate::learn::engine::{ByStep, Notes, Stepwise};
 use crate::learn::evaluation::{Description, Problem};
 use crate::learn::{Learner, SAMPLING, Sampling, Setup};
+use crate::simd::all_four;
 use crate::text::short;
 
 pub const TRACE: Number = Number::new(Label::folded("trace", "Eligibility trace", "λ"), 0.0, 1.0).slider(0.0, 1.0);
@@ -16,11 +19,10 @@ struct Trial {
     problem: Arc<Problem>,
     step: f64,
     decay: f64,
+    /// These two are padded to a multiple of four. The trace is kept as γλe, ready for the next step.
     weights: Vec<f64>,
     trace: Vec<f64>,
-    /// The last step's g, by which the trace goes on.
-    discount: f64,
-    /// Its θᵀφ, θᵀφ′, δ and η.
+    /// The last step's θᵀφ, θᵀφ′, δ and η.
     last: [f64; 4],
 }
 
@@ -30,15 +32,20 @@ impl Stepwise for Trial {
         let (here, next) = sample.states();
         let (v, v_next) = (features.dot_row(here, &self.weights), features.dot_row(next, &self.weights));
         let delta = sample.reward + sample.discount * v_next - v;
-        // Dropping what is all but zero keeps subnormal numbers, which are slow, out of the trace.
-        scale(&mut self.trace, sample.rho * self.discount * self.decay, 1e-200);
-        features.add_row(here, sample.rho, &mut self.trace);
-        add_scaled(&mut self.weights, self.step * rate * delta, &self.trace);
-        (self.discount, self.last) = (sample.discount, [v, v_next, delta, self.step * rate]);
+        features.add_row(here, 1.0, &mut self.trace);
+        let (rho, amount, decay) =
+            (all_four(sample.rho), all_four(self.step * rate * delta), all_four(sample.discount * self.decay));
+        for (weights, trace) in self.weights.as_chunks_mut().0.iter_mut().zip(self.trace.as_chunks_mut().0) {
+            let e = rho * f64x4::from_array(*trace);
+            *weights = (f64x4::from_array(*weights) + amount * e).to_array();
+            // Dropping what is all but zero keeps subnormal numbers, which are slow, out of the trace.
+            *trace = ((decay * e) & !e.abs().simd_lt(all_four(1e-200))).to_array();
+        }
+        self.last = [v, v_next, delta, self.step * rate];
     }
 
     fn weights(&self) -> &[f64] {
-        &self.weights
+        &self.weights[..self.problem.features.width()]
     }
 
     fn notes(&self) -> Notes {
@@ -62,12 +69,13 @@ pub fn build(step: f64, decay: f64, run: &mut Fields, setup: &mut Setup) -> Resu
         Some(Projected::traced_fixed_point(features, &problem.distribution, chain, decay))
     };
     let shared = problem.clone();
-    let begin = move |weights, _| -> Box<dyn Stepwise> {
-        let (problem, trace) = (shared.clone(), vec![0.0; width]);
-        Box::new(Trial { problem, step, decay, weights, trace, discount: 0.0, last: [0.0; 4] })
+    let begin = move |mut weights: Vec<f64>, _| -> Box<dyn Stepwise> {
+        weights.resize(width.next_multiple_of(4), 0.0);
+        let (problem, trace) = (shared.clone(), vec![0.0; weights.len()]);
+        Box::new(Trial { problem, step, decay, weights, trace, last: [0.0; 4] })
     };
     let method =
-        ByStep { begin: Box::new(begin), width, nanoseconds: 20.0 + width as f64, numbers: width, stepper: None };
+        ByStep { begin: Box::new(begin), width, nanoseconds: 12.0 + 0.5 * width as f64, numbers: width, stepper: None };
     let description = Description::new(format!("TD({})", short(decay)), Arc::new(method));
     Description { fixed_point, ..description }.into_learner(problem, run, setup)
 }
