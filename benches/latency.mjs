@@ -216,7 +216,8 @@ export async function latency(browser, address, { repeats }) {
     report(`${name}, ms`, median(await several(repeats, () => visit(browser, address, time))), most);
   }
   const importing = async () => {
-    const row = (_, i) => `${i % 1000},${Math.floor(i / 1000) % 5},${Math.floor(Math.random() * 1000)},0.05,${Math.random()}`;
+    const row = (_, i) =>
+      `${i % 1000},${Math.floor(i / 1000) % 5},${Math.floor(Math.random() * 1000)},0.05,${Math.random()}`;
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", ["s,a,s',p,r", ...Array.from({ length: 100_000 }, row)].join("\n"));
     await window.finished();

@@ -1,22 +1,16 @@
 // Builds the site into dist/, and serves it.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import {
-  installPackages,
-  root,
-  run,
-  
-  targetFolder,
-  WASM_TARGET,
-  wasmBindgen,
-  wasmEnvironment,
-} from "./tools.mjs";
+import { installPackages, root, run, targetFolder, WASM_TARGET, wasmBindgen, wasmEnvironment } from "./tools.mjs";
 
 export async function buildWasm() {
   run("cargo", ["build", "--locked", "--profile", "web", "--lib", "--target", WASM_TARGET], wasmEnvironment());
   const compiled = join(targetFolder(), WASM_TARGET, "web/tdlab.wasm");
   run(wasmBindgen(), [compiled, "--target", "web", "--omit-default-module-path", "--out-dir", "www/pkg"]);
-  writeFileSync(join(root, "www/pkg/tdlab.wasm.xz"), await xz(await shrunk(readFileSync(join(root, "www/pkg/tdlab_bg.wasm")))));
+  writeFileSync(
+    join(root, "www/pkg/tdlab.wasm.xz"),
+    await xz(await shrunk(readFileSync(join(root, "www/pkg/tdlab_bg.wasm")))),
+  );
 }
 
 /** Where Rust builds a panic's message. In a browser nothing prints it, and the code traps either way. */

@@ -18,7 +18,7 @@ export function keepDrawn(app: App, root: HTMLElement): void {
 
   let [drawnAt, hadCurves] = [0, false];
 
-const paint = (): void => {
+  const paint = (): void => {
     const start = performance.now();
     for (const figure of root.querySelectorAll<FigureElement>("td-figure")) figure.paint(session.status !== "running");
     const rest = reducedMotion.matches ? CALM_MS : Math.min(REST * (performance.now() - start), 60);
@@ -27,7 +27,7 @@ const paint = (): void => {
   const draw = (): void => {
     if (frame !== undefined) cancelAnimationFrame(frame);
     clearTimeout(timer);
-clearTimeout(later);
+    clearTimeout(later);
     frame = undefined;
     [drawnAt, hadCurves] = [performance.now(), (session.stage?.progress().computed ?? 0) > 0];
     document.documentElement.classList.toggle("presenting", app.presenting);

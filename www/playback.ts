@@ -1,6 +1,6 @@
 // Play, pause, single steps and speed. The trials run flat out, and a playhead moves over what they have computed.
 import type { Job } from "./job";
-import type { Opened,  Stage } from "./pkg/tdlab";
+import type { Opened, Stage } from "./pkg/tdlab";
 
 /** A link that asks for more than this opens paused. */
 const LONG_SECONDS = 60;

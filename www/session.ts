@@ -179,8 +179,8 @@ export class Session extends EventTarget {
   #start(stage: Stage, opened: Opened, request: Request): Playback {
     this.playback?.stop();
     const crew = this.#crew(Math.min(request.workers ?? DEFAULT_WORKERS, opened.groups));
-    
-const job = new Job(opened, crew, async (harvest) => {
+
+    const job = new Job(opened, crew, async (harvest) => {
       const news = await this.keeper.call((lab) => lab.absorb(opened.job, harvest));
       if (playback === this.playback && stage.extend(news)) this.changed("progress");
     });

@@ -8,6 +8,7 @@ mod exact;
 mod figures;
 mod imports;
 mod learners;
+mod lessons;
 mod links;
 mod published;
 mod risk;

@@ -133,7 +133,7 @@ function state(editor: Editor, sheet: Worksheet): TemplateResult {
       ${check("Start", sheet.is_start, () => editor.change({ start: { state } }))}
       ${check("End", sheet.actions.length === 0, (on) => editor.change({ end: { state, on } }))}
       <span class="inline place">at ${coordinate(0)}${coordinate(1)}</span>
-      </div>
+    </div>
     ${mark && sheet.actions.length === 0 ? html`<p class="mark">${mark}</p>` : nothing}
     ${keyed(
       state,
@@ -188,7 +188,13 @@ export function editor(app: App): TemplateResult {
     <div class="actions">
       ${sheet ? statePick("State to edit", sheet, sheet.selected, (state) => editor.change({ select: { state } })) : nothing}
       <button @click=${() => editor.change({ add_state: { at: null } })}>${icon("add")}Add state</button>
-      <button class="plain" ?disabled=${!sheet || sheet.states.length === 1} @click=${() => editor.change({ delete_state: { state: sheet?.selected ?? 0 } })}>Delete state</button>
+      <button
+        class="plain"
+        ?disabled=${!sheet || sheet.states.length === 1}
+        @click=${() => editor.change({ delete_state: { state: sheet?.selected ?? 0 } })}
+      >
+        Delete state
+      </button>
       ${iconButton("undo", "Undo", () => editor.undo(), editor.past.length === 0)}
       ${iconButton("redo", "Redo", () => editor.redo(), editor.future.length === 0)}
       <button class="plain last" @click=${() => editor.change("clear")}>Start from nothing</button>

@@ -57,7 +57,9 @@ function intro(app: App, form: Form): TemplateResult {
   const reveal = html`<button class="primary" @click=${() => session.edit([{ path: "/view/concealed", value: null }])}>
     Reveal
   </button>`;
-  const next = html`<button class="plain last" aria-label="Next lesson" @click=${() => app.turnLesson(1)}>Next<span>lesson</span>→</button>`;
+  const next = html`<button class="plain last" aria-label="Next lesson" @click=${() => app.turnLesson(1)}>
+    Next<span>lesson</span>→
+  </button>`;
   return html`<div class="intro">
     <div class="actions">
       <h1>${form.title}</h1>
@@ -98,7 +100,8 @@ function workspace(app: App, form: Form, progress: Progress): TemplateResult {
       <div class="stage">
         ${intro(app, form)}
         <div class="figures">${unless("graph", graph)}${unless("plot", plot)}</div>
-        ${unless("transport", transport(app, progress))} ${walkthrough(app, progress)} ${warnings(session, form, progress)}
+        ${unless("transport", transport(app, progress))} ${walkthrough(app, progress)}
+        ${warnings(session, form, progress)}
       </div>
       ${tabs(app, form, progress)}
       <p class="source">${form.source}</p>

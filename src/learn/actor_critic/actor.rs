@@ -32,6 +32,8 @@ pub struct Actor {
     /// s, the running mean of the squared slope.
     square_slope: f64,
     lambda: f64,
+    /// The running mean of variance / c − 1, under a limit c.
+    excess: f64,
     /// The last iteration that was measured, its ‖∇L‖², and the sum of those up to it.
     squared_gradients: (u64, f64, f64),
     /// The mean of the last two critics' estimates.
@@ -50,6 +52,7 @@ impl Actor {
             logits: vec![0.0; learner.start.model.mdp.choices.len()],
             iteration: 0,
             square_slope: 0.0,
+            excess: 0.0,
             squared_gradients: (0, 0.0, 0.0),
             critic_variance: 0.0,
             lambda: match learner.recipe.objective {
@@ -88,7 +91,8 @@ impl Actor {
         } else {
             (of_mean - lambda * (plus.second_moment - base.second_moment - 2.0 * base.mean * of_mean)) / p
         };
-        let mut stride = recipe.step * if recipe.decay { 1.0 - t / learner.iterations as f64 } else { 1.0 };
+        let left = 1.0 - t / learner.iterations as f64;
+        let mut stride = recipe.step * if recipe.decay { left } else { 1.0 };
         if recipe.scaling {
             self.square_slope += (1.0 / (t + 1.0)).max(0.05) * (slope * slope - self.square_slope);
             stride *= if self.square_slope > 0.0 { slope / self.square_slope.sqrt() } else { 0.0 };
@@ -97,8 +101,12 @@ impl Actor {
         }
         // Critics that overflowed have nothing to tell the actor, so its policy stays as it was.
         if stride.abs() < 1e200 {
+            let kept = 1.0 - (recipe.pull * recipe.step * left * left).min(1.0);
             let clip = recipe.clip.unwrap_or(f64::MAX);
-            self.logits.iter_mut().zip(&direction).for_each(|(x, sign)| *x = (*x + stride * sign).clamp(-clip, clip));
+            self.logits
+                .iter_mut()
+                .zip(&direction)
+                .for_each(|(x, sign)| *x = (*x * kept + stride * sign).clamp(-clip, clip));
         }
         if let Some((_, logits)) = self.chosen.as_mut().filter(|chosen| chosen.0 == self.iteration) {
             logits.clone_from(&self.logits);
@@ -124,9 +132,13 @@ impl Actor {
     /// The λ to use now. Under a limit, plain dual ascent oscillates, so the actor also gets a proportional term.
     fn adapt_lambda(&mut self) -> f64 {
         let Objective::Limit(limit) = self.learner.recipe.objective else { return self.lambda };
-        let excess = (self.critic_variance / limit - 1.0).clamp(-1.0, 1.0) / limit.sqrt();
-        let used = (self.lambda + excess).max(0.0);
-        self.lambda = (self.lambda + 0.01 * excess).max(0.0);
+        // One iteration's estimate is so noisy that λ, cut off at zero, would be too high on average.
+        let found = if self.critic_variance.is_finite() { self.critic_variance } else { limit };
+        self.excess += 0.05 * ((found / limit - 1.0).clamp(-2.0, 2.0) - self.excess);
+        // The critics read the variance a little low, so the aim is 2% below the limit.
+        let excess = (self.excess + 0.02).clamp(-1.0, 1.0) / limit.sqrt();
+        let used = (self.lambda + 2.0 * excess).max(0.0);
+        self.lambda = (self.lambda + 0.02 * excess).max(0.0);
         used
     }
 }

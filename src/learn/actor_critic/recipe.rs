@@ -45,6 +45,7 @@ const SCALING: Label = Label::folded("scaling", "Scale by the gradient's size", 
 const STEP: Number = step_size(Label::folded("step", "Actor's step", "α")).log_slider(1e-4, 4.0);
 const DECAY: Label = Label::folded("decay", "Step falls to zero", "");
 const CLIP: Number = Number::new(Label::folded("clip", "Clip logits at", "±"), 1e-9, 1e9).slider(1.0, 10.0);
+const PULL: Number = Number::new(Label::folded("pull", "Pull towards uniform", ""), 0.0, 100.0).slider(0.0, 0.1);
 const OUTPUT: Choice<bool> = Choice {
     label: Label::folded("output", "Output", ""),
     options: &[("last", "Last iterate", false), ("random", "A random iterate", true)],
@@ -75,6 +76,8 @@ pub struct Recipe {
     pub step: f64,
     pub decay: bool,
     pub clip: Option<f64>,
+    /// Keeps logits from saturating early, so that the policy can still turn when λ does. It fades to nothing.
+    pub pull: f64,
     pub random_output: bool,
 }
 
@@ -91,19 +94,20 @@ impl Recipe {
         let tabular = start.features.are_tabular() && start.square_features.are_tabular();
         let limited = matches!(objective, Objective::Limit(_));
         let logits = mdp.choices.iter().filter(|choice| mdp.choices_of(choice.state).len() > 1).count() as f64;
-        let (tuned_perturbation, tuned_step) =
-            if limited { (0.25, 0.5 / logits.sqrt()) } else { (0.7, 2.0 / logits.sqrt()) };
+        // A limit is met by a mixed policy, which takes finer steps and critics with less bias than a corner does.
+        let (tuned_step, critic_step) = if limited { (0.5 / logits.sqrt(), 0.06) } else { (2.0 / logits.sqrt(), 0.2) };
         Ok(Self {
-            critic: read_critic(run, start, paper, batch)?,
+            critic: read_critic(run, start, paper, batch, critic_step)?,
             warm_start: run.choice(&CRITIC_START, !paper)?,
             sampling: run.choice(&SAMPLING, if paper || !tabular { Sampling::Iid } else { Sampling::Uniform })?,
             shared_draws: run.choice(&RANDOMNESS, !paper)?,
             two_sided: run.choice(&GRADIENT, !paper)?,
-            perturbation: run.number(&PERTURBATION, if paper { libm::pow(n, -0.25) } else { tuned_perturbation })?,
+            perturbation: run.number(&PERTURBATION, if paper { libm::pow(n, -0.25) } else { 0.7 })?,
             scaling: run.toggle(SCALING, !paper)?,
             step: run.number(&STEP, if paper { libm::pow(n, -0.75) } else { tuned_step })?,
             decay: run.toggle(DECAY, !paper)?,
             clip: run.optional_number(&CLIP, (!paper).then_some(5.0))?,
+            pull: run.number(&PULL, if limited && !paper { 0.025 } else { 0.0 })?,
             random_output: run.choice(&OUTPUT, paper)?,
             paper,
             objective,
@@ -141,11 +145,11 @@ fn read_objective(run: &mut Fields, mdp: &Mdp) -> Result<Objective> {
     }
 }
 
-fn read_critic(run: &mut Fields, start: &Problem, paper: bool, batch: u64) -> Result<MvTd> {
+fn read_critic(run: &mut Fields, start: &Problem, paper: bool, batch: u64, tuned_step: f64) -> Result<MvTd> {
     let sizes = Sizes::new(start);
     let by_theorem = run.get(CRITIC_STEP.label.key).map_or(paper, |field| field.value == "theory");
     let mut critic =
-        MvTd { step: 0.2 / sizes.features[0].max(sizes.features[1]).powi(2), regularization: 0.0, radius: None };
+        MvTd { step: tuned_step / sizes.features[0].max(sizes.features[1]).powi(2), regularization: 0.0, radius: None };
     if by_theorem {
         // Where μ ≤ 0 Theorem 4.3 has no step size. The paper's footnote suggests the regularised critic.
         let zeta = theorem_regularization(batch);

@@ -1,0 +1,103 @@
+// One server and one browser for a file of tests, and a page for each test.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after } from "node:test";
+import { serve } from "../../scripts/site.mjs";
+import { launchChromium, targetFolder } from "../../scripts/tools.mjs";
+
+export const [site, browser] = await Promise.all([serve(0), launchChromium()]);
+after(() => Promise.all([browser.close(), site.close()]));
+
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+
+/** A page that fails its test if it logs an error, or asks for anything from elsewhere. */
+export async function blank(t, options = {}, home = site.address) {
+  const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, ...options });
+  const [page, faults] = [await context.newPage(), []];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  context.on("request", (request) => {
+    if (![home, "blob:", "data:"].some((start) => request.url().startsWith(start))) faults.push(request.url());
+  });
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  return page;
+}
+
+export async function open(t, fragment = "", options = {}) {
+  const page = await blank(t, options);
+  await page.goto(site.address + fragment);
+  await settled(page);
+  return page;
+}
+
+/** Waits until nothing is being computed, and gives the status. */
+export async function settled(page) {
+  const status = await page.waitForFunction(
+    ({ dataset } = document.body) => dataset.status !== "running" && !("analysing" in dataset) && dataset.status,
+    undefined,
+    { timeout: 120_000 },
+  );
+  return status.jsonValue();
+}
+
+export async function press(page, name, role = "button") {
+  await page.getByRole(role, { name, exact: true }).first().click();
+  return settled(page);
+}
+
+export async function type(page, name, text) {
+  const box = page.getByRole("textbox", { name }).first();
+  await box.fill(text);
+  await box.press("Enter");
+  return settled(page);
+}
+
+/** As a user does by editing the address. */
+export async function go(page, fragment) {
+  await page.evaluate(
+    (fragment) =>
+      new Promise((resolve) => {
+        addEventListener("hashchange", resolve, { once: true });
+        location.hash = fragment;
+      }).then(() => {}),
+    fragment,
+  );
+  return settled(page);
+}
+
+export function run(page, experiment, workers) {
+  return page.evaluate(([experiment, workers]) => tdlab.run(experiment, { workers }), [experiment, workers]);
+}
+
+export async function downloaded(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
+  return readFileSync(await download.path());
+}
+
+/** One of the Export dialog's files, as text. */
+export async function exported(page, button) {
+  await press(page, "Export");
+  const bytes = await downloaded(page, button);
+  await press(page, "Close");
+  return new TextDecoder().decode(bytes);
+}
+
+export async function sharedLink(page) {
+  await press(page, "Share");
+  const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  await press(page, "Close");
+  return link;
+}
+
+export function description(page, panel = "convergence") {
+  return page.locator(`[data-panel=${panel}] canvas`).getAttribute("aria-label");
+}
+
+export function commandLine(...args) {
+  return JSON.parse(execFileSync(join(targetFolder(), "debug/tdlab"), args, { maxBuffer: 2 ** 28 }));
+}
