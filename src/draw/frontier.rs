@@ -57,7 +57,9 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
     let ends = all.iter().flatten().flat_map(|path| [path[0], path[path.len() - 1]]);
     let mut framed: Vec<Place> = ends.collect();
     // The frontier's safest policies may be sure losses, far below anything that a trial is after.
-    let lowest = framed.iter().fold(f64::MAX, |lowest, at| lowest.min(at.1));
+    let cautious = |at: &Place| at.1 - 3.0 * at.0 * at.0 / framed[0].0.max(1e-150);
+    let safest = best.iter().reduce(|a, b| if cautious(b) > cautious(a) { b } else { a });
+    let lowest = framed.iter().chain(safest).fold(f64::MAX, |lowest, at| lowest.min(at.1));
     framed.extend(best.iter().filter(|at| at.1 >= lowest));
     let (x, y) = (Scale::around(framed.iter().map(|at| at.0)), Scale::around(framed.iter().map(|at| at.1)));
     let mut keys: Vec<_> = scene

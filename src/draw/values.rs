@@ -21,11 +21,13 @@ struct Layer<'a> {
 /// `4.2 ± 1.3`, or the variance itself where an approximation has made it negative.
 pub fn summary(estimate: &Estimate, state: usize) -> String {
     let (mean, variance) = (estimate.value[state], estimate.variance.get(state));
-    // Next to its deviation, a mean of 10⁻¹⁷ is rounding.
-    let mean = short(if variance.is_some_and(|variance| mean * mean < 1e-26 * variance) { 0.0 } else { mean });
+    // Where one of the two is 10⁻¹³ of the other, it is rounding.
+    let square = mean * mean;
+    let mean = short(if variance.is_some_and(|variance| square < 1e-26 * variance) { 0.0 } else { mean });
     match variance {
         None => mean,
         Some(&variance) if variance < 0.0 => format!("{mean}, variance {} (an approximation error)", short(variance)),
+        Some(&variance) if variance < 1e-26 * square => format!("{mean} ± 0"),
         Some(variance) => format!("{mean} ± {}", short(variance.sqrt())),
     }
 }

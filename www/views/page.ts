@@ -57,8 +57,8 @@ function intro(app: App, form: Form): TemplateResult {
   const reveal = html`<button class="primary" @click=${() => session.edit([{ path: "/view/concealed", value: null }])}>
     Reveal
   </button>`;
-  const next = html`<button class="plain last" aria-label="Next lesson" @click=${() => app.turnLesson(1)}>
-    Next<span>lesson</span>→
+  const next = html`<button class="plain last" @click=${() => app.turnLesson(1)}>
+    Next <span>lesson</span> <span aria-hidden="true">→</span>
   </button>`;
   return html`<div class="intro">
     <div class="actions">
