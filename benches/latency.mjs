@@ -220,7 +220,8 @@ export async function latency(browser, address, { repeats }) {
       `${i % 1000},${Math.floor(i / 1000) % 5},${Math.floor(Math.random() * 1000)},0.05,${Math.random()}`;
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", ["s,a,s',p,r", ...Array.from({ length: 100_000 }, row)].join("\n"));
-    await window.finished();
+    // Making the text was a long task of the benchmark's own.
+    await new Promise((resolve) => setTimeout(resolve, 500));
     window.longestTask = 0;
     const [start, curves] = [performance.now(), window.newCurves()];
     dispatchEvent(new ClipboardEvent("paste", { clipboardData }));

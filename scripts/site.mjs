@@ -26,7 +26,11 @@ async function shrunk(bytes) {
   // Inlining makes the packed file larger, and similar functions side by side make it smaller.
   binaryen.setOneCallerInlineMaxSize(0);
   binaryen.setOptimizeLevel(2);
-  binaryen.setShrinkLevel(1);
+  binaryen.setShrinkLevel(0);
+  // The lowest addresses are the far end of Rust's stack.
+  binaryen.setLowMemoryUnused(true);
+  // The first round inlines the traps, and the second clears what led up to them.
+  module.optimize();
   module.optimize();
   module.runPasses(["reorder-functions-by-name", "strip-debug", "strip-producers"]);
   return module.emitBinary();
@@ -38,7 +42,7 @@ async function xz(bytes) {
   const packer = await SevenZip({ print: () => {} });
   packer.FS.writeFile("code", bytes);
   // WebAssembly is not aligned to words, which is what pb=0 says.
-  packer.callMain(["a", "-txz", "-mx=9", "-mmt=off", "-m0=LZMA2:d=4m:pb=0:fb=273", "code.xz", "code"]);
+  packer.callMain(["a", "-txz", "-mx=9", "-mmt=off", "-m0=LZMA2:d=4m:pb=0:lc=4:fb=273", "code.xz", "code"]);
   return packer.FS.readFile("code.xz");
 }
 

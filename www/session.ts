@@ -1,4 +1,5 @@
 // The page's one flow: a request is checked in a worker, and if it is good its trials replace the last ones.
+import { transfer } from "comlink";
 import { Address } from "./address";
 import { Analyst } from "./analyst";
 import { Helper, Refusal, Superseded } from "./helper";
@@ -181,7 +182,7 @@ export class Session extends EventTarget {
     const crew = this.#crew(Math.min(request.workers ?? DEFAULT_WORKERS, opened.groups));
 
     const job = new Job(opened, crew, async (harvest) => {
-      const news = await this.keeper.call((lab) => lab.absorb(opened.job, harvest));
+      const news = await this.keeper.call((lab) => lab.absorb(opened.job, transfer(harvest, [harvest.buffer])));
       if (playback === this.playback && stage.extend(news)) this.changed("progress");
     });
     const source =

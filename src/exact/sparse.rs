@@ -75,7 +75,9 @@ impl Sparse {
 
     #[inline(always)]
     pub fn row(&self, index: usize) -> &[(usize, f64)] {
-        &self.entries[self.starts[index]..self.starts[index + 1]]
+        // The page's build calls a function to index a `Vec`, but not to index a slice.
+        let starts = self.starts.as_slice();
+        &self.entries.as_slice()[starts[index]..starts[index + 1]]
     }
 
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[(usize, f64)]> {
@@ -166,17 +168,17 @@ impl Sparse {
 struct Builder {
     matrix: Sparse,
     /// Of the open row, by column.
-    sums: Vec<f64>,
+    sums: Box<[f64]>,
     touched: Vec<usize>,
 }
 
 impl Builder {
     fn new(columns: usize) -> Self {
         let matrix = Sparse { columns, starts: vec![0], entries: Vec::new() };
-        Self { matrix, sums: vec![0.0; columns], touched: Vec::new() }
+        Self { matrix, sums: vec![0.0; columns].into(), touched: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, column: usize, value: f64) {
         if self.sums[column] == 0.0 {
             self.touched.push(column);

@@ -167,8 +167,8 @@ impl Plan {
     /// however many workers share them.
     pub fn groups(&self, run: usize) -> impl ExactSizeIterator<Item = Range<usize>> + use<> {
         let trials = self.trials;
-        let size = self.runs[run].learner.cost().lanes.map_or(trials, |lanes| (trials / 8).clamp(1, lanes));
-        (0..trials).step_by(size).map(move |first| first..trials.min(first + size))
+        let count = self.runs[run].learner.cost().lanes.map_or(1, |lanes| trials.div_ceil(lanes).max(8).min(trials));
+        (0..count).map(move |group| group * trials / count..(group + 1) * trials / count)
     }
 
     /// How long one core would take, roughly.

@@ -26,8 +26,8 @@ use crate::text::{list, plural, quoted};
 
 const INITIAL: Label = Label::folded("initial", "First weights", "");
 const EXPECTED: Label = Label::folded("expected", "Expected updates (no noise)", "");
-/// The most trials that advance in lockstep.
-const LANES: usize = 8;
+/// The most trials that advance in lockstep. With nine, the usual 100 make twelve groups, which share out evenly.
+const LANES: usize = 9;
 
 /// The settings that the papers' theorems speak of.
 #[derive(Clone, Copy, Debug)]

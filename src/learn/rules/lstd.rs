@@ -31,7 +31,7 @@ struct Trial {
     problem: Arc<Problem>,
     regularization: f64,
     /// By outcome.
-    counts: Vec<u32>,
+    counts: Box<[u32]>,
     is_solved: bool,
     weights: Vec<f64>,
 }
@@ -84,7 +84,13 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let problem = Problem::read(run, setup, None)?;
     let (shared, outcomes) = (problem.clone(), problem.samples.len());
     let begin = move |weights, _| -> Box<dyn Stepwise> {
-        Box::new(Trial { problem: shared.clone(), regularization, counts: vec![0; outcomes], is_solved: true, weights })
+        Box::new(Trial {
+            problem: shared.clone(),
+            regularization,
+            counts: vec![0; outcomes].into(),
+            is_solved: true,
+            weights,
+        })
     };
     let width = problem.features.width() + problem.square_features.width();
     let method = ByStep { begin: Box::new(begin), width, nanoseconds: 6.0, numbers: outcomes / 2, stepper: None };
