@@ -4,6 +4,7 @@ mod arrays;
 mod columns;
 mod gymnasium;
 mod numbers;
+mod spelling;
 mod table;
 
 use std::sync::Arc;
@@ -98,7 +99,8 @@ pub fn import(text: &str) -> Result<Imported> {
         ));
     }
 
-    match text.trim_start_matches('\u{feff}').trim() {
+    let text = unfenced(text.trim_start_matches('\u{feff}'));
+    match text.trim() {
         "" => Err(Error::new("file", "it is empty")),
         // A table may open with a comment, and a link has no columns.
         link if link::is_link(link)
@@ -109,8 +111,14 @@ pub fn import(text: &str) -> Result<Imported> {
         }
         json if json.starts_with('{') && is_own(json) => Document::from_json(json).map(Imported::own),
         json if json.starts_with('{') || json.starts_with('[') && json.ends_with(']') => from_json(json),
-        _ => table::read(text.trim_start_matches('\u{feff}')),
+        _ => table::read(text),
     }
+}
+
+/// What is copied from a chat or from notes often comes inside Markdown's fences. Its lines keep their numbers.
+fn unfenced(text: &str) -> &str {
+    let inside = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    inside.map_or(text, |inside| inside.trim_start_matches(|c: char| c.is_ascii_alphabetic()))
 }
 
 /// Our own files are read straight into rows, so this looks only at the first key.

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::columns::{Column, Columns};
 use super::numbers::Notation;
 use super::{Imported, check_rows, frequency_offers};
-use crate::input::{Error, Result, limits};
+use crate::input::{Error, Result};
 use crate::model::{Row, check_numbers, json_number};
 use crate::text::{list, plural, quoted};
 
@@ -79,8 +79,10 @@ impl<'a> Table<'a> {
         let (mut reader, mut record, mut is_header) = (reader(self.text, self.delimiter), StringRecord::new(), true);
         while reader.read_record(&mut record).map_err(|error| Error::new("file", error.to_string()))? {
             let cells: Vec<&str> = record.iter().map(tidy).collect();
-            let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
-            let is_comment = filled > 0 && (cells[0].starts_with("# ") || cells[0].starts_with('#') && filled == 1);
+            let is_remark = |position: usize| self.columns.meanings.get(position) == Some(&Some(Column::Remark));
+            let filled =
+                cells.iter().enumerate().filter(|(position, cell)| !cell.is_empty() && !is_remark(*position)).count();
+            let is_comment = cells[0].starts_with("# ") || cells[0].starts_with('#') && filled == 1;
             if std::mem::take(&mut is_header) || filled == 0 || is_comment {
                 continue;
             }
@@ -175,6 +177,7 @@ fn as_name(cell: &str) -> &str {
 }
 
 pub fn read(text: &str) -> Result<Imported> {
+    let text = &super::spelling::composed(text);
     let (table, mut notation, mut model, mut index) = (Table::find(text)?, Notation::default(), None, 0);
     table.for_each(&mut |cells, place| {
         table.check_row(cells, place, index, &mut model)?;
@@ -204,7 +207,7 @@ pub fn read(text: &str) -> Result<Imported> {
         }
         check_rows(rows.len())
     })?;
-    check_names(&rows)?;
+    super::spelling::check(&rows, is_log)?;
     let mut remarks: Vec<String> = Vec::new();
     remarks.extend(columns.find(Column::Cost).map(|_| "Costs are taken as negative rewards.".into()));
     let ignored: Vec<_> =
@@ -225,23 +228,6 @@ pub fn read(text: &str) -> Result<Imported> {
         frequencies.as_object().into_iter().flatten().any(|(_, row)| row.as_object().is_some_and(|row| row.len() > 1));
     let offers = if has_choice { frequency_offers(frequencies) } else { Vec::new() };
     Ok(Imported { remarks, offers, ..Imported::foreign("a log of steps", rows, None) })
-}
-
-/// A next state that is only a source's name in another case would silently become an end state.
-fn check_names(rows: &[Row]) -> Result<()> {
-    let sources: indexmap::IndexSet<&str> = rows.iter().map(|row| row.state.as_str()).collect();
-    let ends: indexmap::IndexSet<&str> =
-        rows.iter().map(|row| row.next.as_str()).filter(|next| !sources.contains(next)).collect();
-    limits::check("file", "states", sources.len() + ends.len(), limits::STATES)?;
-    for end in &ends {
-        if let Some(source) = sources.iter().find(|source| source.eq_ignore_ascii_case(end)) {
-            return Err(Error::new(
-                "file",
-                format!("the next state {} has no rows, but {} does; spell it one way", quoted(end), quoted(source)),
-            ));
-        }
-    }
-    Ok(())
 }
 
 /// Turns counts into probabilities, and gives each state's frequencies of actions.

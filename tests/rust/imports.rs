@@ -29,6 +29,9 @@ fn refusal(text: &str) -> tdlab::input::Error {
 fn a_table_reads_the_same_however_it_was_saved() {
     for text in [
         CLEAN.into(),
+        format!("```csv\n{CLEAN}```\n"),
+        CLEAN.replacen("shop", "cafe\u{301}", 1).replace("shop", "café"),
+        CLEAN.replace("shop", "Home"),
         format!("\u{feff}My model\r\n\r\n{}", CLEAN.replace(',', "\t").replace('\n', "\r\n\t\t\t\t\r\n")),
         CLEAN.replace(',', ";").replace('.', ",").replace("1200", "1.200"),
         CLEAN.replace("0.25", "1/4").replace("0.75", "75%").replace("1200.5", "\"1,200.50\"").replace("-2", "−2"),
@@ -52,6 +55,7 @@ fn what_is_ambiguous_is_refused_by_line_and_cause() {
         (CLEAN.replace("-2", "two"), &["line 3", "\"reward\"", "\"two\" is not a number"]),
         (CLEAN.replace("1.5", "1,5"), &["line 2", "decimal comma"]),
         (CLEAN.replace("go,shop", "go,Shop"), &["\"Shop\"", "\"shop\""]),
+        ("s,a,r,s'\nx,go,1,x\nx,Go.,2,x".into(), &["\"go\" and \"Go.\" look like one"]),
         ("s;s';p;r\na;a;1;1,250".into(), &["line 2", "decimals or thousands"]),
         (CLEAN.replace("shop", "caf\u{fffd}"), &["line 3", "UTF-8"]),
         (json!([{ "P": [[[1]]], "R": [1] }, { "P": [[[1]]], "R": [2] }]).to_string(), &["2 models"]),

@@ -14,5 +14,6 @@ mod published;
 mod risk;
 mod rivals;
 mod single_steps;
+mod stored;
 mod support;
 mod theory;

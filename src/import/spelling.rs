@@ -1,0 +1,70 @@
+//! Names that are typed in two ways would silently become two states or actions.
+
+use indexmap::IndexMap;
+
+use crate::input::{Error, Result, limits};
+use crate::model::Row;
+use crate::text::quoted;
+
+// The browser has Unicode's tables, so the page need not carry them.
+#[cfg(target_arch = "wasm32")]
+mod unicode {
+    pub fn composed(text: &str) -> String {
+        js_sys::JsString::from(text).normalize("NFC").into()
+    }
+
+    pub fn folded(text: &str) -> String {
+        js_sys::JsString::from(text).normalize("NFKC").to_lower_case().into()
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+mod unicode {
+    use unicode_normalization::UnicodeNormalization;
+
+    pub fn composed(text: &str) -> String {
+        text.nfc().collect()
+    }
+
+    pub fn folded(text: &str) -> String {
+        text.nfkc().collect::<String>().to_lowercase()
+    }
+}
+
+pub use unicode::composed;
+
+#[derive(Default)]
+struct Usage {
+    /// Of the rows that leave the state, or that take the action.
+    probability: f64,
+    is_reached: bool,
+}
+
+/// Refuses names that differ only in case, width or a final full stop, unless whole rows of probabilities show that
+/// each is meant. A log has none to show it.
+pub fn check(rows: &[Row], is_log: bool) -> Result<()> {
+    let (mut states, mut actions) = (IndexMap::<&str, Usage>::new(), IndexMap::<&str, Usage>::new());
+    for row in rows {
+        states.entry(&row.state).or_default().probability += row.probability;
+        states.entry(&row.next).or_default().is_reached = true;
+        actions.entry(&row.action).or_insert(Usage { probability: 0.0, is_reached: true }).probability +=
+            row.probability;
+    }
+    limits::check("file", "states", states.len(), limits::STATES)?;
+    let is_meant = |&Usage { probability, is_reached }: &Usage| {
+        !is_log && is_reached && probability > 0.5 && (probability - probability.round()).abs() < 1e-3
+    };
+    for (kind, names) in [("states", &states), ("actions", &actions)] {
+        let mut seen = IndexMap::<String, usize>::new();
+        for (index, (name, usage)) in names.iter().enumerate() {
+            let first = *seen.entry(unicode::folded(name).trim_end_matches('.').into()).or_insert(index);
+            let (other, its_usage) = names.get_index(first).expect("it was seen");
+            if first != index && !(is_meant(usage) && is_meant(its_usage)) {
+                let (one, other) = (quoted(other), quoted(name));
+                let cause = format!("the {kind} {one} and {other} look like one; spell it one way, or name them apart");
+                return Err(Error::new("file", cause));
+            }
+        }
+    }
+    Ok(())
+}
