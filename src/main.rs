@@ -114,7 +114,11 @@ fn execute(command: Command) -> Result<String> {
 
 fn plan(source: &str) -> Result<Plan> {
     let imported = read(source)?;
-    Plan::new(&if imported.is_foreign { imported.with_learners() } else { imported }.document)
+    if !imported.is_foreign {
+        return Plan::new(&imported.document);
+    }
+    let imported = imported.with_learners();
+    Plan::new(&imported.document).inspect(|plan| eprintln!("{}", imported.summary(&plan.model.mdp).join(" ")))
 }
 
 fn read(source: &str) -> Result<Imported> {

@@ -48,7 +48,7 @@ impl<'a> Promises<'a> {
     pub fn new(stage: &'a Stage) -> Self {
         let view = &stage.scene.view;
         let is_shown = |overlay: &&Overlay| match overlay.kind {
-            _ if overlay.curve != view.curve || !stage.is_revealed() => false,
+            _ if overlay.curve != view.curve || !stage.is_revealed() || !overlay.stands(&stage.frames) => false,
             Kind::Prediction | Kind::Limit => view.predictions,
             Kind::Bound => view.bounds,
             // The actor's has no scale of its own, so the plot anchors that slope to the data.

@@ -56,7 +56,7 @@ impl Resolvent {
     }
 }
 
-/// GMRES without restarts. Gives an answer only if its true residual is at the level of rounding.
+/// GMRES without restarts. Gives an answer only if it is accurate.
 fn gmres(operator: &dyn Fn(&[f64]) -> Vec<f64>, b: &[f64]) -> Option<Vec<f64>> {
     let size = norm(b);
     if size == 0.0 {
@@ -88,9 +88,18 @@ fn gmres(operator: &dyn Fn(&[f64]) -> Vec<f64>, b: &[f64]) -> Option<Vec<f64>> {
         if projected[k + 1].abs() <= 4e-15 * coordinates.norm() {
             let mut x = vec![0.0; b.len()];
             basis.iter().zip(&coordinates).for_each(|(direction, &amount)| add_scaled(&mut x, amount, direction));
-            return (norm(&difference(&operator(&x), b)) <= 1e-13 * norm(&x)).then_some(x);
+            return is_accurate(operator, &x, b).then_some(x);
         }
         basis.push(next.iter().map(|x| x / length).collect());
     }
     None
+}
+
+/// Whether each equation holds next to its own terms. Overall accuracy would let large rewards in one part of a model
+/// drown small ones in another.
+fn is_accurate(operator: &dyn Fn(&[f64]) -> Vec<f64>, x: &[f64], b: &[f64]) -> bool {
+    let sizes: Vec<f64> = x.iter().map(|x| x.abs()).collect();
+    let (residual, onward) = (difference(&operator(x), b), difference(&sizes, &operator(&sizes)));
+    norm(&residual) <= 1e-13 * norm(x)
+        && (0..x.len()).all(|i| residual[i].abs() <= 1e-11 * (sizes[i] + onward[i].abs() + b[i].abs()))
 }

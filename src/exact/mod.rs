@@ -12,7 +12,7 @@ mod stationary;
 
 pub use basis::Basis;
 pub use gradient::Performance;
-pub use moments::{Chain, Moments, endless_state, horizon, nanoseconds_to_solve};
+pub use moments::{Chain, Moments, discounted_length, endless_state, horizon, nanoseconds_to_solve};
 pub use optimal::optimal_policy;
 pub use projected::{Projected, least_squares};
 pub use sparse::Sparse;

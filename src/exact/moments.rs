@@ -93,7 +93,15 @@ pub fn horizon(mdp: &Mdp, policy: &Policy) -> f64 {
     if mdp.gamma < 1.0 {
         return 1.0 / (1.0 - mdp.gamma);
     }
-    Resolvent::new(mdp.matrix(policy, |_| 1.0)).solve(&mdp.expect(policy, |_| 1.0)).into_iter().fold(1.0, f64::max)
+    discounted_length(mdp, policy)
+}
+
+/// The longest expected episode, with each step discounted.
+pub fn discounted_length(mdp: &Mdp, policy: &Policy) -> f64 {
+    Resolvent::new(mdp.matrix(policy, |_| mdp.gamma))
+        .solve(&mdp.expect(policy, |_| 1.0))
+        .into_iter()
+        .fold(1.0, f64::max)
 }
 
 /// What finding one policy's moments costs, roughly.

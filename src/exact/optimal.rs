@@ -3,13 +3,13 @@
 use super::linear::Resolvent;
 use super::moments::endless_state;
 use super::sparse::Sparse;
-use crate::model::{Choice, Mdp, Policy};
+use crate::model::{Mdp, Outcome, Policy};
 
 /// A deterministic optimal policy. With γ = 1 it is the best of those that end every episode; the error is a state
 /// from which that is impossible, or from which never ending pays more.
 pub fn optimal_policy(mdp: &Mdp) -> Result<Policy, usize> {
     let mut policy = Policy::uniform(mdp);
-    let mut settled = false;
+    let (mut settled, mut round) = (false, 0);
     loop {
         if let Some(state) = endless_state(mdp, &policy) {
             return Err(state);
@@ -17,16 +17,28 @@ pub fn optimal_policy(mdp: &Mdp) -> Result<Policy, usize> {
         if settled {
             return Ok(policy);
         }
-        let value = Resolvent::new(mdp.matrix(&policy, |_| mdp.gamma)).solve(&mdp.expect(&policy, |o| o.reward));
-        let worth = |choice: &Choice| -> f64 {
-            mdp.outcomes_of(choice).iter().map(|o| o.probability * (o.reward + mdp.discount(o) * value[o.next])).sum()
+        let resolvent = Resolvent::new(mdp.matrix(&policy, |_| mdp.gamma));
+        let worth = |size: fn(f64) -> f64| {
+            let value = resolvent.solve(&mdp.expect(&policy, |outcome| size(outcome.reward)));
+            let term = |o: &Outcome| o.probability * (size(o.reward) + mdp.discount(o) * value[o.next]);
+            (
+                mdp.choices.iter().map(|choice| mdp.outcomes_of(choice).iter().map(term).sum()).collect::<Vec<f64>>(),
+                value,
+            )
         };
-        let q: Vec<f64> = mdp.choices.iter().map(worth).collect();
-        let slack = 1e-12 * q.iter().fold(0.0, |largest: f64, q| largest.max(q.abs()));
-        let best: Vec<f64> =
-            (0..value.len()).map(|s| q[mdp.choices_of(s)].iter().fold(f64::MIN, |best, &q| best.max(q))).collect();
-        settled = mdp.live_states().all(|s| best[s] <= value[s] + 10.0 * slack);
-        policy = greedy(mdp, |c| q[c] >= best[mdp.choices[c].state] - slack);
+        // Rounding goes with the size of a state's own terms, so a huge penalty elsewhere must not blur its choice.
+        let ((q, value), (q_size, value_size)) = (worth(|x| x), worth(f64::abs));
+        // Should rounding alone keep the policy turning, a growing tolerance ends that.
+        round += 1;
+        let tolerance = 1e-12 * libm::pow(2.0, (f64::from(round) - 5000.0).max(0.0));
+        let mut least = vec![0.0; value.len()];
+        settled = true;
+        for state in mdp.live_states() {
+            let best = mdp.choices_of(state).reduce(|a, b| if q[b] > q[a] { b } else { a }).expect("it has a choice");
+            least[state] = q[best] - tolerance * q_size[best];
+            settled &= q[best] <= value[state] + 10.0 * tolerance * (q_size[best] + value_size[state]);
+        }
+        policy = greedy(mdp, |c| q[c] >= least[mdp.choices[c].state]);
     }
 }
 

@@ -23,7 +23,9 @@ pub fn results(collector: &Collector) -> Value {
     let (plan, overlays) = (&collector.plan, overlays(&collector.plan));
     let mut runs: Vec<Value> =
         plan.runs.iter().zip(&collector.frames).map(|(run, frames)| run_results(plan, run, frames)).collect();
-    for Overlay { run, curve, kind, theorem, statistic, values } in overlays {
+    for Overlay { run, curve, kind, theorem, statistic, values } in
+        overlays.into_iter().filter(|line| line.stands(&collector.frames))
+    {
         let curve = &mut runs[run]["curves"][curve.key()];
         if let Kind::Prediction | Kind::Limit = kind {
             curve["prediction"] = values.into();

@@ -6,6 +6,9 @@ use super::{Imported, check_rows};
 use crate::input::{Error, Field, Result, limits};
 use crate::model::{GAMMA, Row};
 
+/// Each by its usual name, and by its argument's in the toolbox.
+const KEYS: [&str; 6] = ["P", "transitions", "R", "reward", "gamma", "discount"];
+
 /// The entry whose key is one of these, in either case.
 fn entry<'a>(value: &'a Value, keys: &[&str]) -> Option<Field<'a>> {
     let (key, found) =
@@ -14,8 +17,9 @@ fn entry<'a>(value: &'a Value, keys: &[&str]) -> Option<Field<'a>> {
 }
 
 pub fn fits(value: &Value) -> bool {
-    entry(value, &["P"])
-        .is_some_and(|field| field.value.is_array() && !field.value[0][0][0].is_array() && !field.value[0].is_object())
+    let is_cube = |field: Field| field.value[0][0].is_array() && !field.value[0][0][0].is_array();
+    entry(value, &KEYS[..2]).is_some_and(is_cube)
+        || entry(value, &KEYS[..1]).is_some_and(|field| field.value[0].is_number() || field.value[0][0].is_number())
 }
 
 /// The numbers of an array of this shape, last index fastest.
@@ -32,13 +36,12 @@ fn flatten(field: &Field, shape: &[(usize, &str)], numbers: &mut Vec<f64>) -> Re
 }
 
 pub fn read(value: &Value) -> Result<Imported> {
-    const KEYS: [&str; 4] = ["P", "R", "gamma", "discount"];
     let is_known = |key: &&String| KEYS.iter().any(|other| other.eq_ignore_ascii_case(key));
     if let Some(key) = Field::root(value).object()?.keys().find(|key| !is_known(key)) {
         return Err(Error::unknown("file", "key", key, KEYS));
     }
     let missing = || Error::new("file", "it needs both \"P\" and \"R\"");
-    let (p, r) = (entry(value, &["P"]).ok_or_else(missing)?, entry(value, &["R"]).ok_or_else(missing)?);
+    let (p, r) = (entry(value, &KEYS[..2]).ok_or_else(missing)?, entry(value, &KEYS[2..4]).ok_or_else(missing)?);
     let (actions, states) = (p.items()?.len(), p.value[0].as_array().map_or(0, Vec::len));
     limits::check(&p.place, "states", states, limits::STATES)?;
     let (by_action, by_state) = ((actions, "actions"), (states, "states"));
@@ -63,8 +66,13 @@ pub fn read(value: &Value) -> Result<Imported> {
         }
         check_rows(rows.len())?;
     }
-    let mut imported = Imported::foreign("pymdptoolbox's P and R", rows, Some(names[..states].to_vec()));
-    if let Some(gamma) = entry(value, &KEYS[2..]) {
+    let imported = Imported::foreign("pymdptoolbox's P and R", rows, Some(names[..states].to_vec()));
+    with_discount(imported, value)
+}
+
+/// Takes γ from beside P, if it is there.
+pub fn with_discount(mut imported: Imported, value: &Value) -> Result<Imported> {
+    if let Some(gamma) = entry(value, &KEYS[4..]) {
         imported.document.tree["model"]["gamma"] = gamma.number(&GAMMA)?.into();
     }
     Ok(imported)

@@ -25,12 +25,12 @@ pub enum Column {
 const NAMES: [(Column, &str); 10] = [
     (
         Column::State,
-        "state s from fromstate statefrom idstatefrom source src sourcestate currentstate current start startstate origin obs observation st s0",
+        "state states observations s from fromstate statefrom idstatefrom source src sourcestate currentstate current start startstate origin obs observation st s0",
     ),
-    (Column::Action, "action a idaction act at"),
+    (Column::Action, "action actions a idaction act at"),
     (
         Column::Next,
-        "nextstate next s' state' sprime sp snext nexts statenext to tostate stateto idstateto target targetstate destination dest dst successor newstate endstate nextobs nextobservation st1 s1 s2",
+        "nextstate nextstates nextobservations next s' state' sprime sp snext nexts statenext to tostate stateto idstateto target targetstate destination dest dst successor newstate endstate nextobs nextobservation st1 s1 s2",
     ),
     (
         Column::Probability,
@@ -43,19 +43,25 @@ const NAMES: [(Column, &str); 10] = [
     (Column::Model, "idoutcome model idmodel modelid mdp scenario"),
     (
         Column::Remark,
-        "id index row unnamed0 step t time timestep timestamp date episode episodeid ep trajectory truncated note notes comment comments description remark remarks info",
+        "id index row unnamed0 step t time timestep timestamp date episode episodeid ep trajectory truncated timeouts note notes comment comments description remark remarks info",
     ),
 ];
 
-/// Leaves out a unit or a symbol in brackets, as in "Reward (€)".
+/// Leaves out a unit in brackets, as in "Reward (€)", but heeds "S(t+1)", "s_" and "T(s, a, s′)".
 pub fn meaning(header: &str) -> Option<Column> {
-    let stem = header.split(['(', '[']).next().unwrap_or_default().replace(['′', '’'], "'");
+    let (stem, bracketed) = header.split_once(['(', '[']).unwrap_or((header, ""));
+    let stem = stem.trim().replace(['′', '’'], "'");
+    let is_later = stem.ends_with('_') || bracketed.replace(' ', "").starts_with("t+1");
     let word: String = stem
         .chars()
         .filter(|c| !c.is_ascii() || c.is_ascii_alphanumeric() || *c == '\'')
         .collect::<String>()
         .to_ascii_lowercase();
-    NAMES.iter().find(|(_, names)| names.split(' ').any(|name| name == word)).map(|entry| entry.0)
+    match NAMES.iter().find(|(_, names)| names.split(' ').any(|name| name == word))?.0 {
+        Column::State if is_later => Some(Column::Next),
+        Column::Remark if word == "t" && bracketed.contains([',', '|']) => Some(Column::Probability),
+        column => Some(column),
+    }
 }
 
 pub struct Columns {
@@ -67,7 +73,14 @@ pub struct Columns {
 impl Columns {
     /// `None` if these cells are no header, which takes a state and a next state.
     pub fn new(headers: Vec<String>) -> Option<Self> {
-        let columns = Self { meanings: headers.iter().map(|header| meaning(header)).collect(), headers };
+        let mut columns = Self { meanings: headers.iter().map(|header| meaning(header)).collect(), headers };
+        // Beside "s2", "s1" is the first state. Beside "terminated", Gymnasium's "done" counts time limits too.
+        for (name, beside, column) in [("s1", "s2", Column::State), ("done", "terminated", Column::Remark)] {
+            let position = |name: &str| columns.headers.iter().position(|header| header.eq_ignore_ascii_case(name));
+            if let Some(position) = position(beside).and(position(name)) {
+                columns.meanings[position] = Some(column);
+            }
+        }
         columns.find(Column::State).and(columns.find(Column::Next)).map(|_| columns)
     }
 

@@ -39,15 +39,14 @@ pub fn read(value: &Value) -> Result<Imported> {
                     return Err(outcome.error("expected a probability, a next state, a reward and done"));
                 };
                 let number = |field: &Field| field.number_within((f64::MIN, f64::MAX));
-                // NumPy's whole numbers and flags often reach JSON as floats.
-                let next = next
-                    .value
-                    .as_f64()
-                    .map_or_else(|| next.name(), |next| Ok(crate::model::json_number(next).to_string()))?;
+                // NumPy's flags often reach JSON as floats.
                 let flag =
                     done.value.as_bool().or(done.value.as_f64().filter(|&x| x == 0.0 || x == 1.0).map(|x| x == 1.0));
                 let done = flag.ok_or_else(|| done.expected("true or false"))?;
-                rows.push(Row { done, ..Row::new(state, &action, &next, number(probability)?, number(reward)?) });
+                rows.push(Row {
+                    done,
+                    ..Row::new(state, &action, &next.name()?, number(probability)?, number(reward)?)
+                });
                 check_rows(rows.len())?;
             }
         }

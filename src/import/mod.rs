@@ -109,7 +109,12 @@ pub fn import(text: &str) -> Result<Imported> {
         {
             link::decode(link).map(Imported::own)
         }
-        json if json.starts_with('{') && is_own(json) => Document::from_json(json).map(Imported::own),
+        json if json.starts_with('{') && is_own(json) => {
+            Document::from_json(json).map(Imported::own).or_else(|error| {
+                // pymdptoolbox has a "transitions" too.
+                if json.contains("\"reward\"") { from_json(json).map_err(|_| error) } else { Err(error) }
+            })
+        }
         json if json.starts_with('{') || json.starts_with('[') && json.ends_with(']') => from_json(json),
         _ => table::read(text),
     }
@@ -140,12 +145,18 @@ fn from_json(json: &str) -> Result<Imported> {
     match parts.filter(|part| is_model(part)).count() {
         _ if arrays::fits(&value) => arrays::read(&value),
         _ if gymnasium::fits(&value) => gymnasium::read(&value),
-        _ if gymnasium::fits(&value["P"]) && value.as_object().is_some_and(|keys| keys.len() == 1) => {
-            gymnasium::read(&value["P"])
+        _ if gymnasium::fits(&value["P"])
+            && value
+                .as_object()
+                .is_some_and(|keys| keys.keys().all(|key| ["P", "gamma", "discount"].contains(&key.as_str()))) =>
+        {
+            arrays::with_discount(gymnasium::read(&value["P"])?, &value)
         }
-        0 => {
-            Err(Error::new("file", "this JSON is not an experiment, a model, Gymnasium's P or pymdptoolbox's P and R"))
-        }
+        0 => Err(Error::new(
+            "file",
+            "this JSON has no \"model\" or \"transitions\", and is not Gymnasium's P (lists of probability, next state, reward \
+             and done, as numbers) or pymdptoolbox's P and R",
+        )),
         1 => Err(Error::new("file", "the model is wrapped in a list or an object; save it on its own")),
         models => Err(Error::new("file", format!("it holds {models} models; save each in a file of its own"))),
     }

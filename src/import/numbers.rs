@@ -7,6 +7,8 @@ use crate::text::{parse_number, quoted};
 pub struct Notation {
     point: bool,
     comma: bool,
+    /// Semicolons between cells go with a point between thousands.
+    pub may_be_continental: bool,
 }
 
 /// Whether `mark` could be separating thousands, as in 1,250 but not 0,250 or 1,25.
@@ -43,15 +45,22 @@ impl Notation {
 
     /// The error is the cause.
     pub fn read(self, cell: &str) -> Result<f64, String> {
-        if let Some(plain) = cell.parse::<f64>().ok().filter(|x| x.is_finite() && !self.comma) {
+        if let Some(plain) = cell
+            .parse::<f64>()
+            .ok()
+            .filter(|x| x.is_finite() && !self.comma && (self.point || !self.may_be_continental))
+        {
             return Ok(plain);
         }
         let text = bare(cell);
         let parsed = match text.chars().rfind(|c| matches!(c, '.' | ',')) {
             None => parse_number(&text),
             Some(mark) if could_group(&text, mark) => {
-                let (is_decimal, other_is) =
-                    if mark == '.' { (self.point || !self.comma, self.comma) } else { (self.comma, self.point) };
+                let (is_decimal, other_is) = if mark == '.' {
+                    (self.point || !(self.comma || self.may_be_continental), self.comma)
+                } else {
+                    (self.comma, self.point)
+                };
                 match (is_decimal, other_is) {
                     _ if text.matches(mark).count() > 1 => parse_number(&text.replace(mark, "")),
                     (true, false) => parse_number(&text.replace(mark, ".")),

@@ -33,6 +33,28 @@ mod unicode {
 
 pub use unicode::composed;
 
+/// pandas and NumPy write 3 as 3.0 once its column holds floats. Where every state is a whole number, those are one
+/// state, and so for actions.
+pub fn unify_numbers(rows: &mut [Row]) {
+    let whole = |name: &str| {
+        let (whole, fraction) = name.split_once(['.', ',']).unwrap_or((name, ""));
+        (name == super::table::NO_NEXT || (whole.parse::<i64>().is_ok() && fraction.bytes().all(|byte| byte == b'0')))
+            .then_some(whole.len())
+    };
+    let states = rows.iter().all(|row| whole(&row.state).and(whole(&row.next)).is_some());
+    let actions = rows.iter().all(|row| whole(&row.action).is_some());
+    for Row { state, action, next, .. } in rows {
+        for (name, are_numbers) in [(state, states), (next, states), (action, actions)] {
+            name.truncate(whole(name).filter(|_| are_numbers).unwrap_or(name.len()));
+        }
+    }
+}
+
+/// A name without its case, spaces, leading zeros, final full stop or a comment's mark.
+fn outline(name: &str) -> String {
+    unicode::folded(name).replace(' ', "").trim_start_matches(['#', '0']).trim_end_matches('.').into()
+}
+
 #[derive(Default)]
 struct Usage {
     /// Of the rows that leave the state, or that take the action.
@@ -40,7 +62,7 @@ struct Usage {
     is_reached: bool,
 }
 
-/// Refuses names that differ only in case, width or a final full stop, unless whole rows of probabilities show that
+/// Refuses names that have the same outline, unless whole rows of probabilities show that
 /// each is meant. A log has none to show it.
 pub fn check(rows: &[Row], is_log: bool) -> Result<()> {
     let (mut states, mut actions) = (IndexMap::<&str, Usage>::new(), IndexMap::<&str, Usage>::new());
@@ -57,7 +79,7 @@ pub fn check(rows: &[Row], is_log: bool) -> Result<()> {
     for (kind, names) in [("states", &states), ("actions", &actions)] {
         let mut seen = IndexMap::<String, usize>::new();
         for (index, (name, usage)) in names.iter().enumerate() {
-            let first = *seen.entry(unicode::folded(name).trim_end_matches('.').into()).or_insert(index);
+            let first = *seen.entry(outline(name)).or_insert(index);
             let (other, its_usage) = names.get_index(first).expect("it was seen");
             if first != index && !(is_meant(usage) && is_meant(its_usage)) {
                 let (one, other) = (quoted(other), quoted(name));

@@ -16,6 +16,9 @@ const MOST_PREAMBLE: usize = 50;
 /// The action's name in a table that has none.
 const ONLY_ACTION: &str = "go";
 
+/// The next state of a row that is done and names none.
+pub const NO_NEXT: &str = "(end)";
+
 /// Names a row's line. That takes counting, so it waits until there is an error.
 type Place<'a> = &'a dyn Fn() -> String;
 
@@ -122,6 +125,22 @@ impl<'a> Table<'a> {
                     columns.unknown(position, &if has_header { format!("line {}", self.first_line) } else { place() })
                 );
             }
+            if cell.contains('\n') && cell.matches(char::from(self.delimiter)).count() >= 2 {
+                return Err(Error::new(
+                    place(),
+                    "a quote opens here and takes in the rows below; close it or remove it",
+                ));
+            }
+            let is_chance = || Notation::default().read(cell).is_ok_and(|x| x > 0.0 && x < 1.0);
+            if columns.headers.get(position).is_some_and(|header| header.eq_ignore_ascii_case("t"))
+                && columns.find(Column::Probability).is_none()
+                && is_chance()
+            {
+                return Err(Error::new(
+                    place(),
+                    "the column \"T\" could be a time or a probability; call it one of those",
+                ));
+            }
             if columns.meanings[position] == Some(Column::Model)
                 && model.get_or_insert_with(|| cell.to_string()) != cell
             {
@@ -143,7 +162,7 @@ impl<'a> Table<'a> {
         };
         let name = |column: Column| match self.cell(cells, column) {
             Some("") => Err(error(column, "it is empty, and needs a name".into())),
-            cell => Ok(as_name(cell.unwrap_or(ONLY_ACTION))),
+            cell => Ok(cell.unwrap_or(ONLY_ACTION)),
         };
         let number = |column: Column| {
             self.cell(cells, column).map(|cell| notation.read(cell).map_err(|cause| error(column, cause))).transpose()
@@ -153,7 +172,8 @@ impl<'a> Table<'a> {
             "1" | "1.0" | "true" | "t" | "yes" | "y" | "x" => true,
             other => return Err(error(Column::Done, format!("{} is neither true nor false", quoted(other)))),
         };
-        let (state, action, next) = (name(Column::State)?, name(Column::Action)?, name(Column::Next)?);
+        let (state, action) = (name(Column::State)?, name(Column::Action)?);
+        let next = name(Column::Next).or_else(|empty| if done { Ok(NO_NEXT) } else { Err(empty) })?;
         let reward = number(Column::Reward)?.or(number(Column::Cost)?.map(|cost| -cost)).unwrap_or(0.0) + 0.0;
         let in_percent = self.columns.find(Column::Probability).is_some_and(|at| {
             self.columns.headers[at].contains('%') && !cells.get(at).is_some_and(|cell| cell.ends_with('%'))
@@ -168,17 +188,10 @@ impl<'a> Table<'a> {
     }
 }
 
-/// pandas and NumPy write a whole number as 3.0 once its column holds floats, and that is the same state as 3.
-fn as_name(cell: &str) -> &str {
-    let is_whole = |(whole, rest): &(&str, &str)| {
-        whole.parse::<i64>().is_ok() && !rest.is_empty() && rest.bytes().all(|byte| byte == b'0')
-    };
-    cell.split_once(['.', ',']).filter(|parts| is_whole(parts) && parts.1.len() != 3).map_or(cell, |parts| parts.0)
-}
-
 pub fn read(text: &str) -> Result<Imported> {
     let text = &super::spelling::composed(text);
     let (table, mut notation, mut model, mut index) = (Table::find(text)?, Notation::default(), None, 0);
+    notation.may_be_continental = table.delimiter == b';';
     table.for_each(&mut |cells, place| {
         table.check_row(cells, place, index, &mut model)?;
         index += 1;
@@ -207,6 +220,7 @@ pub fn read(text: &str) -> Result<Imported> {
         }
         check_rows(rows.len())
     })?;
+    super::spelling::unify_numbers(&mut rows);
     super::spelling::check(&rows, is_log)?;
     let mut remarks: Vec<String> = Vec::new();
     remarks.extend(columns.find(Column::Cost).map(|_| "Costs are taken as negative rewards.".into()));

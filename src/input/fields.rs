@@ -5,6 +5,11 @@ use serde_json::{Map, Value};
 use super::{Choice, Control, Edit, Error, Input, Label, Number, Pick, Result, limits};
 use crate::text::{exact, quoted};
 
+/// 3.0 names what 3 does.
+pub fn number_name(number: &serde_json::Number) -> String {
+    number.to_string().trim_end_matches(".0").into()
+}
+
 /// A value together with its place in the experiment.
 #[derive(Clone, Debug)]
 pub struct Field<'a> {
@@ -73,7 +78,7 @@ impl<'a> Field<'a> {
     /// The name of a state or an action. A number means its text.
     pub fn name(&self) -> Result<String> {
         match self.value {
-            Value::Number(number) => Ok(number.to_string()),
+            Value::Number(number) => Ok(number_name(number)),
             _ => self.text().map(String::from).map_err(|_| self.expected("a name")),
         }
     }

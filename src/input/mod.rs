@@ -8,5 +8,5 @@ mod param;
 
 pub use edit::Edit;
 pub use error::{Error, Remedy, Result};
-pub use fields::{Field, Fields};
+pub use fields::{Field, Fields, number_name};
 pub use param::{Choice, Control, Input, Label, Number, Pick};

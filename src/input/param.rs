@@ -85,7 +85,9 @@ impl Control {
             }
             Input::Toggle { on: true } => format!("{} on", self.label.key),
             Input::Pick { options, selected } => match &options[*selected].name {
-                option if option.starts_with("The model") => format!("shared {}", self.label.key.replace('_', " ")),
+                option if option.starts_with("The model") => {
+                    format!("the model's {}", self.label.key.replace('_', " "))
+                }
                 option if self.label.key == "square_features" => format!("{} second moment", lowered(option)),
                 option => lowered(option),
             },

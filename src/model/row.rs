@@ -48,7 +48,7 @@ impl<'de> Deserialize<'de> for Name {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Value::deserialize(deserializer)? {
             Value::String(text) => Ok(Self(text)),
-            Value::Number(number) => Ok(Self(number.to_string())),
+            Value::Number(number) => Ok(Self(crate::input::number_name(&number))),
             _ => Err(de::Error::custom("expected a name, as text or a number")),
         }
     }
@@ -70,7 +70,13 @@ impl<'de> Deserialize<'de> for Row {
                 let (state, action, next) = (name(0)?, name(1)?, name(2)?);
                 let mut number = |index| cells.next_element()?.ok_or_else(|| short(index));
                 let (probability, reward) = (number(3)?, number(4)?);
-                let done = cells.next_element()?;
+                let done = match cells.next_element::<Value>()? {
+                    Some(flag) if flag == true || flag == 1 => Some(true),
+                    Some(flag) if flag != false && flag != 0 => {
+                        return Err(de::Error::custom("expected true or false"));
+                    }
+                    flag => flag.map(|_| false),
+                };
                 if done.is_some() && cells.next_element::<IgnoredAny>()?.is_some() {
                     return Err(de::Error::custom("a row has at most six entries"));
                 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::exact::{Moments, endless_state, horizon};
+use crate::exact::{Moments, discounted_length, endless_state};
 use crate::learn::Sampler;
 use crate::model::{Mdp, Policy};
 use crate::random;
@@ -59,7 +59,7 @@ impl Returns {
     pub fn new(mdp: &Mdp, start: &[f64], policies: &[(&str, Policy)]) -> Self {
         let (mut sampled, mut ends) = (Vec::new(), Vec::new());
         for (name, policy) in policies.iter().filter(|(_, policy)| endless_state(mdp, policy).is_none()) {
-            let length = horizon(mdp, policy) * if mdp.gamma < 1.0 { -libm::log(NEGLIGIBLE) } else { 1.0 };
+            let length = discounted_length(mdp, policy) * if mdp.gamma < 1.0 { -libm::log(NEGLIGIBLE) } else { 1.0 };
             let count = (BUDGET_STEPS / length).min(MOST_RETURNS);
             if count >= LEAST_RETURNS {
                 let moments = Moments::new(mdp, policy);

@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::prediction::{Accuracy, Prediction};
 use super::theorem::{Condition, Statistic, Theorem, Verdicts};
 use super::{Curvature, MOST_WEIGHTS, mean_variance, policy_evaluation};
-use crate::experiment::Plan;
+use crate::experiment::{Frame, Plan};
+use crate::input::{Edit, Remedy};
 use crate::learn::Curve;
-use crate::learn::actor_critic::ActorCritic;
+use crate::learn::actor_critic::{ActorCritic, Recipe};
 use crate::learn::evaluation::{Evaluator, Problem, Published};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +31,13 @@ pub struct Overlay {
     pub statistic: Statistic,
     /// By checkpoint.
     pub values: Vec<f64>,
+}
+
+impl Overlay {
+    /// A limiting curve assumes that the step is stable, which trials that diverge disprove. `frames` are by run.
+    pub fn stands(&self, frames: &[Vec<Frame>]) -> bool {
+        self.kind != Kind::Limit || frames[self.run].last().is_none_or(|frame| frame.diverged == 0)
+    }
 }
 
 pub fn overlays(plan: &Plan) -> Vec<Overlay> {
@@ -111,12 +119,17 @@ fn of_actor(actor: &ActorCritic, plan: &Plan, path: &str) -> Verdicts {
          the steps for one n, so it speaks of the curve's last point; sweep the iterations to see the rest.",
     ];
     let curvature = curvature(&actor.start);
-    let paper = Condition::new(
-        actor.recipe.paper,
-        "the paper's recipe",
-        if actor.recipe.paper { "this run has it" } else { "this run has the tuned one" },
-    );
-    let mut assumptions = vec![paper.mended_by("Use Algorithm 2", path, "recipe", "paper".into())];
+    let found = match actor.recipe {
+        Recipe { paper: false, .. } => "this run has the tuned one",
+        Recipe { is_changed: true, .. } => "this run changes it",
+        _ => "this run has it",
+    };
+    let lambda = plan.document.tree.pointer(path).and_then(|run| run.get("lambda"));
+    let published =
+        serde_json::json!({ "algorithm": "actor-critic", "recipe": "paper", "lambda": lambda.unwrap_or(&0.into()) });
+    let remedy = Some(Remedy::new("Use Algorithm 2", [Edit::set(path, published)]));
+    let paper = Condition::new(actor.recipe.paper && !actor.recipe.is_changed, "the paper's recipe", found);
+    let mut assumptions = vec![Condition { remedy, ..paper }];
     assumptions.extend(curvature.as_ref().map(|curvature| mean_variance::positive_mu(curvature, &actor.start)));
     let measure = (Curve::AverageSquaredGradient, Statistic::Mean);
     let needs: Vec<&Condition> = assumptions.iter().collect();

@@ -73,6 +73,10 @@ fn bad_experiments_are_refused_by_place_and_cause() {
         ),
         (one(json!({ "algorithm": "actor-critic", "lambda": 1, "max_variance": 1 })), &["not both"]),
         (one(json!({ "algorithm": "actor-critic", "batch": 1e6 })), &["runs[0]", "samples a trial"]),
+        (
+            json!({ "model": { "preset": "baird", "gamma": 0.999999 }, "runs": [{ "algorithm": "monte-carlo", "sampling": "iid" }] }),
+            &["runs[0]", "rolls out"],
+        ),
         (json!({ "model": { "preset": "bard" } }), &["model.preset", "did you mean \"baird\""]),
         (
             json!({ "model": { "preset": { "garnet": { "states": 2000, "actions": 1000 } } } }),

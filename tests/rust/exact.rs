@@ -95,6 +95,27 @@ fn an_undiscounted_tie_is_broken_towards_the_end() {
     );
 }
 
+#[test]
+fn a_huge_penalty_blurs_no_other_choice() {
+    let rows = json!([["a", "low", "a", 1, 1], ["a", "high", "a", 1, 2], ["a", "forbidden", "a", 1, -1e15]]);
+    assert_close(
+        &numbers(&solve(&json!({ "gamma": 0.9, "policy": "optimal", "transitions": rows }))["value"]),
+        &[20.0],
+        1e-12,
+    );
+}
+
+#[test]
+fn huge_rewards_elsewhere_leave_a_large_models_variance_exact() {
+    let ring =
+        (0..20).flat_map(|s| [0, 2].map(|reward| json!([s, "go", (s + 1) % 20, 0.5, if s == 0 { reward } else { 1 }])));
+    let rest = (20..300).flat_map(|s| {
+        [(s * 7 % 300, -1e7), (s * 13 % 300, 0.0)].map(|(next, reward)| json!([s, "go", next, 0.5, reward]))
+    });
+    let solved = solve(&json!({ "gamma": 0.99, "transitions": ring.chain(rest).collect::<Vec<_>>() }));
+    assert_close(&[solved["return_variance"].as_f64().unwrap()], &[1.0 / (1.0 - 0.99f64.powi(40))], 1e-9);
+}
+
 proptest! {
     #![proptest_config(cases(40))]
 

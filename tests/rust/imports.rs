@@ -32,6 +32,15 @@ fn a_table_reads_the_same_however_it_was_saved() {
         format!("```csv\n{CLEAN}```\n"),
         CLEAN.replacen("shop", "cafe\u{301}", 1).replace("shop", "café"),
         CLEAN.replace("shop", "Home"),
+        CLEAN.replace("state,action,next_state,probability,reward", "S(t),A(t),S(t+1),\"T(s,a,s')\",R(t+1)"),
+        CLEAN
+            .replace("state,action,next_state", "s1,actions,s2")
+            .replace("go,home", "go,0.000")
+            .replace("home", "0")
+            .replace("shop", "1"),
+        r#"{"gamma": 0.9, "transitions": [[0, 0, 0.0, 0.25, 1.5, 0], [0, 0, 1.0, 0.75, -2], [1, 0, 0, 1, 1200.5]]}"#
+            .into(),
+        r#"{"transitions": [[[0.25, 0.75], [1, 0]]], "reward": [-1.125, 1200.5]}"#.into(),
         format!("\u{feff}My model\r\n\r\n{}", CLEAN.replace(',', "\t").replace('\n', "\r\n\t\t\t\t\r\n")),
         CLEAN.replace(',', ";").replace('.', ",").replace("1200", "1.200"),
         CLEAN.replace("0.25", "1/4").replace("0.75", "75%").replace("1200.5", "\"1,200.50\"").replace("-2", "−2"),
@@ -61,6 +70,10 @@ fn what_is_ambiguous_is_refused_by_line_and_cause() {
         (json!([{ "P": [[[1]]], "R": [1] }, { "P": [[[1]]], "R": [2] }]).to_string(), &["2 models"]),
         (json!({ "P": [[[1, 0], [1]]], "R": [1, 2] }).to_string(), &["P[0][1]", "2 states"]),
         (" \n".into(), &["empty"]),
+        ("s;s';r\na;a;1.250".into(), &["line 2", "decimals or thousands"]),
+        (CLEAN.replace("probability", "T"), &["line 2", "a time or a probability"]),
+        ("s,s',r,note\na,b,1,\"oops\nb,a,2,fine".into(), &["line 2", "quote"]),
+        (format!("{CLEAN}#home,go,shop,1,5"), &["\"#home\" look like one"]),
     ] {
         let error = refusal(&text).to_string();
         assert!(words.iter().all(|word| error.contains(word)), "{error}");
@@ -103,7 +116,8 @@ fn arrays_take_every_shape_of_reward() {
 
 #[test]
 fn a_log_becomes_its_frequencies() {
-    let text = "episode,state,action,reward,next_state\n1,a,x,1,end\n2,a,x,3,end\n3,a,x,1,end\n4,a,y,0,end";
+    let text =
+        "episode,state,action,reward,next_state,done\n1,a,x,1,,True\n2,a,x,3,,True\n3,a,x,1,,True\n4,a,y,0,,True";
     let found = solved(text);
     assert_close(
         &[found["value"][0].as_f64().unwrap(), found["second_moment"][0].as_f64().unwrap()],

@@ -144,13 +144,13 @@ fn theory_is_absent_where_it_does_not_apply() {
 
 #[test]
 fn many_weights_get_the_limiting_curve() {
-    let runs =
-        json!([{ "algorithm": "td", "step": 0.05, "average": "all", "initial": "solution" }, { "algorithm": "td" }]);
+    let runs = json!([{ "algorithm": "td", "step": 0.05, "average": "all", "initial": "solution" }, { "algorithm": "td" }, { "algorithm": "td", "step": 3, "average": "all" }]);
     let runs = run(
         &json!({ "model": { "preset": { "garnet": { "states": 30, "branching": 9 } }, "gamma": 0.3 }, "runs": runs, "steps": 3e5 }),
     );
     let curve = &runs[0]["curves"]["error"];
     assert_eq!((&curve["prediction_kind"], runs[1]["curves"]["error"].get("prediction")), (&json!("limit"), None));
+    assert_eq!((&runs[2]["diverged"], runs[2]["curves"]["error"].get("prediction")), (&json!(100), None));
     assert_close(&[last(&curve["rms"]) / last(&curve["prediction"])], &[1.0], 0.06);
 }
 
@@ -167,6 +167,15 @@ fn remedies_lead_to_each_theorem() {
         }
         assert!(obstacle(&document).is_none(), "{theorem}");
     }
+}
+
+#[test]
+fn theorem_4_3_covers_only_algorithm_2_itself() {
+    let paper = json!({ "algorithm": "actor-critic", "recipe": "paper" });
+    let runs =
+        [json!({}), json!({ "scaling": true }), json!({ "max_variance": 1 })].map(|change| merged(&paper, &change));
+    let lines = overlays(&plan(&json!({ "model": { "preset": "safe-risky", "reward_scale": 0.05 }, "runs": runs })));
+    assert_eq!(lines.iter().map(|line| line.run).collect::<Vec<_>>(), [0]);
 }
 
 #[test]

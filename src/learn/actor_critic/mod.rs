@@ -129,14 +129,18 @@ impl Learner for ActorCritic {
     }
 
     fn notes(&self) -> Vec<String> {
-        let note = match (self.recipe.paper, self.recipe.critic.regularization > 0.0) {
-            (false, _) => "No theorem covers the tuned recipe.",
-            (true, true) => {
+        let recipe = &self.recipe;
+        let note = match recipe {
+            Recipe { paper: false, .. } => "No theorem covers the tuned recipe.",
+            Recipe { is_changed: true, .. } => "No theorem covers Algorithm 2 with these changes.",
+            _ if recipe.critic.regularization > 0.0 => {
                 "Here μ ≤ 0, so Algorithm 2 has no step size. It uses the regularised critic, which no theorem covers."
             }
-            (true, false) => return Vec::new(),
+            _ => "",
         };
-        vec![note.into()]
+        let unvisited =
+            self.start.unvisited_note().filter(|_| recipe.sampling != Sampling::Uniform && !recipe.exact_critic);
+        (!note.is_empty()).then(|| note.into()).into_iter().chain(unvisited).collect()
     }
 
     fn why_diverged(&self) -> String {

@@ -63,6 +63,8 @@ pub enum Objective {
 pub struct Recipe {
     /// Whether the defaults are the paper's.
     pub paper: bool,
+    /// Whether any ingredient is given, or the objective is a limit.
+    pub is_changed: bool,
     pub objective: Objective,
     pub exact_critic: bool,
     pub batch: u64,
@@ -96,7 +98,12 @@ impl Recipe {
         let logits = mdp.choices.iter().filter(|choice| mdp.choices_of(choice.state).len() > 1).count() as f64;
         // A limit is met by a mixed policy, which takes finer steps and critics with less bias than a corner does.
         let (tuned_step, critic_step) = if limited { (0.5 / logits.sqrt(), 0.06) } else { (2.0 / logits.sqrt(), 0.2) };
+        let is_ingredient = |(key, value): (&String, &serde_json::Value)| {
+            !value.is_null()
+                && !["algorithm", "label", "lambda", "recipe", "features", "square_features"].contains(&key.as_str())
+        };
         Ok(Self {
+            is_changed: run.field.object()?.iter().any(is_ingredient),
             critic: read_critic(run, start, paper, batch, critic_step)?,
             warm_start: run.choice(&CRITIC_START, !paper)?,
             sampling: run.choice(&SAMPLING, if paper || !tabular { Sampling::Iid } else { Sampling::Uniform })?,

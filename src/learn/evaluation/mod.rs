@@ -22,7 +22,7 @@ use super::{Cost, Curve, Estimate, Learner, Sampling, Setup, Trials};
 use crate::exact::sparse::{add_scaled, norm};
 use crate::input::{Field, Fields, Input, Label, Pick, Result};
 use crate::random::Generator;
-use crate::text::{list, plural, quoted};
+use crate::text::plural;
 
 const INITIAL: Label = Label::folded("initial", "First weights", "");
 const EXPECTED: Label = Label::folded("expected", "Expected updates (no noise)", "");
@@ -52,7 +52,7 @@ pub struct Description {
     /// False for a method that solves outright, and so has no step size, first weights or iterates to average.
     pub iterates: bool,
     /// What a user should know about it.
-    pub note: Option<&'static str>,
+    pub note: Option<String>,
 }
 
 impl Description {
@@ -179,16 +179,9 @@ impl Learner for Evaluator {
     }
 
     fn notes(&self) -> Vec<String> {
-        let (problem, mdp) = (&self.problem, &self.problem.model.mdp);
-        let unvisited: Vec<usize> = mdp.live_states().filter(|&state| problem.distribution[state] == 0.0).collect();
-        let mut notes: Vec<String> = self.description.note.into_iter().map(String::from).collect();
-        if !unvisited.is_empty() {
-            let names = list(unvisited.iter().map(|&state| quoted(&mdp.states[state])), 4);
-            notes.push(format!(
-                "Never learned: {names}. The long-run distribution gives {} no weight; uniform sampling would reach {0}.",
-                if unvisited.len() == 1 { "it" } else { "them" }
-            ));
-        }
+        let problem = &self.problem;
+        let mut notes: Vec<String> =
+            self.description.note.clone().into_iter().chain(problem.unvisited_note()).collect();
         if problem.sampling == Sampling::Uniform {
             notes.push("States are sampled uniformly, which is an off-policy distribution even where ρ = 1.".into());
         }

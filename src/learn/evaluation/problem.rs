@@ -165,6 +165,17 @@ impl Problem {
         1e4 + 300.0 * mdp.outcomes.len() as f64 + dense
     }
 
+    /// Names the states that are never sampled, if there are any.
+    pub fn unvisited_note(&self) -> Option<String> {
+        let mdp = &self.model.mdp;
+        let unvisited: Vec<usize> = mdp.live_states().filter(|&state| self.distribution[state] == 0.0).collect();
+        let names = list(unvisited.iter().map(|&state| quoted(&mdp.states[state])), 4);
+        let them = if unvisited.len() == 1 { "it" } else { "them" };
+        (!unvisited.is_empty()).then(|| {
+            format!("Never learned: {names}. The long-run distribution gives {them} no weight; uniform sampling would reach {them}.")
+        })
+    }
+
     pub fn largest_rho(&self) -> f64 {
         self.samples.iter().fold(0.0, |largest, sample| sample.rho.max(largest))
     }

@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use super::step_size;
 use crate::exact::{Projected, Sparse};
-use crate::input::{Fields, Label, Number, Result};
+use crate::input::{Fields, Label, Number, Result, limits};
 use crate::learn::engine::{ByStep, Notes, Stepwise};
 use crate::learn::evaluation::{Description, Problem};
 use crate::learn::{Algorithm, Goal, Learner, Sampler, Sampling, Setup};
 use crate::model::check_ends;
 use crate::random::{self, Generator};
+use crate::text::{count, plural, short};
 
 pub static MONTE_CARLO: Algorithm = Algorithm {
     key: "monte-carlo",
@@ -88,7 +89,7 @@ impl Stepwise for Trial {
         waiting.push((outcome as u32, 0.0));
         self.descent.last = None;
         let ended = self.problem.samples[outcome].discount == 0.0;
-        if !ended && waiting.len() < horizon.saturating_mul(2) {
+        if !ended && waiting.len() < horizon.saturating_add(horizon / 4 + 1) {
             return;
         }
         let mut later = 0.0;
@@ -97,7 +98,7 @@ impl Stepwise for Trial {
             later = sample.rho * (sample.reward + sample.discount * later);
             *sampled = later;
         }
-        let known = if ended { waiting.len() } else { horizon };
+        let known = waiting.len() - if ended { 0 } else { horizon };
         for &(outcome, target) in &waiting[..known] {
             self.descent.step(&self.problem, outcome as usize, target, rate);
         }
@@ -121,13 +122,23 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let paths = (problem.sampling != Sampling::Trajectory).then(|| Sampler::path(mdp, &problem.behavior, &mdp.start));
     let horizon =
         if mdp.gamma < 1.0 { (libm::log(NEGLIGIBLE) / libm::log(mdp.gamma)) as usize + 1 } else { usize::MAX };
-    let length = crate::exact::horizon(mdp, &problem.behavior);
-    let (nanoseconds, note) = match paths {
-        Some(_) => (
-            20.0 + 40.0 * length,
-            "Monte Carlo rolls each sampled step out to a whole return, so it sees more transitions than its steps say.",
-        ),
-        None => (30.0, "Monte Carlo learns from a step only once that step's return is known."),
+    let length = crate::exact::discounted_length(mdp, &problem.behavior);
+    let (nanoseconds, note) = if paths.is_some() {
+        let rollout = (-libm::log(FAINT) + 1.0) * length;
+        if rollout * setup.steps() as f64 > limits::SAMPLES as f64 {
+            let (each, limit) = (short(rollout), count(limits::SAMPLES));
+            let cause = format!(
+                "each step rolls out up to {each} samples, which passes the limit of {limit} a trial; lower the steps or γ"
+            );
+            return Err(run.field.error(cause));
+        }
+        (
+            20.0 + 10.0 * rollout,
+            "rolls each sampled step out to a whole return, so it sees more transitions than its steps say".into(),
+        )
+    } else {
+        let endless = if mdp.gamma < 1.0 { format!(", or {} later", plural(horizon, "step")) } else { String::new() };
+        (20.0, format!("learns from a step only once its return is known: when the episode ends{endless}"))
     };
     let (shared, paths) = (problem.clone(), paths.map(Arc::new));
     let begin = move |weights, random| -> Box<dyn Stepwise> {
@@ -143,6 +154,6 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let projection = Projected::new(&problem.features, &problem.distribution, &nothing);
     let fixed_point = Some(projection.solve(&problem.model.truth.value, 0.0));
     let description = Description::new(MONTE_CARLO.name, Arc::new(method));
-    Description { fixed_point, stable_off_policy: true, note: Some(note), ..description }
+    Description { fixed_point, stable_off_policy: true, note: Some(format!("Monte Carlo {note}.")), ..description }
         .into_learner(problem, run, setup)
 }
