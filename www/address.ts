@@ -2,6 +2,8 @@
 
 /** Safari allows a page only 100 history changes in 30 seconds. */
 const INTERVAL_MS = 350;
+/** So many may come at once, so that only a drag ever waits. */
+const BURST = 10;
 /** Firefox refuses a history entry of more than 16 MB. */
 const MOST_KEPT = 7_000_000;
 
@@ -18,6 +20,8 @@ export class Address {
   #kept = Address.#read();
   #dirty = false;
   #timer: number | undefined;
+  /** When the next change is due. It lags behind the clock while changes are few. */
+  #due = -Infinity;
 
   /** `onChange` hears of a link that was pasted or edited, and of Back and Forward. */
   constructor(onChange: () => void) {
@@ -26,7 +30,6 @@ export class Address {
       onChange();
     });
     addEventListener("beforeunload", (event) => {
-      this.#flush();
       if (!this.#fits()) event.preventDefault();
     });
   }
@@ -39,21 +42,26 @@ export class Address {
     return this.#kept;
   }
 
-  /** Only another experiment altogether deserves a history entry. Edits replace the current one. */
-  write(fragment: string, text: string | undefined, isNewExperiment: boolean): void {
-    if (isNewExperiment && fragment !== this.#fragment) {
-      this.#flush();
-      history.pushState(null, "", addressOf(fragment));
-      this.#kept = {};
-    }
+  /** Adds a history entry. Most edits do not deserve one. */
+  push(fragment: string, keepsDraft: boolean): void {
+    if (fragment === this.#fragment && fragment !== "") return;
+    this.#flush();
+    history.pushState(null, "", addressOf(fragment));
+    [this.#kept, this.#dirty] = [keepsDraft ? this.#kept : {}, true];
+  }
+
+  write(fragment: string, text: string | undefined): void {
     this.#fragment = fragment;
     this.keep({ text });
   }
 
   keep(changes: Kept): void {
-    this.#kept = { ...this.#kept, ...changes };
-    this.#dirty = true;
-    if (this.#timer === undefined) this.#flush();
+    const { text, draft } = this.#kept;
+    this.#kept = { text, draft, ...changes };
+    this.#dirty ||= this.#kept.text !== text || this.#kept.draft !== draft || this.#fragment !== location.hash;
+    const wait = this.#due - performance.now();
+    if (wait <= 0) this.#flush();
+    else this.#timer ??= setTimeout(() => this.#flush(), wait);
   }
 
   #fits(): boolean {
@@ -66,7 +74,7 @@ export class Address {
     if (!this.#dirty) return;
     history.replaceState(this.#fits() ? this.#kept : null, "", addressOf(this.#fragment));
     this.#dirty = false;
-    this.#timer = setTimeout(() => this.#flush(), INTERVAL_MS);
+    this.#due = Math.max(this.#due, performance.now() - BURST * INTERVAL_MS) + INTERVAL_MS;
   }
 }
 

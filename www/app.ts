@@ -2,7 +2,7 @@
 import { Editor } from "./editor";
 import { darkScheme } from "./figure";
 import { Helper } from "./helper";
-import { lessons, type Action, type Lesson, type Panel } from "./pkg/tdlab";
+import { lessons, type Action, type Edit, type Lesson, type Panel } from "./pkg/tdlab";
 import type { Session } from "./session";
 
 export type Dialog = "lessons" | "share" | "code" | "export" | "keys";
@@ -43,8 +43,18 @@ export class App {
   }
 
   act(action: Action): void {
-    if (action.kind === "edit") this.session.edit(action.what);
-    else this.editor.change(action.what);
+    if (action.kind === "change") this.editor.change(action.what);
+    else if (action.what.every(({ path }) => path.startsWith("/view/"))) this.session.edit(action.what);
+    else this.session.ask({ edits: action.what, origin: "jump" });
+  }
+
+  /** Where the user's own changes leave no place for it, it starts from the lesson as it was. */
+  tryOut(edits: Edit[]): void {
+    const { session } = this;
+    const lesson = session.opened?.form.lesson;
+    session.submit({ edits, origin: "jump" }).catch(() => {
+      if (lesson) session.ask({ text: `#lesson=${lesson}`, edits, origin: "jump" });
+    });
   }
 
   openLesson(key: string): void {

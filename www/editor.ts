@@ -1,10 +1,19 @@
 // The editor's memory: the draft while it is refused, and the way back. Rust does each change.
 import { Refusal } from "./helper";
 import type { Change, Edit, Grid, Problem, Worksheet } from "./pkg/tdlab";
-import type { Request, Session } from "./session";
+import { replacesAll, type Request, type Session } from "./session";
 
 /** Of all the texts that undoing can go back to. */
 const MOST_CHARACTERS = 60_000_000;
+
+/** What the sidebar can replace, and Undo brings back. */
+const TABLES = /^\/model\/(policy|behavior|features|square_features)$/;
+
+/** An earlier or later experiment, and what the page's other controls have changed since. Undo leaves that be. */
+interface Snapshot {
+  text: string;
+  edits: Edit[];
+}
 
 export class Editor {
   sheet: Worksheet | undefined;
@@ -13,12 +22,10 @@ export class Editor {
   problem: Problem | undefined;
   /** A model that does not pass the checks yet. The last good one runs meanwhile. */
   draft: string | undefined;
-  readonly past: string[] = [];
-  readonly future: string[] = [];
+  readonly past: Snapshot[] = [];
+  readonly future: Snapshot[] = [];
 
   readonly #session: Session;
-  /** What the page's other controls have changed since the draft was refused. */
-  #edits: Edit[] = [];
   #work: Promise<void> = Promise.resolve();
   #pending = 0;
   /** A slider's latest position, until its turn comes. */
@@ -28,7 +35,7 @@ export class Editor {
 
   constructor(session: Session) {
     this.#session = session;
-    session.onOpen = (request) => this.#follow(request);
+    session.onOpen = (request, before) => this.#follow(request, before);
   }
 
   get isBusy(): boolean {
@@ -79,25 +86,26 @@ export class Editor {
   }
 
   #remember(text: string): void {
-    this.past.push(text);
+    this.past.push({ text, edits: [] });
     this.future.length = 0;
-    while (this.past.length > 1 && this.past.reduce((sum, { length }) => sum + length, 0) > MOST_CHARACTERS)
+    while (this.past.length > 1 && this.past.reduce((sum, { text }) => sum + text.length, 0) > MOST_CHARACTERS)
       this.past.shift();
   }
 
-  #travel(from: string[], to: string[]): void {
+  #travel(from: Snapshot[], to: Snapshot[]): void {
     this.#enqueue(async () => {
-      const text = from.pop();
-      if (text === undefined) return;
-      to.push(this.#current());
+      const snapshot = from.pop();
+      if (!snapshot) return;
+      to.push({ text: this.#current(), edits: [] });
       this.#slidLine = undefined;
-      await this.#open(text);
+      await this.#open(await this.#rebased(snapshot));
       await this.#revise();
     });
   }
 
   #enqueue(task: () => Promise<unknown>): void {
     this.#pending++;
+    this.#session.changed();
     this.#work = this.#work
       .then(task)
       .catch((reason: unknown) => {
@@ -113,9 +121,7 @@ export class Editor {
   /** Brings the sheet up to date. Gives the new draft, if `change` makes one. */
   async #revise(change?: Change): Promise<string> {
     const revision = { change, selected: this.sheet?.selected ?? 0, grid: this.grid };
-    const { text, sheet, sketch } = await this.#session.keeper.call((lab) =>
-      lab.revise(this.draft, JSON.stringify(this.#edits), revision),
-    );
+    const { text, sheet, sketch } = await this.#session.keeper.call((lab) => lab.revise(this.draft, revision));
     this.sheet = sheet;
     this.#session.stage?.sketch(Uint8Array.from(sketch));
     return text;
@@ -131,21 +137,32 @@ export class Editor {
   }
 
   #setDraft(draft: string | undefined, problem: Problem | undefined): void {
-    [this.draft, this.problem, this.#edits] = [draft, problem, []];
+    [this.draft, this.problem] = [draft, problem];
     this.#session.address.keep({ draft });
   }
 
-  #follow({ origin, text, edits }: Request): void {
+  #rebased({ text, edits }: Snapshot): Promise<string> {
+    return this.#session.keeper.call((lab) => lab.rebased(text, JSON.stringify(edits)));
+  }
+
+  /** `before` is the experiment that the request replaced. */
+  #follow(request: Request, before: string): void {
+    const { origin, edits } = request;
     if (origin === "editor") return;
-    const { draft: kept } = this.#session.address.kept;
-    if (origin === "address" && kept !== undefined) {
-      this.#enqueue(() => this.#open(kept));
-    } else if (text !== undefined || origin === "jump") {
-      // Another experiment takes the draft's place, but Undo still leads back to it.
-      if (this.draft !== undefined) this.#remember(this.draft);
-      [this.draft, this.problem, this.#edits] = [undefined, undefined, []];
-    } else if (this.draft !== undefined) {
-      this.#edits.push(...edits);
+    if (replacesAll(request)) {
+      // The draft stays with the last experiment's history entry, and comes back with it.
+      [this.draft, this.problem, this.past.length, this.future.length] = [undefined, undefined, 0, 0];
+      const { draft: kept } = this.#session.address.kept;
+      if (origin === "address" && kept !== undefined) this.#enqueue(() => this.#open(kept));
+    } else {
+      const lasting = edits.filter(({ path }) => !path.startsWith("/model/") || path === "/model/gamma");
+      if (edits.some(({ path }) => TABLES.test(path))) this.#remember(this.draft ?? before);
+      for (const snapshot of [...this.past, ...this.future]) snapshot.edits.push(...lasting);
+      if (this.draft !== undefined) {
+        this.#enqueue(async () => {
+          if (this.draft !== undefined) this.#setDraft(await this.#rebased({ text: this.draft, edits }), this.problem);
+        });
+      }
     }
     if (this.#session.opened?.form.tab === "edit") this.#enqueue(() => this.#revise());
   }

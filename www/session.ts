@@ -22,6 +22,11 @@ export interface Request {
   workers?: number;
 }
 
+/** Whether it brings another experiment altogether. */
+export function replacesAll({ text, edits }: Request): boolean {
+  return text !== undefined || edits.some(({ path }) => path === "");
+}
+
 interface Waiting {
   request: Request;
   settle: (outcome: Promise<Playback>) => void;
@@ -37,8 +42,8 @@ export class Session extends EventTarget {
   failure: { problem: Problem; request: Request } | undefined;
   /** What the last file was understood as, until that is dismissed. */
   imported: Opened | undefined;
-  /** Hears of each request that was good. */
-  onOpen: ((request: Request) => void) | undefined;
+  /** Hears of each request that was good, and of the experiment before it. */
+  onOpen: ((request: Request, before: string) => void) | undefined;
 
   readonly module: WebAssembly.Module;
   readonly keeper: Helper;
@@ -93,7 +98,7 @@ export class Session extends EventTarget {
 
   dismiss(): void {
     this.failure = undefined;
-    this.#writeAddress(false);
+    this.#writeAddress();
   }
 
   /** Runs the same experiment again, on the same draws. */
@@ -145,7 +150,8 @@ export class Session extends EventTarget {
 
   async #open(request: Request): Promise<Playback> {
     const { edits, origin } = request;
-    const text = request.text ?? this.opened?.text ?? firstExperiment();
+    const before = this.opened?.text ?? firstExperiment();
+    const text = request.text ?? before;
     const afresh = origin === "replay" || origin === "script" || !this.playback;
     const [opened, scene] = await this.keeper.call((lab) =>
       Promise.all([lab.open(text, JSON.stringify(edits), afresh), lab.scene().catch(() => new Uint8Array())]),
@@ -156,24 +162,22 @@ export class Session extends EventTarget {
     [this.opened, this.failure] = [opened, undefined];
     if (request.text !== undefined || origin === "jump") this.imported = origin === "file" ? opened : undefined;
     if (rerun || !this.playback) this.playback = this.#start(stage, opened, request);
-    this.onOpen?.(request);
+    this.onOpen?.(request, before);
     this.keeper
       .call((lab) => lab.link())
       .then((fragment) => {
         this.fragment = fragment;
         // A refused link stays in the address bar, where it can be corrected.
-        if (this.failure?.request.origin !== "address") this.#writeAddress(origin === "jump" || origin === "file");
+        if (this.failure?.request.origin !== "address") this.#writeAddress(request);
       })
       .catch((reason: unknown) => this.crash(reason));
     return this.playback;
   }
 
-  #writeAddress(isNewExperiment: boolean): void {
-    this.address.write(
-      this.fragment ?? "",
-      this.fragment === undefined ? this.opened?.text : undefined,
-      isNewExperiment,
-    );
+  #writeAddress(request?: Request): void {
+    const fragment = this.fragment ?? "";
+    if (request?.origin === "jump" || request?.origin === "file") this.address.push(fragment, !replacesAll(request));
+    this.address.write(fragment, this.fragment === undefined ? this.opened?.text : undefined);
     this.changed();
   }
 

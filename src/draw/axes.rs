@@ -91,7 +91,7 @@ impl Scale {
         if !self.logarithmic {
             return (significant(if tick.abs() > 1e-9 * (self.to - self.from) { tick } else { 0.0 }, 5), None);
         }
-        if self.from > 0.9 && self.to < 110.0 {
+        if self.from > 0.09 && self.to < 110.0 && self.to < 101.0 * self.from {
             return (significant(tick, 2), None);
         }
         let exponent = (self.warp(tick) + 1e-9).floor();

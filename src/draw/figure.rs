@@ -214,7 +214,9 @@ impl Figure {
 
     /// A rectangle with round corners.
     pub fn slab(&mut self, rect: Rect, radius: f64, color: Color) {
-        let radius = radius.min(rect.width() / 2.0).min(rect.height() / 2.0);
+        let radius = Some(radius.min(rect.width() / 2.0).min(rect.height() / 2.0))
+            .filter(|&radius| radius >= 2.0)
+            .unwrap_or(0.0);
         let (left, top, right, bottom) =
             (rect.left + radius, rect.top + radius, rect.right - radius, rect.bottom - radius);
         let (centers, turns) =

@@ -109,7 +109,7 @@ impl<'a> Promises<'a> {
     fn ratio(&self, overlay: &Overlay) -> Option<String> {
         let simulated = self.simulated(overlay);
         let ratio = overlay.values[simulated.len().checked_sub(1)?] / simulated[simulated.len() - 1].1;
-        ratio.is_finite().then(|| format!("{} times the data", significant(ratio, 2)))
+        ratio.is_finite().then(|| format!("{} × the data", significant(crate::text::round_to(ratio, 2), 2)))
     }
 
     /// The theorems' names, for a legend where there is no room for labels.

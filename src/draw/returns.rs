@@ -80,7 +80,12 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
             (Room::new(figure.bounds), Font::new(if is_learned { color } else { theme.ink }, 12.0).bold());
         room.write(figure, [point(axes.frame.left, top + 9.0)], &bold.fitted(&title, axes.frame.width()), bold);
         let tail = format!("worst 5%: {} or less", short(histogram.tail[0]));
-        room.write(figure, [point(axes.frame.right, top + 9.0)], &tail, Font { color: theme.danger, ..font.right() });
+        let mut write = |text: &str| {
+            room.write(figure, [point(axes.frame.right, top + 9.0)], text, Font { color: theme.danger, ..font.right() })
+        };
+        if !write(&tail) {
+            write(&format!("5% ≤ {}", short(histogram.tail[0])));
+        }
         sentences.push(format!("{title}; {tail}."));
         let mut line = axes.frame.bottom + WHISKER / 2.0;
         if stage.is_revealed() {

@@ -127,7 +127,7 @@ fn draw_lines(stage: &Stage, figure: &mut Figure, sweep: &Sweep, title: &str) ->
     let (mut labels, mut any_diverged) = (Vec::new(), false);
     for (run, findings) in all.iter().enumerate() {
         let (color, cells) = (theme.learner(run), (0..findings.len()).collect::<Vec<_>>());
-        let mut end = None;
+
         for stretch in cells.split(|&cell| findings[cell].value().is_none()) {
             let trace = |read: &dyn Fn(f64, &Statistics) -> Option<f64>| {
                 let at = |&cell: &usize| {
@@ -142,7 +142,7 @@ fn draw_lines(stage: &Stage, figure: &mut Figure, sweep: &Sweep, title: &str) ->
             let [low, high] = [0, 1].map(|side| trace(&|_, found| Some(found.band(scene.view.band)?[side])));
             axes.band(figure, &low, &high, color.faded(0.15));
             let centers = trace(&|value, _| Some(value));
-            end = axes.line(figure, &centers, Pen::new(color, 2.0)).or(end);
+            axes.line(figure, &centers, Pen::new(color, 2.0));
             let spots = centers
                 .iter()
                 .map(|at| axes.at(at.0, at.1))
@@ -153,10 +153,11 @@ fn draw_lines(stage: &Stage, figure: &mut Figure, sweep: &Sweep, title: &str) ->
             figure.cross(point(axes.at(axis.values[cell], 1.0).x, axes.frame.top + 6.0 + 9.0 * run as f64), 3.0, color);
             any_diverged = true;
         }
-        if let Some(((cell, value), end)) = best(stage, findings).zip(end) {
+        if let Some((cell, value)) = best(stage, findings) {
             let spot = axes.at(axis.values[cell], value);
             figure.ring(point(spot.x, spot.y.clamp(axes.frame.top, axes.frame.bottom)), 6.5, Pen::new(color, 1.75));
             let details = vec![format!("best at {}", short(axis.values[cell]))];
+            let end = point(axes.frame.right, spot.y.clamp(axes.frame.top, axes.frame.bottom));
             labels.push(EndLabel { end, color, name: scene.runs[run].label.clone(), details });
         }
     }

@@ -32,7 +32,7 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
     let axes = Axes::within(area, Scale::log(1.0, stage.scene.steps() as f64), Scale::around(values.chain(limits)));
     let some = if stride > 1 { format!(", one in {stride}") } else { String::new() };
     let dotted = if stage.is_revealed() { "; fixed points are dotted" } else { "" };
-    axes.draw(figure, "steps", &format!("Weights of {}{some}{dotted}", shown.label));
+    axes.draw(figure, "steps", &format!("Weights of {}{some}{dotted}", stage.whose()));
     let mut labels = Vec::new();
     for (&i, (pen, name)) in drawn.iter().zip(keys) {
         if stage.is_revealed() {

@@ -33,6 +33,11 @@ impl Projected {
         Self { basis, indicators: features.are_indicators(), project, onward }
     }
 
+    /// The weights whose values are nearest to these, by least squares.
+    pub fn nearest(features: &Features, distribution: &[f64], values: &[f64]) -> Vec<f64> {
+        Self::new(features, distribution, &Sparse::diagonal(&vec![0.0; values.len()])).solve(values, 0.0)
+    }
+
     /// TD(λ)'s fixed point. With K = (I − γλP)⁻¹, it solves the same equation for (1 − λ) γ K P and y = K r₁.
     pub fn traced_fixed_point(features: &Features, distribution: &[f64], chain: &Chain, lambda: f64) -> Vec<f64> {
         let resolvent = Resolvent::new(chain.p.scale_rows(|_| chain.gamma * lambda));

@@ -54,5 +54,6 @@ pub fn read(value: &Value) -> Result<Imported> {
     let mut imported =
         Imported::foreign("Gymnasium's P", rows, Some(by_state.into_iter().map(|entry| entry.0).collect()));
     imported.remarks.push("P does not say where episodes start; the editor sets that.".into());
+    imported.sampling = "uniform";
     Ok(imported)
 }

@@ -28,11 +28,20 @@ pub struct Imported {
     /// Whatever else was decided for the user, in whole sentences.
     pub remarks: Vec<String>,
     pub offers: Vec<Remedy>,
+    /// For the learners that it is given. Uniform sampling reaches every state, wherever episodes really start.
+    sampling: &'static str,
 }
 
 impl Imported {
     pub fn own(document: Document) -> Self {
-        Self { document, format: "a TD Lab file", is_foreign: false, remarks: Vec::new(), offers: Vec::new() }
+        Self {
+            document,
+            format: "a TD Lab file",
+            is_foreign: false,
+            remarks: Vec::new(),
+            offers: Vec::new(),
+            sampling: "iid",
+        }
     }
 
     /// `states` is their order, where the format has one.
@@ -45,7 +54,7 @@ impl Imported {
     /// A model with no learners gets two to show it off.
     pub fn with_learners(mut self) -> Self {
         if self.document.tree.get("model").is_some() && self.document.tree.get("runs").is_none() {
-            let learner = |average: &str| json!({ "algorithm": "mv-td", "step": 0.1, "average": average });
+            let learner = |average: &str| json!({ "algorithm": "mv-td", "step": 0.1, "average": average, "sampling": self.sampling });
             self.document.tree["runs"] = json!([learner("none"), learner("tail")]);
             // A state needs many visits, so more states get more steps and fewer trials.
             let rows = self.document.rows.as_ref().map_or(0, |rows| rows.len());

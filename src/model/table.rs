@@ -65,7 +65,7 @@ pub fn index(rows: &[Row], order: &Field, gamma: f64, has_features: impl Fn(&str
 
 fn state_order(rows: &[Row], order: &Field) -> Result<IndexSet<String>> {
     if rows.is_empty() {
-        return Err(Error::new(PLACE, "there are no rows"));
+        return Err(Error::new(PLACE, "there are no rows yet; give a state an action"));
     }
     if order.value.is_null() {
         let names: IndexSet<&String> =

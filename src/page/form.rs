@@ -123,6 +123,9 @@ fn another(plan: &Plan) -> Value {
 
 fn preset_control(plan: &Plan) -> Control {
     let (mut options, mut selected) = (Vec::new(), None);
+    // What an author has hidden stays hidden on another model.
+    let kept =
+        ["concealed", "hide"].map(|key| Edit::set(format!("/view/{key}"), plan.document.tree["view"][key].clone()));
     let given = &plan.document.tree["model"];
     for preset in PRESETS {
         for (index, (name, opening)) in preset.openings().into_iter().enumerate() {
@@ -131,7 +134,7 @@ fn preset_control(plan: &Plan) -> Control {
             if plan.model.preset.is_some_and(|own| own.key == preset.key) && (index == 0 || is_it) {
                 selected = Some(options.len());
             }
-            options.push(Pick::setting(name, "", opening));
+            options.push(Pick { name: name.into(), edits: [&[Edit::set("", opening)], &kept[..]].concat() });
         }
     }
     options.extend(selected.is_none().then(|| Pick { name: "Your model".into(), edits: Vec::new() }));

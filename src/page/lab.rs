@@ -89,12 +89,9 @@ impl Lab {
         Ok((Arc::new(Plan::following(&document, self.plan.as_deref())?), imported))
     }
 
-    /// The editor's draft after a change. Without a `draft` it starts from the experiment that is open. `edits`
-    /// are those that the page's other controls have made since.
-    pub fn draft(&self, draft: Option<&str>, edits: &[Edit], change: Option<Change>) -> Result<(Draft, Option<usize>)> {
+    /// The editor's draft after a change. Without a `draft` it starts from the experiment that is open.
+    pub fn draft(&self, draft: Option<&str>, change: Option<Change>) -> Result<(Draft, Option<usize>)> {
         let mut draft = draft.map_or_else(|| Ok(Draft::of(self.plan()?)), Draft::read)?;
-        // One that names a run that the draft lacks has nothing to change.
-        edits.iter().for_each(|edit| drop(edit.apply(&mut draft.tree)));
         let selected = change.map(|change| draft.apply(change)).transpose()?.flatten();
         Ok((draft, selected))
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::draw::graph::Graph;
 use crate::experiment::{Plan, Run, Sweep, View};
 use crate::learn::actor_critic::{ActorCritic, Objective};
-use crate::learn::evaluation::Evaluator;
+use crate::learn::evaluation::{Evaluator, Problem};
 use crate::learn::{Curve, Estimate, Goal};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,8 +41,15 @@ pub struct Shown {
     /// Where an evaluator's weights should go, and how many of them are the value's.
     pub limit: Vec<f64>,
     pub value_weights: usize,
+    /// By state: whether it has a weight to itself that no sample ever moves. Empty for an actor.
+    pub unlearned: Vec<bool>,
     /// With two weights: where the MSPBE is least, and its Hessian's three entries.
     pub bowl: Option<([f64; 2], [f64; 3])>,
+}
+
+fn unlearned(problem: &Problem) -> Vec<bool> {
+    let is_tabular = problem.features.are_tabular();
+    problem.distribution.iter().map(|&weight| is_tabular && weight == 0.0).collect()
 }
 
 impl Shown {
@@ -63,6 +70,7 @@ impl Shown {
             first: learner.first_estimate(),
             objective: run.learner_as::<ActorCritic>().map(|actor| actor.recipe.objective),
             value_weights: evaluator.as_ref().map_or(0, |evaluator| evaluator.problem.features.width()),
+            unlearned: evaluator.as_ref().map(|evaluator| unlearned(&evaluator.problem)).unwrap_or_default(),
             limit: evaluator.map(|evaluator| evaluator.limit.clone()).unwrap_or_default(),
             bowl,
         }

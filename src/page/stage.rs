@@ -166,7 +166,18 @@ impl Stage {
 
     /// A frame's estimate for the trial on show, or for all.
     pub fn estimate_in<'a>(&self, frame: &'a Frame) -> &'a Estimate {
-        self.scene.view.trial.and_then(|trial| frame.watched.get(trial)).unwrap_or(&frame.estimate)
+        self.trial().and_then(|trial| frame.watched.get(trial)).unwrap_or(&frame.estimate)
+    }
+
+    /// The trial on show. Single steps are the first one's.
+    pub fn trial(&self) -> Option<usize> {
+        self.playhead.walked_step().map(|_| 0).or(self.scene.view.trial)
+    }
+
+    /// The run on show and its trial, in words.
+    pub fn whose(&self) -> String {
+        let which = self.trial().map_or("mean of all trials".into(), |trial| format!("trial {}", trial + 1));
+        format!("{}, {which}", self.scene.runs[self.scene.view.run].label)
     }
 
     /// What a run believes at the moment on show.

@@ -76,7 +76,11 @@ impl Stage {
     }
 
     fn returns_table(&self) -> Table {
-        let caption = "The mean and the deviation are exact. The tail is from the sampled returns.";
+        let caption = if self.is_revealed() {
+            "The mean and the deviation are exact. The tail is from the sampled returns."
+        } else {
+            "These are hidden until you press Reveal."
+        };
         let mut table =
             Table::new(caption, &["Policy", "Mean", "Deviation", "5th percentile", "Mean of worst 5%", "Samples"]);
         for row in self.insights.returns.iter().filter(|_| self.is_revealed()).flat_map(|returns| &returns.histograms) {
@@ -100,7 +104,7 @@ impl Stage {
         let (shown, now) = (&self.scene.runs[self.scene.view.run], &self.estimate(self.scene.view.run).weights);
         let columns = if self.is_revealed() { 3 } else { 2 };
         let mut table = Table::new(
-            &format!("The weights of {}.", shown.label),
+            &format!("The weights of {}.", self.whose()),
             &["Weight", "First", "Now", "Fixed point"][..=columns],
         );
         let names = weight_names(

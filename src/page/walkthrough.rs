@@ -9,7 +9,7 @@ use super::scene::weight_names;
 use crate::experiment::{Plan, Run};
 use crate::input::{Error, Result};
 use crate::learn::actor_critic::{Actor, ActorCritic, Iteration};
-use crate::learn::evaluation::{Evaluator, Update, Walker};
+use crate::learn::evaluation::{Average, Evaluator, Update, Walker};
 use crate::learn::{Estimate, Learner};
 use crate::random;
 use crate::text::{count, significant};
@@ -81,7 +81,12 @@ fn of_evaluator(run: &Run, mut walker: Walker, step: u64) -> Walkthrough {
             &mdp.states[outcome.next],
             if outcome.goes_on { "" } else { " The return ends, so g = 0." },
         );
-        update.text(&format!("From {from}{action} to {to}, with reward {}.{end}", significant(outcome.reward, 4)));
+        let raw = if evaluator.average == Average::None {
+            ""
+        } else {
+            " This moves the iterate; the graph shows its average."
+        };
+        update.text(&format!("From {from}{action} to {to}, with reward {}.{end}{raw}", significant(outcome.reward, 4)));
         work_out(&mut update, run.algorithm.formulas, &notes);
     }
     let mut moved = Section::new("Weights");
@@ -108,7 +113,7 @@ fn of_evaluator(run: &Run, mut walker: Walker, step: u64) -> Walkthrough {
 fn of_actor(run: &Run, learner: &ActorCritic, mut actor: Actor, step: u64) -> Walkthrough {
     (1..step).for_each(|_| drop(actor.iterate()));
     let (before, mdp, recipe) = (actor.logits.clone(), &learner.start.model.mdp, &learner.recipe);
-    let Iteration { direction, verdicts, slope, lambda, stride } = actor.iterate();
+    let Iteration { direction, verdicts, slope, lambda, step: size, scale } = actor.iterate();
     let objectives = verdicts.map(|verdict| verdict.mean - lambda * verdict.variance());
 
     let mut update = Section::new(&format!("{}, trial 1, iteration {}", run.label, count(step)));
@@ -129,7 +134,9 @@ fn of_actor(run: &Run, learner: &ActorCritic, mut actor: Actor, step: u64) -> Wa
         ("p", recipe.perturbation),
         ("f+", objectives[0]),
         ("f−", objectives[1]),
-        ("stride", stride),
+        ("x", slope),
+        (if recipe.scaling { "scaled α" } else { "α" }, size),
+        ("√s", scale),
     ];
     // The first formula is in the table's header.
     work_out(&mut update, &run.algorithm.formulas[1..], &notes);

@@ -83,18 +83,21 @@ impl Lab {
     pub fn revise(
         &self,
         draft: Option<String>,
-        edits: &str,
         #[wasm_bindgen(unchecked_param_type = "Revision")] revision: JsValue,
     ) -> std::result::Result<JsValue, JsValue> {
         let Revision { change, selected, grid } = super::from_js(revision)?;
         let is_change = !matches!(change, None | Some(Change::Select { .. }));
-        let (draft, picked) = self.0.draft(draft.as_deref(), &read_edits(edits)?, change)?;
+        let (draft, picked) = self.0.draft(draft.as_deref(), change)?;
         let (sheet, sketch) = draft.show(picked.unwrap_or(selected), grid);
         Ok(to_js(&Revised {
             text: if is_change { draft.write() } else { String::new() },
             sheet,
             sketch: pack(&sketch),
         }))
+    }
+
+    pub fn rebased(&self, text: &str, edits: &str) -> Result<String> {
+        page::editor::rebased(text, &read_edits(edits)?)
     }
 
     #[wasm_bindgen(unchecked_return_type = "Edit[]")]

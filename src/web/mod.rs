@@ -34,10 +34,10 @@ fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> T {
     postcard::from_bytes(bytes).expect("we packed these bytes")
 }
 
-/// Reads `0.25`, `1/3` or `25%`.
+/// Reads `0.25`, `0,25`, `1/3` or `25%`.
 #[wasm_bindgen(js_name = parseNumber)]
 pub fn parse_number(text: &str) -> Option<f64> {
-    crate::text::parse_number(text)
+    crate::page::editor::typed(text).as_f64()
 }
 
 /// A seed that is short enough to read out.

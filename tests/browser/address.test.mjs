@@ -26,6 +26,13 @@ test("Back undoes a lesson's change", async (t) => {
   await page.getByText("diverged in 100 of 100").waitFor();
 });
 
+test("a lesson's change works after the learner it names is gone", async (t) => {
+  const page = await open(t, "#lesson=baird");
+  await press(page, "Remove TDC");
+  await press(page, "Place ρ in TDC as the textbook does");
+  await page.waitForURL(/#lesson=baird&runs.1.rho=textbook&v=1$/);
+});
+
 test("bad input names its place, and the last good experiment stays", async (t) => {
   const page = await open(t, "#preset=boyan&run=td&steps=100&v=1");
   const good = await description(page);

@@ -107,3 +107,26 @@ test("a half-finished edit is marked, survives a reload, and can be undone and r
   assert.equal(await box.inputValue(), "0.75");
   assert.equal((await run(page, await sharedLink(page))).runs[0].weights.length, 4);
 });
+
+test("other controls are kept through a draft, a reload and Undo", async (t) => {
+  const page = await open(t, "#preset=random-walk&run=td&steps=1000&view.tab=edit&v=1");
+  const values = (...names) =>
+    Promise.all(names.map((name) => page.getByRole("textbox", { name }).first().inputValue()));
+  await type(page, "Probability of left outcome 1", "0.5");
+  await type(page, "States", "9");
+  await type(page, "Step size", "0.3");
+  await page.reload();
+  await page.getByText("These sum to 0.5, not 1").waitFor();
+  assert.equal(await type(page, "Probability of left outcome 1", "1"), "done");
+  await type(page, "Reward of left outcome 1", "5");
+  await type(page, "Steps", "2,000");
+  await press(page, "Undo");
+  assert.deepEqual(await values("Step size", "Steps", "Reward of left outcome 1"), ["0.3", "2000", "0"]);
+
+  await page.getByLabel("Table", { exact: true }).selectOption("Features");
+  await type(page, "A, φ1", "7");
+  await page.getByLabel("Features", { exact: true }).first().selectOption("Fourier");
+  await settled(page);
+  await press(page, "Undo");
+  assert.deepEqual(await values("A, φ1"), ["7"]);
+});

@@ -43,3 +43,9 @@ fn bairds_start_has_its_known_errors() {
     let run = &run(&json!({ "model": { "preset": "baird" }, "runs": runs, "steps": 1, "trials": 1 }))[0];
     assert_close(&[at(run, "error", "mean", 1.0), at(run, "mspbe", "mean", 1.0)], &[5.318432, 26.177143], 1e-7);
 }
+
+#[test]
+fn baird_with_other_features_starts_from_the_same_values() {
+    let plan = plan(&json!({ "model": { "preset": "baird", "features": "tabular" }, "runs": [{ "algorithm": "td" }] }));
+    assert_close(&plan.runs[0].learner.first_estimate().value, &[3.0, 3.0, 3.0, 3.0, 3.0, 3.0, 12.0], 1e-12);
+}

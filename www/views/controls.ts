@@ -64,7 +64,9 @@ function numberControl(session: Session, control: Control, input: Kind<"number">
   const given = session.unconfirmed(control.path);
   const value = typeof given === "number" ? given : input.value;
   const typed = (event: Event): void => {
-    const text = valueOf(event).trim();
+    const text = valueOf(event)
+      .trim()
+      .replace(input.whole ? /[, ](?=\d{3}\b)/g : "", "");
     set(text === "" ? (input.optional ? "none" : null) : (parseNumber(text) ?? text));
   };
   return html`<div class="control number">
@@ -100,7 +102,12 @@ function numberControl(session: Session, control: Control, input: Kind<"number">
 /** A list on its own, named only for screen readers. */
 export function select(session: Session, { label, input }: Control): unknown {
   if (input.kind !== "pick") return nothing;
-  const choose = (event: Event): void => session.edit(input.options[Number(valueOf(event))]?.edits ?? []);
+  const choose = (event: Event): void => {
+    const edits = input.options[Number(valueOf(event))]?.edits ?? [];
+    // An option without edits is the user's own, such as a table. Back returns to it.
+    if (edits.length > 0 && input.options[input.selected]?.edits.length === 0) session.ask({ edits, origin: "jump" });
+    else session.edit(edits);
+  };
   // Until a choice is checked, the list keeps showing it.
   const selected = (index: number): unknown =>
     session.isChecking ? index === input.selected : live(index === input.selected);

@@ -7,7 +7,7 @@ import { dialog } from "./dialogs";
 import { icon, iconButton } from "./icons";
 import { figure, problemText, remedies, viewPicks } from "./parts";
 import { sidebar } from "./sidebar";
-import { tabs } from "./tabs";
+import { frontierCard, returnsCard, sweepCard, tabs } from "./tabs";
 import { transport, walkthrough } from "./transport";
 
 function header(app: App): TemplateResult {
@@ -66,7 +66,7 @@ function intro(app: App, form: Form): TemplateResult {
       ${form.concealed ? reveal : nothing}${form.lesson ? next : nothing}
     </div>
     ${session.imported ? imported(session) : html`<p>${form.about}</p>`}
-    ${form.tries.length > 0 ? html`<div class="actions tries">Try ${remedies(form.tries, ({ edits }) => session.ask({ edits, origin: "jump" }))}</div>` : nothing}
+    ${form.tries.length > 0 ? html`<div class="actions tries">Try ${remedies(form.tries, ({ edits }) => app.tryOut(edits))}</div>` : nothing}
   </div>`;
 }
 
@@ -96,12 +96,21 @@ function workspace(app: App, form: Form, progress: Progress): TemplateResult {
     <div class="picks">${viewPicks(session, ["curve", "center", "band", "axis"])}</div>
     ${figure(app, "convergence")}
   </section>`;
+  const usual = [unless("graph", graph), unless("plot", plot)];
+  // In large type only one row fits the screen, so it takes in the figures that the open tab is about.
+  const staged: Partial<Record<Form["tab"], unknown[]>> = {
+    frontier: [usual[0], frontierCard(app), returnsCard(app)],
+    sweep: [usual[1], sweepCard(app, form)],
+  };
+  const figures = (app.presenting && !progress.walking && staged[form.tab]) || usual;
+  // A link that opens paused needs its Play button, hidden or not.
+  const isStuck = session.playback?.status === "paused" && progress.shown === 0;
   return html`<main class=${form.tab}>
       <div class="stage">
         ${intro(app, form)}
-        <div class="figures">${unless("graph", graph)}${unless("plot", plot)}</div>
-        ${unless("transport", transport(app, progress))} ${walkthrough(app, progress)}
-        ${warnings(session, form, progress)}
+        <div class="figures">${figures}</div>
+        ${form.hidden.includes("transport") && !isStuck ? nothing : transport(app, progress)}
+        ${walkthrough(app, progress)} ${warnings(session, form, progress)}
       </div>
       ${tabs(app, form, progress)}
       <p class="source">${form.source}</p>

@@ -76,7 +76,7 @@ export function table({ header, rows, caption }: Table): TemplateResult {
           ([first, ...rest]) =>
             html`<tr>
               <th scope="row">${first}</th>
-              ${rest.map((cell) => html`<td>${cell}</td>`)}
+              ${rest.map((cell) => html`<td class=${cell.length > 26 ? "wordy" : nothing}>${cell}</td>`)}
             </tr>`,
         )}
       </tbody>

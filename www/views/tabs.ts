@@ -10,13 +10,21 @@ import { figure, fold, numbers, viewControls, viewPicks } from "./parts";
 type Content = (app: App, form: Form, progress: Progress) => unknown;
 
 const values: Content = (app) =>
-  html`<div class="split">
+  html`<div class="split even">
       <div class="card">${figure(app, "values")}</div>
       ${numbers(app, "values")}
     </div>
     ${fold(app, "The plot above, as a table", () => numbers(app, "convergence"))}`;
 
-const returnsCard = (app: App): TemplateResult =>
+export const frontierCard = (app: App): TemplateResult => html`<div class="card">${figure(app, "frontier")}</div>`;
+
+export const sweepCard = (app: App, form: Form): TemplateResult =>
+  html`<div class="card">
+    <div class="picks">${viewPicks(app.session, ["measure", ...(form.sweep[1]?.[1] ? ["run"] : [])])}</div>
+    ${figure(app, "sweep")}
+  </div>`;
+
+export const returnsCard = (app: App): TemplateResult =>
   html`<div class="card">
     <div class="picks">${viewPicks(app.session, ["state"])}</div>
     ${figure(app, "returns")}
@@ -42,10 +50,7 @@ const frontier: Content = (app, form, progress) => {
     Back to the learned policy
   </button>`;
   const sweep = html`<button @click=${() => session.edit(form.sweep_risk)}>Learn the whole frontier</button>`;
-  return html`<div class="split even risk">
-      <div class="card">${figure(app, "frontier")}</div>
-      ${returnsCard(app)}
-    </div>
+  return html`<div class="split even risk">${frontierCard(app)}${returnsCard(app)}</div>
     <div class="actions">
       ${form.sweep_risk.length > 0 ? sweep : nothing}
       <button @click=${() => evaluate().catch((reason: unknown) => session.crash(reason))}>Evaluate this policy</button>
@@ -92,10 +97,7 @@ const sweep: Content = (app, form, progress) =>
         ${form.sweep.map((axis) => html`<div class="axis">${controls(app.session, axis)}</div>`)}
         ${sweepStatus(app, progress)}
       </div>
-      <div class="card">
-        <div class="picks">${viewPicks(app.session, ["measure", ...(form.sweep[1]?.[1] ? ["run"] : [])])}</div>
-        ${figure(app, "sweep")}
-      </div>
+      ${sweepCard(app, form)}
     </div>
     ${fold(app, "The sweep, as a table", () => numbers(app, "sweep"))}`;
 

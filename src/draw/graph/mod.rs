@@ -29,6 +29,8 @@ struct Picture<'a> {
     /// By state. A negative variance has no standard deviation, and is `None`. A sketch has no numbers at all.
     numbers: Vec<Option<f64>>,
     range: (f64, f64),
+    /// By state, or empty.
+    unlearned: &'a [bool],
     /// The transition to light up: its choice and next state.
     lit: Option<(usize, usize)>,
     selected: Option<usize>,
@@ -40,6 +42,7 @@ impl Picture<'_> {
     fn fill(&self, figure: &Figure, state: usize) -> Color {
         let (least, most) = self.range;
         match self.numbers.get(state) {
+            _ if self.is_unlearned(state) => figure.theme.paper.mixed(figure.theme.grid, 0.55),
             None if !self.graph.nodes[state].is_end => figure.theme.ramp(0.25),
             Some(Some(number)) if !self.graph.nodes[state].is_end => {
                 figure.theme.ramp((number - least) / (most - least))
@@ -48,8 +51,15 @@ impl Picture<'_> {
         }
     }
 
+    fn is_unlearned(&self, state: usize) -> bool {
+        self.unlearned.get(state) == Some(&true) && !self.graph.nodes[state].is_end
+    }
+
     /// The state's number, as short as it takes to fit.
     fn number(&self, state: usize, fits: impl Fn(&str) -> bool) -> Option<String> {
+        if self.is_unlearned(state) {
+            return Some("?".into());
+        }
         let Some(number) = *self.numbers.get(state)? else { return Some("< 0".into()) };
         // What is nothing next to the colour scale reads better as 0 than as 3×10⁻⁹.
         let number = if number.abs() < 1e-3 * (self.range.1 - self.range.0) { 0.0 } else { number };
@@ -118,6 +128,7 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
         policy: if estimate.policy.is_empty() { &scene.truth.policy } else { &estimate.policy },
         lit: stage.walkthrough().and_then(|step| step.transition),
         selected: scene.view.state,
+        unlearned: &scene.runs[scene.view.run].unlearned,
         colored_actions: !graph.tiled && (2..=figure.theme.action_colors()).contains(&graph.actions.len()),
         graph,
         numbers,

@@ -52,6 +52,7 @@ pub fn draw_sketch(stage: &Stage, figure: &mut Figure) {
         graph: &graph,
         policy,
         numbers: Vec::new(),
+        unlearned: &[],
         range: (0.0, 1.0),
         lit: None,
         selected: Some(*selected),

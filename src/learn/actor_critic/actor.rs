@@ -19,8 +19,9 @@ pub struct Iteration {
     /// The estimated slope of the objective along Δ.
     pub slope: f64,
     pub lambda: f64,
-    /// The logits moved by this times Δ, before clipping.
-    pub stride: f64,
+    /// Before clipping, the logits moved by Δ · step · slope / scale.
+    pub step: f64,
+    pub scale: f64,
 }
 
 pub struct Actor {
@@ -92,13 +93,10 @@ impl Actor {
             (of_mean - lambda * (plus.second_moment - base.second_moment - 2.0 * base.mean * of_mean)) / p
         };
         let left = 1.0 - t / learner.iterations as f64;
-        let mut stride = recipe.step * if recipe.decay { left } else { 1.0 };
-        if recipe.scaling {
-            self.square_slope += (1.0 / (t + 1.0)).max(0.05) * (slope * slope - self.square_slope);
-            stride *= if self.square_slope > 0.0 { slope / self.square_slope.sqrt() } else { 0.0 };
-        } else {
-            stride *= slope;
-        }
+        let step = recipe.step * if recipe.decay { left } else { 1.0 };
+        self.square_slope += (1.0 / (t + 1.0)).max(0.05) * (slope * slope - self.square_slope);
+        let scale = if recipe.scaling { self.square_slope.sqrt() } else { 1.0 };
+        let stride = if scale > 0.0 { step * (slope / scale) } else { 0.0 };
         // Critics that overflowed have nothing to tell the actor, so its policy stays as it was.
         if stride.abs() < 1e200 {
             let kept = 1.0 - (recipe.pull * recipe.step * left * left).min(1.0);
@@ -111,7 +109,7 @@ impl Actor {
         if let Some((_, logits)) = self.chosen.as_mut().filter(|chosen| chosen.0 == self.iteration) {
             logits.clone_from(&self.logits);
         }
-        Iteration { direction, verdicts, slope, lambda, stride }
+        Iteration { direction, verdicts, slope, lambda, step, scale }
     }
 
     pub fn observe(&mut self) -> Observation {

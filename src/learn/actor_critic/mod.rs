@@ -37,7 +37,8 @@ pub static ACTOR_CRITIC: Algorithm = Algorithm {
             "x = \\frac{f(θ + p Δ) − f(θ − p Δ)}{2 p} \\text{ two-sided}",
             "x = \\frac{⟨f+⟩ − ⟨f−⟩}{2 × ⟨p⟩} = ⟨two-sided⟩",
         ),
-        ("θ ← θ + α x Δ", "θ ← θ + ⟨stride⟩ Δ"),
+        ("θ ← θ + α x Δ", "θ ← θ + ⟨α⟩ × ⟨x⟩ Δ"),
+        ("θ ← θ + α x Δ / \\sqrt{s} \\text{ scaled: s averages x²}", "θ ← θ + ⟨scaled α⟩ × ⟨x⟩ Δ / ⟨√s⟩"),
     ],
     build,
 };

@@ -132,7 +132,7 @@ fn read_initial(run: &mut Fields, problem: &Problem, fixed_point: &[f64]) -> Res
         Pick::setting("The fixed point", &field.path, "solution"),
     ];
     let (selected, mut weights) = match field.value {
-        serde_json::Value::Null => (0, of_preset.unwrap_or_default().to_vec()),
+        serde_json::Value::Null => (0, of_preset.unwrap_or_default()),
         word if word == "solution" => (1, fixed_point.to_vec()),
         _ => {
             options.push(Pick { name: "As given".into(), edits: Vec::new() });

@@ -203,12 +203,13 @@ impl Problem {
         outside
     }
 
-    /// A preset's first weights belong to its own features.
-    pub(super) fn preset_initial(&self) -> Option<&[f64]> {
-        let blueprint = &self.model.blueprint;
+    /// A preset's first weights belong to its own features. Other features start as near to the same values as they can.
+    pub(super) fn preset_initial(&self) -> Option<Vec<f64>> {
+        let (mdp, blueprint) = (&self.model.mdp, &self.model.blueprint);
         let initial = blueprint.initial.as_deref()?;
-        let own = Features::read(&self.model.mdp, &Field::root(&blueprint.keys["features"])).ok()?;
-        (own == *self.features).then_some(initial)
+        let own = Features::read(mdp, &Field::root(&blueprint.keys["features"])).ok()?;
+        let nearest = || Projected::nearest(&self.features, &mdp.uniform_distribution(), &own.table.apply(initial));
+        Some(if own == *self.features { initial.to_vec() } else { nearest() })
     }
 }
 

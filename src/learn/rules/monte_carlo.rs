@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::step_size;
-use crate::exact::{Projected, Sparse};
+use crate::exact::Projected;
 use crate::input::{Fields, Label, Number, Result, limits};
 use crate::learn::engine::{ByStep, Notes, Stepwise};
 use crate::learn::evaluation::{Description, Problem};
@@ -150,9 +150,7 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
         ByStep { begin: Box::new(begin), width, nanoseconds: nanoseconds + width as f64, numbers, stepper: None };
 
     // Without bootstrapping, the fixed point is the true value's projection onto the features.
-    let nothing = Sparse::diagonal(&vec![0.0; mdp.states.len()]);
-    let projection = Projected::new(&problem.features, &problem.distribution, &nothing);
-    let fixed_point = Some(projection.solve(&problem.model.truth.value, 0.0));
+    let fixed_point = Some(Projected::nearest(&problem.features, &problem.distribution, &problem.model.truth.value));
     let description = Description::new(MONTE_CARLO.name, Arc::new(method));
     Description { fixed_point, stable_off_policy: true, note: Some(format!("Monte Carlo {note}.")), ..description }
         .into_learner(problem, run, setup)

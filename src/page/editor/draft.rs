@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use crate::draw::graph::Graph;
 use crate::experiment::Plan;
-use crate::input::{Error, Field, Result};
+use crate::input::{Edit, Error, Field, Result};
 use crate::learn::Sampling;
 use crate::model::{Model, json_number};
 use crate::text::{parse_number, round_to};
@@ -35,6 +35,18 @@ pub fn typed(text: &str) -> Value {
         .split_once(',')
         .is_some_and(|(whole, rest)| rest.len() == 3 && !whole.trim_start_matches('-').starts_with('0'));
     parse_number(text).or(with_point.filter(|_| !is_ambiguous)).map_or_else(|| text.trim().into(), json_number)
+}
+
+/// An experiment's text, finished or not, with what the page's other controls have changed since it was written.
+pub fn rebased(text: &str, edits: &[Edit]) -> Result<String> {
+    let mut tree = read_tree(text)?;
+    // A model that is written out has no preset to change, and may lack a run that an edit names.
+    edits.iter().filter(|edit| !edit.path.starts_with("/model/preset")).for_each(|edit| drop(edit.apply(&mut tree)));
+    Ok(tree.to_string())
+}
+
+fn read_tree(text: &str) -> Result<Value> {
+    serde_json::from_str(text).map_err(|error| Error::new("draft", error.to_string()))
 }
 
 /// Scales chances to sum to `total`, evenly if they are all zero.
@@ -102,7 +114,7 @@ impl Draft {
 
     /// Reads what [`Draft::write`] wrote.
     pub fn read(text: &str) -> Result<Self> {
-        let mut tree: Value = serde_json::from_str(text).map_err(|error| Error::new("draft", error.to_string()))?;
+        let mut tree = read_tree(text)?;
         let mut take = |key: &str| {
             tree.get_mut("model")
                 .and_then(Value::as_object_mut)

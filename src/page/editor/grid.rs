@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::draft::{Draft, rescale, typed};
 use crate::experiment::{Document, read_model};
-use crate::input::{Edit, Error, Result, limits};
+use crate::input::{Error, Result, limits};
 use crate::model::json_number;
 
 pub const POLICIES: &[&str] = &["policy", "behavior"];
@@ -102,15 +102,15 @@ impl Draft {
         }
     }
 
-    /// Weights that were given one by one no longer fit once the features are more or fewer.
+    /// Weights that were given one by one follow the features, as those become more or fewer.
     pub(super) fn set_table(&mut self, grid: Grid, table: Map<String, Value>) {
         let width = |table: &Map<String, Value>| table.values().find_map(Value::as_array).map(Vec::len);
-        let old = std::mem::take(&mut self.tree["model"][grid.key()]);
-        if old["table"].as_object().and_then(width).is_some_and(|old| Some(old) != width(&table)) {
-            for run in 0..self.tree["runs"].as_array().map_or(0, Vec::len) {
-                if self.tree["runs"][run]["initial"].is_array() {
-                    drop(Edit::remove(format!("/runs/{run}/initial")).apply(&mut self.tree));
-                }
+        let new = width(&table).filter(|&new| Some(new) != width(&self.table(grid)));
+        if let Some((old, new)) = new.and_then(|new| Some((width(&self.table(Grid::Features))?, new))) {
+            let runs = self.tree["runs"].as_array_mut().into_iter().flatten().filter(|run| run["features"].is_null());
+            for weights in runs.filter_map(|run| run.get_mut("initial")?.as_array_mut()) {
+                weights.truncate(old);
+                weights.resize(if grid == Grid::Features { new } else { old }, 0.into());
             }
         }
         self.tree["model"][grid.key()] = json!({ "table": table });

@@ -8,6 +8,6 @@ mod grid;
 mod sheet;
 
 pub use change::Change;
-pub use draft::Draft;
+pub use draft::{Draft, rebased, typed};
 pub use grid::Grid;
 pub use sheet::{Sketch, Worksheet};
