@@ -1,22 +1,24 @@
 // Decides when the page is drawn, so that drawing neither lags a finger nor takes a core from the trials.
-import { HAS_SPARE_CORE } from "./session";
+
 import { render } from "lit-html";
 import type { App } from "./app";
 import { darkScheme, type FigureElement } from "./figure";
 import { reducedMotion } from "./playback";
+import { HAS_SPARE_CORE } from "./session";
 import { page } from "./views/page";
 
 /** While a run is under way, figures rest this many times as long as they took to paint. */
 const REST = 6;
 const CALM_MS = 1000;
-/** How often growing curves are drawn where that takes time from the trials. */
+/** The least time between drawings of growing curves, where they take time from the trials. */
 const CROWDED_MS = 160;
 
 export function keepDrawn(app: App, root: HTMLElement): void {
   const { session } = app;
   let [frame, timer, later, restUntil]: (number | undefined)[] = [];
 
-  let [drawnAt, hadCurves] = [0, false];
+  /** When the page was last drawn, and when it first had this run's curves. */
+  let [drawnAt, curvesAt]: [number, number?] = [0];
 
   const paint = (): void => {
     const start = performance.now();
@@ -29,7 +31,8 @@ export function keepDrawn(app: App, root: HTMLElement): void {
     clearTimeout(timer);
     clearTimeout(later);
     frame = undefined;
-    [drawnAt, hadCurves] = [performance.now(), (session.stage?.progress().computed ?? 0) > 0];
+    drawnAt = performance.now();
+    curvesAt = session.stage?.progress().computed ? (curvesAt ?? drawnAt) : undefined;
     document.documentElement.classList.toggle("presenting", app.presenting);
     render(page(app), root);
     const wait = session.status === "running" ? (restUntil ?? 0) - performance.now() : 0;
@@ -46,7 +49,10 @@ export function keepDrawn(app: App, root: HTMLElement): void {
     document.body.toggleAttribute("data-analysing", isAnalysing);
   });
   session.addEventListener("progress", () => {
-    const wait = !HAS_SPARE_CORE && hadCurves ? drawnAt + CROWDED_MS - performance.now() : 0;
+    // Time runs on a log axis, so the older a run is, the more slowly its curves grow.
+    const pause =
+      HAS_SPARE_CORE || curvesAt === undefined ? 0 : Math.min(CROWDED_MS + (drawnAt - curvesAt) / 2, CALM_MS);
+    const wait = drawnAt + pause - performance.now();
     clearTimeout(later);
     if (wait > 0) later = setTimeout(draw, wait);
     else frame ??= requestAnimationFrame(draw);

@@ -21,6 +21,8 @@ pub struct Scene {
     /// The chance of starting in each state.
     pub start: Vec<f64>,
     pub delta: f64,
+    /// Whether predictions and bounds are wanted.
+    pub theory: bool,
     pub sweep: Option<Sweep>,
     /// The same for experiments with the same model, whose frontier is then the same too.
     pub model_number: u32,
@@ -99,6 +101,7 @@ impl Scene {
             view: plan.view.clone(),
             start: model.mdp.start.clone(),
             delta: plan.delta,
+            theory: plan.theory,
             sweep: plan.sweep.clone(),
             model_number: 0,
         }

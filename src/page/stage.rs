@@ -133,7 +133,13 @@ impl Stage {
         let returns = matches!(view.tab, Tab::Returns | Tab::Frontier)
             .then(|| Question::Returns { state: view.state, learned: self.focus().1.policy.clone() });
         let report = (view.tab == Tab::Theory).then_some(Question::Report(self.reviews));
-        let wanted = [step, Some(Question::Overlays), report, wants_frontier.then_some(Question::Frontier), returns];
+        let wanted = [
+            step,
+            self.scene.theory.then_some(Question::Overlays),
+            report,
+            wants_frontier.then_some(Question::Frontier),
+            returns,
+        ];
         wanted.into_iter().flatten().find(|question| !self.answered.contains(question))
     }
 

@@ -105,16 +105,10 @@ impl<R: Rule, F: Rows> Kernel for (R, Table<F>) {
     }
 
     fn learn_unscaled(&self, slabs: &mut [f64x2], blocks: &[Block], steps: usize, clock: f64, averaged: bool) {
-        let (rule, table, mut clock) = (self.0, &self.1, both(clock));
-        let (first, stride) = table.lanes(slabs, blocks);
-        for step in 0..steps.min(BLOCK) {
-            let mut slab = first;
-            for block in blocks {
-                let (sample, rows) = table.sample(block[step]);
-                rule.update(&mut Unscaled { features: &table.features, rows, slab, clock, averaged }, &sample);
-                slab = slab.offset(stride);
-            }
-            clock += f64x2::ONE;
+        if averaged {
+            learn_unscaled::<R, F, true>(self, slabs, blocks, steps, both(clock));
+        } else {
+            learn_unscaled::<R, F, false>(self, slabs, blocks, steps, both(clock));
         }
     }
 
@@ -143,6 +137,26 @@ impl<R: Rule, F: Rows> Kernel for (R, Table<F>) {
             }
         }
         steps.end
+    }
+}
+
+/// Compiling it twice keeps a test and a register out of the inner loop.
+fn learn_unscaled<R: Rule, F: Rows, const AVERAGED: bool>(
+    &(rule, ref table): &(R, Table<F>),
+    slabs: &mut [f64x2],
+    blocks: &[Block],
+    steps: usize,
+    mut clock: f64x2,
+) {
+    let (first, stride) = table.lanes(slabs, blocks);
+    for step in 0..steps.min(BLOCK) {
+        let mut slab = first;
+        for block in blocks {
+            let (sample, rows) = table.sample(block[step]);
+            rule.update(&mut Unscaled { features: &table.features, rows, slab, clock, averaged: AVERAGED }, &sample);
+            slab = slab.offset(stride);
+        }
+        clock += f64x2::ONE;
     }
 }
 
