@@ -19,6 +19,7 @@ function timers(page, python, name, experiment) {
       async ([experiment, workers]) => {
         // Another model goes first, so that no exact answer is left over from the last repeat.
         await tdlab.run({ model: { preset: "boyan" }, runs: [{ algorithm: "td" }], steps: 1, theory: false });
+        await new Promise((resolve) => setTimeout(resolve, 300));
         const start = performance.now();
         await tdlab.run(experiment, { workers });
         return (performance.now() - start) / 1000;

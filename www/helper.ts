@@ -7,6 +7,10 @@ import LabWorker from "./worker?worker&inline";
 /** How long stale work may go on before its worker is replaced. */
 const PATIENCE_MS = 40;
 
+export function sleep(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
 export class Superseded extends Error {
   constructor() {
     super("Another experiment took this one's place.");
@@ -65,7 +69,7 @@ export class Helper {
   /** Resolves once the calls so far have ended, by force if need be. */
   async clear(): Promise<void> {
     const stale = [...this.#calls.keys()];
-    await Promise.race([Promise.all(stale), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+    await Promise.race([Promise.all(stale), sleep(PATIENCE_MS)]);
     if (stale.some((work) => this.#calls.has(work))) this.stop(new Superseded());
   }
 

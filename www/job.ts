@@ -3,7 +3,7 @@ import { Superseded, type Helper } from "./helper";
 import type { Opened } from "./pkg/tdlab";
 
 /** A worker sees no message while it computes, so it computes only this long at a time. */
-const SLICE_MS = 14;
+const SLICE_MS = 11;
 
 export class Job {
   /** Settles when every trial has ended and every harvest is delivered. */
@@ -18,8 +18,8 @@ export class Job {
         await helper.clear();
         await this.#turn();
         await helper.call((lab) => lab.startShare(text, index, helpers.length, Uint32Array.from(known_cells)));
-        // With a second slice always queued, the worker never waits for the main thread.
-        await Promise.all([this.#work(helper, deliver), this.#work(helper, deliver)]);
+        // With two more slices always queued, the worker seldom waits for the main thread.
+        await Promise.all([1, 2, 3].map(() => this.#work(helper, deliver)));
       }),
     );
   }

@@ -2,7 +2,7 @@
 import { transfer } from "comlink";
 import { Address } from "./address";
 import { Analyst } from "./analyst";
-import { Helper, Refusal, Superseded } from "./helper";
+import { Helper, Refusal, sleep, Superseded } from "./helper";
 import { Job } from "./job";
 import { firstExperiment, Stage, type Edit, type Opened, type Problem } from "./pkg/tdlab";
 import { Playback } from "./playback";
@@ -12,6 +12,7 @@ const CORES = navigator.hardwareConcurrency || 2;
 export const HAS_SPARE_CORE = CORES > 2;
 const DEFAULT_WORKERS = Math.min(HAS_SPARE_CORE ? CORES - 1 : CORES, 8);
 const MOST_WORKERS = 64;
+const SCRIPT_HEAD_START_MS = 1000;
 
 export interface Request {
   /** A link or a file's text. Without it the edits apply to the current experiment. */
@@ -162,16 +163,20 @@ export class Session extends EventTarget {
     [this.opened, this.failure] = [opened, undefined];
     if (request.text !== undefined || origin === "jump") this.imported = origin === "file" ? opened : undefined;
     if (rerun || !this.playback) this.playback = this.#start(stage, opened, request);
+    const { playback } = this;
     this.onOpen?.(request, before);
     this.keeper
       .call((lab) => lab.link())
-      .then((fragment) => {
+      .then(async (fragment) => {
         this.fragment = fragment;
+        // A long address costs the browser a tenth of a second, which a script's run should not wait for.
+        if (origin === "script")
+          await Promise.race([playback.job.finished.catch(() => undefined), sleep(SCRIPT_HEAD_START_MS)]);
         // A refused link stays in the address bar, where it can be corrected.
         if (this.failure?.request.origin !== "address") this.#writeAddress(request);
       })
       .catch((reason: unknown) => this.crash(reason));
-    return this.playback;
+    return playback;
   }
 
   #writeAddress(request?: Request): void {

@@ -82,7 +82,7 @@ fn summarize(plan: &Plan, arrived: Vec<Record>) -> Frame {
     let (run, checkpoint) = (records[0].run, records[0].checkpoint);
     let learner = &plan.runs[run].learner;
     let curves = learner.curves().len();
-    let values: Vec<f64> = records.iter().flat_map(|record| &record.values).copied().collect();
+    let values = records.iter().map(|record| &record.values[..]).collect::<Vec<_>>().concat();
     let mut mean_state = vec![0.0; records[0].state_sum.len()];
     records.iter().for_each(|record| add_scaled(&mut mean_state, 1.0, &record.state_sum));
     mean_state.iter_mut().for_each(|sum| *sum /= plan.trials as f64);
