@@ -26,7 +26,7 @@ pub fn lessons() -> Vec<Lesson> {
 pub fn thumbnail(key: &str, dark: bool) -> Result<String> {
     let mut document = lesson(key)?;
     let is_actor = document.tree["runs"][0]["algorithm"] == "actor-critic";
-    document.edit(&Edit::set("/trials", if is_actor { 2 } else { 8 }))?;
+    document.edit(&Edit::set("/trials", if is_actor { 2 } else { 20 }))?;
     let plan = Arc::new(Plan::new(&document)?);
     let panel = match plan.view.tab {
         _ if plan.view.paused => Panel::Graph,

@@ -11,6 +11,8 @@ use crate::draw::{Figure, Point, Rect};
 /// Only the likeliest edges are drawn and labelled, until the pointer picks a state.
 const MOST_ARROWS: usize = 160;
 const MOST_LABELS: usize = 26;
+/// In square pixels. With less, labels would hide the arrows.
+const ROOM_PER_LABEL: f64 = 7000.0;
 
 struct Sheet {
     centers: Vec<Point>,
@@ -27,7 +29,12 @@ pub fn fit(graph: &Graph, area: Rect) -> Placement {
         (..=16, false) => 0.11,
         _ => 0.08,
     };
-    Placement::fit(graph, area.grown(-margin * area.width().min(area.height())), 0.0, 1.6)
+    Placement::fit(
+        graph,
+        area.grown(-margin * area.width().min(area.height())),
+        0.0,
+        (1.1 * area.width() / area.height()).clamp(1.6, 2.6),
+    )
 }
 
 pub fn radius(centers: &[Point], area: Rect) -> f64 {
@@ -136,9 +143,10 @@ pub fn draw(figure: &mut Figure, picture: &Picture, area: Rect, placement: Place
         Some(_) => is_picked(edge),
         None => is_lit(edge) || (graph.nodes.len() <= 16 && chance(edge) >= if crowded { 0.2 } else { 0.0 }),
     };
+    let most_labels = ((area.width() * area.height() / ROOM_PER_LABEL) as usize).clamp(8, MOST_LABELS);
     let mut written: Vec<(String, usize)> = Vec::new();
     for (edge, path) in
-        edges.iter().zip(&paths).filter(|(edge, path)| path.len() > 1 && is_labelled(edge)).take(MOST_LABELS)
+        edges.iter().zip(&paths).filter(|(edge, path)| path.len() > 1 && is_labelled(edge)).take(most_labels)
     {
         let chance = (edge.probability < 1.0 - 1e-9).then(|| percent(edge.probability));
         let text = chance.into_iter().chain(reward_text(edge)).collect::<Vec<_>>().join(" · ");

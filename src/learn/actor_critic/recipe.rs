@@ -148,7 +148,7 @@ fn read_objective(run: &mut Fields, mdp: &Mdp) -> Result<Objective> {
         true => {
             run.number(&MAX_VARIANCE.log_slider(tidy(variance / 30.0), tidy(3.0 * variance)), 0.0).map(Objective::Limit)
         }
-        false => run.number(&LAMBDA.slider(0.0, tidy(2.5 / variance.sqrt())), 0.0).map(Objective::Penalty),
+        false => run.number(&LAMBDA.slider(0.0, tidy(2.7 / variance.sqrt())), 0.0).map(Objective::Penalty),
     }
 }
 

@@ -43,7 +43,7 @@ pub static RANDOM_WALK: Preset = Preset {
             "Walk, 1,000 states in groups",
             r#"{"model": {"preset": {"random-walk": {"states": 1000, "jump": 100, "left_reward": -1}}, "features": {"groups": 10}},
                 "runs": [{"algorithm": "td", "step": 0.002}, {"algorithm": "monte-carlo", "step": 0.002}],
-                "trials": 30, "view": {"curve": "value_error"}}"#,
+                "steps": 1000000, "trials": 30, "view": {"curve": "value_error"}}"#,
         ),
     ],
     build: random_walk,

@@ -22,6 +22,7 @@ pub static BAIRD: Preset = Preset {
     variants: &[(
         "Baird, γ = 0.99 (textbook)",
         r#"{"model": {"preset": "baird", "gamma": 0.99}, "steps": 1000, "view": {"tab": "weights"},
+            "notes": "Without any noise, TD still runs away. TDC's projected error falls fast, and the rest only slowly.",
             "runs": [{"algorithm": "td", "expected": true},
                      {"algorithm": "tdc", "alpha": 0.005, "beta": 0.05, "expected": true}]}"#,
     )],
