@@ -48,12 +48,36 @@ impl AliasTable {
     /// 32 bits give each chance to within about 2⁻³², which a trial of 10⁹ samples cannot tell from exact.
     #[inline(always)]
     pub fn draw(&self, span: Span, bits: u32) -> u32 {
-        // A fraction times the length: the whole part picks the bucket, and the rest picks within it.
-        let scaled = u64::from(bits) * u64::from(span.length);
-        let own = span.first + (scaled >> 32) as u32;
-        let bucket = self.0.as_slice()[own as usize];
-        select_unpredictable((scaled as u32) < bucket.own_mass, own, bucket.alias)
+        pick(
+            span,
+            bits,
+            #[inline(always)]
+            |position| self.0.as_slice()[position],
+        )
     }
+
+    /// Draws from a table that holds one distribution. Independent samples spend a third of their time here.
+    #[inline(always)]
+    pub fn only_distribution(&self) -> impl Fn(u32) -> u32 {
+        let buckets = self.0.as_slice();
+        assert!(!buckets.is_empty());
+        // Safety: `pick` asks only for a position within the span, which is the whole table.
+        #[inline(always)]
+        move |bits| {
+            pick(Span { first: 0, length: buckets.len() as u32 }, bits, |position| unsafe {
+                *buckets.get_unchecked(position)
+            })
+        }
+    }
+}
+
+#[inline(always)]
+fn pick(span: Span, bits: u32, bucket_at: impl Fn(usize) -> Bucket) -> u32 {
+    // A fraction times the length: the whole part picks the bucket, and the rest picks within it.
+    let scaled = u64::from(bits) * u64::from(span.length);
+    let own = span.first + (scaled >> 32) as u32;
+    let bucket = bucket_at(own as usize);
+    select_unpredictable((scaled as u32) < bucket.own_mass, own, bucket.alias)
 }
 
 #[cfg(test)]

@@ -103,11 +103,7 @@ impl Sampler {
     pub fn fill(&self, cursors: &mut [Cursor], blocks: &mut [Block], count: usize) {
         for (cursor, block) in cursors.iter_mut().zip(&mut *blocks) {
             if self.onward.is_empty() {
-                cursor.fill(
-                    &mut block[..count],
-                    #[inline(always)]
-                    |bits| self.table.draw(self.first, bits),
-                );
+                cursor.fill(&mut block[..count], self.table.only_distribution());
             } else {
                 cursor.fill_with_bits(&mut block[..count]);
             }

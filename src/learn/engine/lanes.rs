@@ -120,15 +120,16 @@ impl Estimator for Lanes {
     }
 
     fn learn(&mut self, blocks: &[Block], count: usize, rates: Option<&[f64; BLOCK]>) {
-        let (compiled, lanes, mut step) = (self.compiled.clone(), 0..blocks.len(), 0);
+        let (compiled, mut step) = (self.compiled.clone(), 0);
         if rates.is_none() && !compiled.rescales {
             let clock = self.slabs[CLOCK].to_array()[0];
             compiled.kernel.learn_unscaled(&mut self.slabs, blocks, count, clock, self.averaged);
-            return lanes.for_each(|lane| self.slab(lane)[CLOCK] = both(clock + count as f64));
+            let slabs = self.slabs.chunks_exact_mut(compiled.kernel.layout().slots);
+            return slabs.for_each(|slab| slab[CLOCK] = both(clock + count as f64));
         }
         while step < count {
             step = compiled.kernel.learn_scaled(&mut self.slabs, blocks, step..count, rates.unwrap_or(&[1.0; BLOCK]));
-            for lane in lanes.clone() {
+            for lane in 0..blocks.len() {
                 if self.slab(lane)[SCALE].to_array().iter().any(|&scale| scale < LEAST_SCALE) {
                     self.settle_lane(lane);
                 }

@@ -1,6 +1,6 @@
 //! One trial's numbers, without bounds checks. Those would be a third of the inner loop's instructions.
 //!
-//! All `unsafe` in the crate is in this folder. It rests on each representation making rows that name only the slots
+//! The `unsafe` in this folder rests on each representation making rows that name only the slots
 //! of its own layout, and on a slab having all of those.
 
 use std::marker::PhantomData;
