@@ -97,7 +97,7 @@ test("a worker that dies gets a plain message, and nothing is lost", async (t) =
       }
     };
   });
-  await page.goto(`${site.address}#preset=boyan&run=td&step=0.125&steps=5000000&v=1`);
+  await page.goto(`${site.address}#preset=boyan&run=td&step=0.125&steps=200000000&trials=2&v=1`);
   await page.locator("td-figure").first().waitFor();
   await page.evaluate(() => window.workers.forEach((worker) => worker.dispatchEvent(new ErrorEvent("error"))));
   assert.match(await page.getByRole("alert").innerText(), /worker: it stopped.*Your experiment is safe/);

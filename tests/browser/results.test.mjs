@@ -52,7 +52,7 @@ test("any number of workers gives the same bits, and the command line agrees", a
 });
 
 test("a pause and a reset change nothing, and a new seed does", async (t) => {
-  const link = "#preset=boyan&run=mv-td&average=tail&steps=8000000&trials=40&v=1";
+  const link = "#preset=boyan&run=mv-td&average=tail&steps=100000000&trials=2&v=1";
   const page = await open(t);
   const expected = await run(page, link, 1);
   await page.getByRole("button", { name: "Reset" }).click();
