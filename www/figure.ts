@@ -8,9 +8,6 @@ export class FigureElement extends HTMLElement {
   stage: Stage | undefined;
   /** Hears what was clicked or dragged. */
   act: ((action: Action) => void) | undefined;
-  /** The lines of the tooltip. */
-  readout: string[] = [];
-
   readonly #canvas = document.createElement("canvas");
   readonly #resizes = new ResizeObserver(([entry]) => {
     this.#size = [entry?.contentRect.width ?? 0, entry?.contentRect.height ?? 0];
@@ -85,7 +82,7 @@ export class FigureElement extends HTMLElement {
     const drawn = this.stage.paint(sheet, canvas);
     canvas.ariaLabel = drawn.description;
     canvas.style.cursor = drawn.action && this.act ? "pointer" : "";
-    this.readout = drawn.readout;
+
     this.#action = drawn.action;
   }
 

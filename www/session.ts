@@ -24,7 +24,7 @@ export interface Request {
 }
 
 /** Whether it brings another experiment altogether. */
-export function replacesAll({ text, edits }: Request): boolean {
+export function replacesAll({ text, edits }: Pick<Request, "text" | "edits">): boolean {
   return text !== undefined || edits.some(({ path }) => path === "");
 }
 
@@ -87,7 +87,7 @@ export class Session extends EventTarget {
     const same = (other: Edit[]): boolean =>
       other.length === 1 && edits.length === 1 && other[0]?.path === edits[0]?.path;
     if (waiting?.origin === "control" && same(waiting.edits) && edits[0]?.value !== null) waiting.edits = edits;
-    else if (edits.length > 0) this.ask({ edits, origin: edits.some((edit) => edit.path === "") ? "jump" : "control" });
+    else if (edits.length > 0) this.ask({ edits, origin: replacesAll({ edits }) ? "jump" : "control" });
     this.changed();
   }
 

@@ -3,7 +3,7 @@
 use super::axes::{Axes, Scale};
 use super::figure::{Font, Pen};
 use super::geometry::{extent, point};
-use super::labels::{EndLabel, Room, end_labels, legend, naming_room};
+use super::labels::{EndLabel, Room, end_labels, legend, naming_room, run_key};
 use super::promises::{Promises, fitted_slope};
 use super::{Color, Figure, Rect};
 use crate::experiment::{Frame, Statistics};
@@ -88,10 +88,8 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
     let (scene, view) = (&stage.scene, &stage.scene.view);
     let all = gather(stage, figure);
     let promises = Promises::new(stage);
-    let (mut keys, styles) = (
-        all.iter().map(|series| (Pen::new(series.color, 2.5), series.label.to_string())).collect::<Vec<_>>(),
-        promises.keys(figure),
-    );
+    let (mut keys, styles) =
+        (all.iter().map(|series| run_key(scene, figure.theme, series.run)).collect::<Vec<_>>(), promises.keys(figure));
     if figure.is_narrow() {
         keys.extend(styles.iter().cloned().chain(promises.named_keys(figure)));
     }

@@ -123,8 +123,6 @@ pub struct Figure {
     pub shapes: Vec<Shape>,
     /// What it shows, for those who cannot see it.
     pub description: String,
-    /// The lines of the tooltip, if the pointer is on something.
-    pub readout: Vec<String>,
     /// What letting go of the pointer would do.
     pub action: Option<Action>,
 }
@@ -141,7 +139,7 @@ impl Figure {
             standalone: false,
             shapes: Vec::new(),
             description: String::new(),
-            readout: Vec::new(),
+
             action: None,
         };
         figure.slab(bounds, 0.0, theme.paper);
@@ -267,7 +265,6 @@ impl Figure {
             let font = Font { bold: index == 0, ..font };
             self.text(at + point(indent(dot), 0.0), font.fitted(text, width - 12.0 - indent(dot)), font);
         }
-        self.readout = lines.iter().map(|line| line.1.clone()).collect();
     }
 }
 

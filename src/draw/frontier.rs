@@ -3,7 +3,7 @@
 use super::axes::{Axes, Scale};
 use super::figure::Pen;
 use super::geometry::point;
-use super::labels::{Room, legend};
+use super::labels::{Room, legend, run_key};
 use super::{Color, Figure, Point, Rect};
 use crate::input::Edit;
 use crate::learn::actor_critic::{ActorCritic, Objective};
@@ -62,12 +62,7 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
     let lowest = framed.iter().chain(safest).fold(f64::MAX, |lowest, at| lowest.min(at.1));
     framed.extend(best.iter().filter(|at| at.1 >= lowest));
     let (x, y) = (Scale::around(framed.iter().map(|at| at.0)), Scale::around(framed.iter().map(|at| at.1)));
-    let mut keys: Vec<_> = scene
-        .runs
-        .iter()
-        .enumerate()
-        .map(|(run, shown)| (Pen::new(theme.learner(run), 2.5), shown.label.clone()))
-        .collect();
+    let mut keys: Vec<_> = (0..scene.runs.len()).map(|run| run_key(scene, theme, run)).collect();
     keys.extend((!best.is_empty()).then(|| (Pen::new(theme.ink, 2.0), "best found".into())));
     keys.extend(scene.runs[scene.view.run].objective.map(|objective| {
         let name = match objective {

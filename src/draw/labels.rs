@@ -2,7 +2,8 @@
 
 use super::figure::{Font, Pen};
 use super::geometry::point;
-use super::{Color, Figure, Point, Rect};
+use super::{Color, Figure, Point, Rect, Theme};
+use crate::page::Scene;
 
 /// Hands out free room, first come first served.
 pub struct Room {
@@ -103,6 +104,11 @@ pub fn end_labels(figure: &mut Figure, margin: Rect, labels: &[EndLabel]) {
             figure.text(first + point(0.0, row as f64 * LEADING), text, *font);
         }
     }
+}
+
+/// A run's key in a legend.
+pub fn run_key(scene: &Scene, theme: Theme, run: usize) -> (Pen, String) {
+    (Pen::new(theme.learner(run), 2.5), scene.runs[run].label.clone())
 }
 
 /// A row of keys that wraps. Gives the y below it.

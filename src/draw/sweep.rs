@@ -3,7 +3,7 @@
 use super::axes::{Axes, Scale};
 use super::figure::{Font, Pen};
 use super::geometry::{extent, point};
-use super::labels::{EndLabel, end_labels, naming_room};
+use super::labels::{EndLabel, end_labels, naming_room, run_key};
 use super::{Figure, Point, Rect};
 use crate::experiment::{Axis, Statistics, Sweep};
 use crate::page::{Action, Stage};
@@ -104,12 +104,7 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
 fn draw_lines(stage: &Stage, figure: &mut Figure, sweep: &Sweep, title: &str) -> Option<(usize, Rect)> {
     let (scene, theme, axis) = (&stage.scene, figure.theme, &sweep.axes[0]);
     let all: Vec<_> = (0..scene.runs.len()).map(|run| findings(stage, sweep, run)).collect();
-    let keys: Vec<_> = scene
-        .runs
-        .iter()
-        .enumerate()
-        .map(|(run, shown)| (Pen::new(theme.learner(run), 2.5), shown.label.clone()))
-        .collect();
+    let keys: Vec<_> = (0..scene.runs.len()).map(|run| run_key(scene, theme, run)).collect();
     let (area, margin) = naming_room(figure, &keys, 116.0);
     let values = all.iter().flatten().filter_map(Finding::value);
     let y = match extent(values.clone().filter(|&value| value > 0.0)).filter(|_| scene.view.curve.is_logarithmic()) {

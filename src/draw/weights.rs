@@ -3,7 +3,7 @@
 use super::axes::{Axes, Scale};
 use super::figure::{Font, Pen};
 use super::geometry::{heading, point};
-use super::labels::{EndLabel, end_labels, legend, naming_room};
+use super::labels::{EndLabel, end_labels, legend, naming_room, run_key};
 use super::{Figure, Rect};
 use crate::page::{Stage, weight_names};
 use crate::text::short;
@@ -70,8 +70,7 @@ pub fn draw_contours(stage: &Stage, figure: &mut Figure) {
         (run, [&scene.runs[run].first.weights[..]].into_iter().chain(later).map(|w| (w[0], w[1])).collect::<Vec<_>>())
     };
     let paths: Vec<_> = alike.map(path).collect();
-    let keys: Vec<_> =
-        paths.iter().map(|&(run, _)| (Pen::new(theme.learner(run), 2.5), scene.runs[run].label.clone())).collect();
+    let keys: Vec<_> = paths.iter().map(|&(run, _)| run_key(scene, theme, run)).collect();
     let top = legend(figure, figure.bounds.inset(12.0, 4.0, 8.0, figure.bounds.height() * 0.7), &keys);
     let places = || paths.iter().flat_map(|path| path.1.iter().copied());
     let (reach_x, reach_y) =

@@ -160,9 +160,4 @@ impl Frontier {
         let is_corner = |index: usize| search.points[index].exact.policy.iter().all(|chance| chance.fract() == 0.0);
         Self { points: search.thinned(RESOLUTION, &is_corner), deterministic }
     }
-
-    /// The best policy found whose variance is at most `limit`.
-    pub fn best_within(&self, limit: f64) -> Option<&Portfolio> {
-        self.points.iter().rfind(|point| point.variance <= limit)
-    }
 }

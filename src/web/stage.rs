@@ -27,7 +27,7 @@ pub struct Sheet {
 #[tsify(missing_as_null)]
 pub struct Drawn {
     description: String,
-    readout: Vec<String>,
+
     action: Option<Action>,
 }
 
@@ -135,7 +135,7 @@ impl Stage {
         context.set_line_cap("round");
         let mut backend = CanvasBackend::with_canvas_object(canvas).ok_or_else(unavailable)?;
         draw::paint(&figure, &mut backend, 1.0).map_err(|error| JsError::new(&error))?;
-        Ok(to_js(&Drawn { description: figure.description, readout: figure.readout, action: figure.action }))
+        Ok(to_js(&Drawn { description: figure.description, action: figure.action }))
     }
 
     pub fn svg(&self, #[wasm_bindgen(unchecked_param_type = "Sheet")] sheet: JsValue) -> Result<String, JsValue> {

@@ -60,7 +60,7 @@ fn check(experiment: &Value) -> Vec<String> {
             );
             assert!(
                 !pointed.description.is_empty()
-                    && !format!("{:?} {:?}", pointed.readout, stage.table(panel)).contains("NaN")
+                    && !format!("{:?} {:?}", pointed.shapes, stage.table(panel)).contains("NaN")
             );
         }
     }

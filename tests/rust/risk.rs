@@ -63,8 +63,10 @@ fn limits_on_the_variance_are_met_at_little_cost() {
         let keys = json!({ "preset": preset });
         let frontier = Frontier::new(&model(&keys).mdp);
         for limit in limits {
-            let (best, ends) =
-                (frontier.best_within(limit).unwrap().mean, ends(&keys, &json!({ "max_variance": limit }), 10));
+            let (best, ends) = (
+                frontier.points.iter().rfind(|point| point.variance <= limit).unwrap().mean,
+                ends(&keys, &json!({ "max_variance": limit }), 10),
+            );
             let met = ends.iter().filter(|(mean, variance)| *variance <= 1.1 * limit && *mean >= 0.97 * best).count();
             assert!(met >= 9, "{preset} at {limit}, best {best}: {ends:.3?}");
         }
