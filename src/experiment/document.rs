@@ -1,6 +1,9 @@
 //! An experiment as it is stored and edited, before it is checked.
 
+mod unique_keys;
+
 use std::fmt;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
@@ -10,6 +13,7 @@ use serde_json::{Map, Value, json};
 use super::link;
 use crate::input::{Edit, Error, Result, limits};
 use crate::model::{Repair, Row, Rows};
+use unique_keys::{UniqueKeys, repeated_key};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
@@ -34,18 +38,16 @@ impl Document {
     }
 
     pub fn from_json(text: &str) -> Result<Self> {
-        let (mut rows, mut track) = (None, serde_path_to_error::Track::new());
-        let mut json = serde_json::Deserializer::from_str(text);
-        let read = Object { rows: &mut rows, outermost: true }
-            .deserialize(serde_path_to_error::Deserializer::new(&mut json, &mut track))
-            .and_then(|keys| json.end().map(|()| keys));
-        let keys = read.map_err(|error| {
-            let path = track.path().to_string();
-            let place = path.trim_end_matches(['.', '?']);
-            Error::new(if place.is_empty() { "file" } else { place }, error.to_string())
-        })?;
+        let mut rows = None;
+        let keys = parse(text, Object { rows: &mut rows, outermost: true })?;
         let bare = !keys.contains_key("model") && (rows.is_some() || keys.contains_key("preset"));
         Ok(Self { tree: if bare { json!({ "model": keys }) } else { keys.into() }, rows })
+    }
+
+    /// Any JSON, such as another program's file, read as strictly as an experiment: no key may be given twice.
+    pub fn parse_json(text: &str) -> Result<Value> {
+        let UniqueKeys(value) = parse(text, PhantomData)?;
+        Ok(value)
     }
 
     pub fn to_json(&self) -> String {
@@ -84,6 +86,18 @@ impl Document {
     }
 }
 
+/// Reads the whole text with `reader`. An error names the place that it had reached.
+fn parse<'de, R: DeserializeSeed<'de>>(text: &'de str, reader: R) -> Result<R::Value> {
+    let mut track = serde_path_to_error::Track::new();
+    let mut json = serde_json::Deserializer::from_str(text);
+    let read = reader.deserialize(serde_path_to_error::Deserializer::new(&mut json, &mut track));
+    read.and_then(|value| json.end().map(|()| value)).map_err(|error| {
+        let path = track.path().to_string();
+        let place = path.trim_end_matches(['.', '?']);
+        Error::new(if place.is_empty() { "file" } else { place }, error.to_string())
+    })
+}
+
 /// Reads an object, and takes `transitions` out of it or out of its `model`.
 struct Object<'a> {
     rows: &'a mut Option<Arc<Vec<Row>>>,
@@ -109,14 +123,14 @@ impl<'de> Visitor<'de> for Object<'_> {
         let (mut keys, mut has_rows) = (Map::new(), false);
         while let Some(key) = entries.next_key::<String>()? {
             if keys.contains_key(&key) || (key == "transitions" && has_rows) {
-                return Err(de::Error::custom(format!("the key \"{key}\" is given twice")));
+                return Err(repeated_key(&key));
             }
             match key.as_str() {
                 "transitions" => (*self.rows, has_rows) = (Some(Arc::new(entries.next_value::<Rows>()?.0)), true),
                 "model" if self.outermost => {
                     keys.insert(key, entries.next_value_seed(Object { rows: self.rows, outermost: false })?.into());
                 }
-                _ => drop(keys.insert(key, entries.next_value()?)),
+                _ => drop(keys.insert(key, entries.next_value::<UniqueKeys>()?.0)),
             }
         }
         if self.outermost && has_rows && keys.contains_key("model") {
