@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Plan;
 use super::plan::read_model;
-use crate::exact::{Sparse, optimal_policy};
+use crate::exact::{Moments, Sparse, optimal_policy};
 use crate::import::Imported;
 use crate::input::Result;
 use crate::learn::evaluation::Problem;
@@ -27,6 +27,7 @@ pub fn solution(imported: &Imported) -> Result<Value> {
     };
     let by_state = |matrix: &Sparse| (matrix.height() <= MOST_WEIGHTS).then(|| rows(&matrix.to_dense()));
     let matrices = curvature.as_ref().map(|curvature| &curvature.matrices);
+    let optimal = optimal_policy(mdp).ok();
     Ok(json!({
         "notes": imported.summary(mdp),
         "gamma": mdp.gamma,
@@ -40,7 +41,8 @@ pub fn solution(imported: &Imported) -> Result<Value> {
         "mu": curvature.as_ref().map(|curvature| curvature.mu),
         "return_mean": mean,
         "return_variance": variance,
-        "optimal_policy": optimal_policy(mdp).ok().map(|policy| policy.to_table(mdp)),
+        "optimal_policy": optimal.as_ref().map(|policy| policy.to_table(mdp)),
+        "optimal_value": optimal.as_ref().map(|policy| Moments::new(mdp, policy).value),
         "matrices": {
             "P": by_state(&model.chain.p),
             "C": by_state(&model.chain.c),
