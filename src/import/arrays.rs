@@ -2,9 +2,11 @@
 
 use serde_json::Value;
 
+use super::summary::Origin;
 use super::{Imported, check_rows};
 use crate::input::{Error, Field, Result, limits};
 use crate::model::{GAMMA, Row};
+use crate::text::quoted;
 
 /// Each by its usual name, and by its argument's in the toolbox.
 const KEYS: [&str; 6] = ["P", "transitions", "R", "reward", "gamma", "discount"];
@@ -14,6 +16,17 @@ fn entry<'a>(value: &'a Value, keys: &[&str]) -> Option<Field<'a>> {
     let (key, found) =
         value.as_object()?.iter().find(|(key, _)| keys.iter().any(|other| other.eq_ignore_ascii_case(key)))?;
     Some(Field::root(value).child(key, found))
+}
+
+/// Refuses a setting that is there under two of its names, since only one would be read.
+fn check_given_once(value: &Value, names: &[&str]) -> Result<()> {
+    let keys = Field::root(value).object()?.keys();
+    let mut given = keys.filter(|key| names.iter().any(|name| name.eq_ignore_ascii_case(key)));
+    if let (Some(one), Some(other)) = (given.next(), given.next()) {
+        let cause = format!("the keys {} and {} mean the same; keep one", quoted(one), quoted(other));
+        return Err(Error::new("file", cause));
+    }
+    Ok(())
 }
 
 pub fn fits(value: &Value) -> bool {
@@ -40,6 +53,8 @@ pub fn read(value: &Value) -> Result<Imported> {
     if let Some(key) = Field::root(value).object()?.keys().find(|key| !is_known(key)) {
         return Err(Error::unknown("file", "key", key, KEYS));
     }
+    check_given_once(value, &KEYS[..2])?;
+    check_given_once(value, &KEYS[2..4])?;
     let missing = || Error::new("file", "it needs both \"P\" and \"R\"");
     let (p, r) = (entry(value, &KEYS[..2]).ok_or_else(missing)?, entry(value, &KEYS[2..4]).ok_or_else(missing)?);
     let (actions, states) = (p.items()?.len(), p.value[0].as_array().map_or(0, Vec::len));
@@ -72,8 +87,10 @@ pub fn read(value: &Value) -> Result<Imported> {
 
 /// Takes γ from beside P, if it is there.
 pub fn with_discount(mut imported: Imported, value: &Value) -> Result<Imported> {
+    check_given_once(value, &KEYS[4..])?;
     if let Some(gamma) = entry(value, &KEYS[4..]) {
         imported.document.tree["model"]["gamma"] = gamma.number(&GAMMA)?.into();
+        imported.origins.gamma = Origin::File;
     }
     Ok(imported)
 }

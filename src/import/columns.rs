@@ -19,10 +19,23 @@ pub enum Column {
     Model,
     /// Numbers or annotates the rows, and changes nothing.
     Remark,
+    /// Names a logged step's episode.
+    Episode,
+    /// Numbers the logged steps, perhaps afresh in each episode.
+    Step,
+    /// Marks a logged step after which the episode was cut off.
+    Truncated,
+}
+
+impl Column {
+    /// Whether it says nothing of the transition itself. A table may have several such columns of one meaning.
+    pub fn is_annotation(self) -> bool {
+        matches!(self, Self::Remark | Self::Episode | Self::Step | Self::Truncated)
+    }
 }
 
 /// In lower case, with only letters, digits and primes.
-const NAMES: [(Column, &str); 10] = [
+const NAMES: [(Column, &str); 13] = [
     (
         Column::State,
         "state states observations s from fromstate statefrom idstatefrom source src sourcestate currentstate current start startstate origin obs observation st s0",
@@ -43,8 +56,11 @@ const NAMES: [(Column, &str); 10] = [
     (Column::Model, "idoutcome model idmodel modelid mdp scenario"),
     (
         Column::Remark,
-        "id index row unnamed0 step t time timestep timestamp date episode episodeid ep trajectory truncated timeouts note notes comment comments description remark remarks info",
+        "id index row unnamed0 time timestamp date note notes comment comments description remark remarks info",
     ),
+    (Column::Episode, "episode episodes episodeid episodeindex ep trajectory trajectoryid"),
+    (Column::Step, "step steps t timestep stepid stepindex episodestep"),
+    (Column::Truncated, "truncated truncation truncations timeout timeouts"),
 ];
 
 /// Leaves out a unit in brackets, as in "Reward (€)", but heeds "S(t+1)", "s_" and "T(s, a, s′)".
@@ -59,7 +75,7 @@ pub fn meaning(header: &str) -> Option<Column> {
         .to_ascii_lowercase();
     match NAMES.iter().find(|(_, names)| names.split(' ').any(|name| name == word))?.0 {
         Column::State if is_later => Some(Column::Next),
-        Column::Remark if word == "t" && bracketed.contains([',', '|']) => Some(Column::Probability),
+        Column::Step if word == "t" && bracketed.contains([',', '|']) => Some(Column::Probability),
         column => Some(column),
     }
 }
@@ -75,7 +91,7 @@ impl Columns {
     pub fn new(headers: Vec<String>) -> Option<Self> {
         let mut columns = Self { meanings: headers.iter().map(|header| meaning(header)).collect(), headers };
         // Beside "s2", "s1" is the first state. Beside "terminated", Gymnasium's "done" counts time limits too.
-        for (name, beside, column) in [("s1", "s2", Column::State), ("done", "terminated", Column::Remark)] {
+        for (name, beside, column) in [("s1", "s2", Column::State), ("done", "terminated", Column::Truncated)] {
             let position = |name: &str| columns.headers.iter().position(|header| header.eq_ignore_ascii_case(name));
             if let Some(position) = position(beside).and(position(name)) {
                 columns.meanings[position] = Some(column);
@@ -85,14 +101,18 @@ impl Columns {
     }
 
     pub fn find(&self, column: Column) -> Option<usize> {
-        self.meanings.iter().position(|&meaning| meaning == Some(column))
+        self.find_all(column).next()
+    }
+
+    pub fn find_all(&self, column: Column) -> impl Iterator<Item = usize> {
+        (0..self.meanings.len()).filter(move |&position| self.meanings[position] == Some(column))
     }
 
     pub fn check(&self, place: &str) -> Result<()> {
         let name = |position: usize| quoted(&self.headers[position]);
         for (position, &meaning) in self.meanings.iter().enumerate() {
             if let Some(first) = meaning
-                .filter(|&column| column != Column::Remark)
+                .filter(|&column| !column.is_annotation())
                 .and_then(|column| self.find(column))
                 .filter(|&first| first != position)
             {

@@ -2,9 +2,15 @@
 
 use serde_json::Value;
 
-use super::{Imported, check_rows};
-use crate::input::{Field, Result, limits};
+use super::{Imported, arrays, check_rows};
+use crate::input::{Error, Field, Result, limits};
 use crate::model::Row;
+use crate::text::{plural, significant};
+
+/// The environment's attribute that holds each state's chance of being the first.
+const START: &str = "initial_state_distrib";
+/// Of an object that holds `P` and more.
+const KEYS: [&str; 4] = ["P", START, "gamma", "discount"];
 
 fn first_part(value: &Value) -> &Value {
     value.as_object().and_then(|keys| keys.values().next()).unwrap_or(&value[0])
@@ -53,7 +59,37 @@ pub fn read(value: &Value) -> Result<Imported> {
     }
     let mut imported =
         Imported::foreign("Gymnasium's P", rows, Some(by_state.into_iter().map(|entry| entry.0).collect()));
-    imported.remarks.push("P does not say where episodes start; the editor sets that.".into());
+    imported.start_remarks.push(format!("P does not say where episodes start; save \"{START}\" beside it."));
     imported.sampling = "uniform";
     Ok(imported)
+}
+
+/// Reads an object that has `P` beside its start or a discount.
+pub fn read_with_settings(value: &Value) -> Result<Imported> {
+    let root = Field::root(value);
+    if let Some(key) = root.object()?.keys().find(|key| !KEYS.contains(&key.as_str())) {
+        return Err(Error::unknown("file", "key", key, KEYS));
+    }
+    let mut imported = read(&value["P"])?;
+    if !value[START].is_null() {
+        let states = named(&root.child("P", &value["P"]))?.into_iter().map(|(name, _)| name).collect();
+        imported.set_start_from_file(read_start(&root.child(START, &value[START]), states)?);
+        imported.start_remarks.clear();
+    }
+    arrays::with_discount(imported, value)
+}
+
+/// The states in which an episode can start, each with its chance.
+fn read_start(field: &Field, states: Vec<String>) -> Result<Vec<(String, f64)>> {
+    let probability = |item: Field| item.number_within((0.0, 1.0 + limits::ROUNDING));
+    let chances: Vec<f64> = field.items()?.map(probability).collect::<Result<_>>()?;
+    if chances.len() != states.len() {
+        let cause = format!("it has {}, but P has {}", plural(chances.len(), "number"), plural(states.len(), "state"));
+        return Err(field.error(cause));
+    }
+    let total: f64 = chances.iter().sum();
+    if (total - 1.0).abs() > limits::ROUNDING {
+        return Err(field.error(format!("probabilities must sum to 1, but they sum to {}", significant(total, 9))));
+    }
+    Ok(states.into_iter().zip(chances).filter(|&(_, chance)| chance > 0.0).collect())
 }

@@ -3,8 +3,11 @@
 mod arrays;
 mod columns;
 mod gymnasium;
+mod log;
 mod numbers;
+mod overrides;
 mod spelling;
+mod summary;
 mod table;
 
 use std::sync::Arc;
@@ -12,9 +15,11 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use crate::experiment::{Document, link};
-use crate::input::{Edit, Error, Remedy, Result, limits};
-use crate::model::{Mdp, Row};
-use crate::text::{list, plural, quoted, short};
+use crate::input::{Error, Remedy, Result, limits};
+use crate::model::{Row, json_number};
+use crate::text::plural;
+pub use overrides::NamedPolicy;
+use summary::{Origin, Origins};
 
 /// The discount for a file that has none.
 const GAMMA: f64 = 0.9;
@@ -23,13 +28,18 @@ pub struct Imported {
     pub document: Document,
     /// What kind of file it was, as in "read as …".
     pub format: &'static str,
-    /// Whether it brought only transitions, so that γ, the start and the policy are assumed.
+    /// Whether it is another program's, so that γ, the start and the policy may have to be assumed.
     pub is_foreign: bool,
     /// Whatever else was decided for the user, in whole sentences.
     pub remarks: Vec<String>,
     pub offers: Vec<Remedy>,
     /// For the learners that it is given. Uniform sampling reaches every state, wherever episodes really start.
     sampling: &'static str,
+    origins: Origins,
+    /// How the start was found. Kept apart from `remarks`, since it no longer applies once the user sets a start.
+    start_remarks: Vec<String>,
+    /// For a log: how often each state took each action.
+    logged_policy: Option<Value>,
 }
 
 impl Imported {
@@ -41,6 +51,9 @@ impl Imported {
             remarks: Vec::new(),
             offers: Vec::new(),
             sampling: "iid",
+            origins: Origins::default(),
+            start_remarks: Vec::new(),
+            logged_policy: None,
         }
     }
 
@@ -49,6 +62,16 @@ impl Imported {
         let mut tree = json!({ "model": { "gamma": GAMMA } });
         states.into_iter().for_each(|states| tree["model"]["states"] = states.into());
         Self { format, is_foreign: true, ..Self::own(Document { tree, rows: Some(Arc::new(rows)) }) }
+    }
+
+    /// Episodes start in each state in proportion to its weight, which is positive.
+    fn set_start_from_file(&mut self, weights: Vec<(String, f64)>) {
+        let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
+        self.document.tree["model"]["start"] = match weights.as_slice() {
+            [(only, _)] => only.as_str().into(),
+            _ => weights.into_iter().map(|(state, weight)| (state, json_number(weight / total))).collect(),
+        };
+        self.origins.start = Origin::File;
     }
 
     /// A model with no learners gets two to show it off.
@@ -63,35 +86,6 @@ impl Imported {
             }
         }
         self
-    }
-
-    /// What was understood and what was assumed, in whole sentences.
-    pub fn summary(&self, mdp: &Mdp) -> Vec<String> {
-        let ends: Vec<usize> = (0..mdp.states.len()).filter(|&state| mdp.is_end(state)).collect();
-        let names = list(ends.iter().map(|&state| quoted(&mdp.states[state])), 6);
-        let done = mdp.outcomes.iter().filter(|outcome| !outcome.goes_on && !mdp.is_end(outcome.next)).count();
-        let mut sentences = vec![format!(
-            "Read as {}: {}, {}, {} and {}{}.",
-            self.format,
-            plural(mdp.states.len(), "state"),
-            plural(mdp.actions.len(), "action"),
-            plural(mdp.outcomes.len(), "transition"),
-            if ends.is_empty() {
-                "no end state".into()
-            } else {
-                format!("{} ({names})", plural(ends.len(), "end state"))
-            },
-            if done > 0 {
-                format!("; {} end the episode elsewhere", plural(done, "transition"))
-            } else {
-                String::new()
-            },
-        )];
-        if self.is_foreign {
-            let start = quoted(&mdp.states[mdp.start.iter().position(|&chance| chance > 0.0).unwrap_or(0)]);
-            sentences.push(format!("Assumed: γ = {}, a start in {start} and the uniform policy.", short(mdp.gamma)));
-        }
-        [sentences, self.remarks.clone()].concat()
     }
 }
 
@@ -145,7 +139,7 @@ fn is_own(json: &str) -> bool {
 }
 
 fn from_json(json: &str) -> Result<Imported> {
-    let value: Value = serde_json::from_str(json).map_err(|error| Error::new("file", error.to_string()))?;
+    let value: Value = Document::parse_json(json)?;
     let is_model = |value: &Value| {
         arrays::fits(value) || gymnasium::fits(value) || !value["transitions"].is_null() || !value["model"].is_null()
     };
@@ -154,13 +148,7 @@ fn from_json(json: &str) -> Result<Imported> {
     match parts.filter(|part| is_model(part)).count() {
         _ if arrays::fits(&value) => arrays::read(&value),
         _ if gymnasium::fits(&value) => gymnasium::read(&value),
-        _ if gymnasium::fits(&value["P"])
-            && value
-                .as_object()
-                .is_some_and(|keys| keys.keys().all(|key| ["P", "gamma", "discount"].contains(&key.as_str()))) =>
-        {
-            arrays::with_discount(gymnasium::read(&value["P"])?, &value)
-        }
+        _ if gymnasium::fits(&value["P"]) => gymnasium::read_with_settings(&value),
         0 => Err(Error::new(
             "file",
             "this JSON has no \"model\" or \"transitions\", and is not Gymnasium's P (lists of probability, next state, reward \
@@ -178,13 +166,4 @@ fn check_rows(rows: usize) -> Result<()> {
             Err(Error::new("file", format!("more than the limit of {}", plural(limits::TRANSITIONS, "transition"))))
         }
     }
-}
-
-/// Offers the logged frequencies of actions as the behaviour policy, and as the policy itself.
-fn frequency_offers(table: Value) -> Vec<Remedy> {
-    let set = |key: &str| Edit::set(format!("/model/{key}"), json!({ "table": table }));
-    vec![
-        Remedy::new("Use the logged actions as the behaviour policy", [set("behavior")]),
-        Remedy::new("Evaluate the logged policy", [set("policy"), Edit::remove("/model/behavior")]),
-    ]
 }

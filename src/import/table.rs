@@ -1,15 +1,16 @@
 //! A CSV or TSV of transitions, or of logged steps, which have no probabilities.
 
+mod steps;
+
 use csv::{ReaderBuilder, StringRecord};
-use indexmap::IndexMap;
-use serde_json::{Map, Value};
 
 use super::columns::{Column, Columns};
 use super::numbers::Notation;
-use super::{Imported, check_rows, frequency_offers};
+use super::summary::MOST_NAMED;
+use super::{Imported, check_rows, log, spelling};
 use crate::input::{Error, Result};
-use crate::model::{Row, check_numbers, json_number};
-use crate::text::{list, plural, quoted};
+use crate::model::{Row, check_numbers};
+use crate::text::{list, quoted};
 
 /// How many lines of titles and notes may stand above the header.
 const MOST_PREAMBLE: usize = 50;
@@ -82,7 +83,9 @@ impl<'a> Table<'a> {
         let (mut reader, mut record, mut is_header) = (reader(self.text, self.delimiter), StringRecord::new(), true);
         while reader.read_record(&mut record).map_err(|error| Error::new("file", error.to_string()))? {
             let cells: Vec<&str> = record.iter().map(tidy).collect();
-            let is_remark = |position: usize| self.columns.meanings.get(position) == Some(&Some(Column::Remark));
+            let is_remark = |position: usize| {
+                self.columns.meanings.get(position).copied().flatten().is_some_and(Column::is_annotation)
+            };
             let filled =
                 cells.iter().enumerate().filter(|(position, cell)| !cell.is_empty() && !is_remark(*position)).count();
             let is_comment = cells[0].starts_with("# ") || cells[0].starts_with('#') && filled == 1;
@@ -105,6 +108,18 @@ impl<'a> Table<'a> {
 
     fn cell<'b>(&self, cells: &[&'b str], column: Column) -> Option<&'b str> {
         self.columns.find(column).map(|position| cells.get(position).copied().unwrap_or_default())
+    }
+
+    /// A cell that is true or false. An empty one is false.
+    fn flag(&self, cells: &[&str], position: usize, place: Place) -> Result<bool> {
+        match cells.get(position).copied().unwrap_or_default().to_ascii_lowercase().as_str() {
+            "" | "0" | "0.0" | "false" | "f" | "no" | "n" => Ok(false),
+            "1" | "1.0" | "true" | "t" | "yes" | "y" | "x" => Ok(true),
+            other => {
+                let place = format!("{}, column {}", place(), quoted(&self.columns.headers[position]));
+                Err(Error::new(place, format!("{} is neither true nor false", quoted(other))))
+            }
+        }
     }
 
     /// Refuses whatever a row has that could change the meaning unnoticed.
@@ -167,10 +182,9 @@ impl<'a> Table<'a> {
         let number = |column: Column| {
             self.cell(cells, column).map(|cell| notation.read(cell).map_err(|cause| error(column, cause))).transpose()
         };
-        let done = match self.cell(cells, Column::Done).unwrap_or_default().to_ascii_lowercase().as_str() {
-            "" | "0" | "0.0" | "false" | "f" | "no" | "n" => false,
-            "1" | "1.0" | "true" | "t" | "yes" | "y" | "x" => true,
-            other => return Err(error(Column::Done, format!("{} is neither true nor false", quoted(other)))),
+        let done = match self.columns.find(Column::Done) {
+            Some(position) => self.flag(cells, position, place)?,
+            None => false,
         };
         let (state, action) = (name(Column::State)?, name(Column::Action)?);
         let next = name(Column::Next).or_else(|empty| if done { Ok(NO_NEXT) } else { Err(empty) })?;
@@ -189,7 +203,7 @@ impl<'a> Table<'a> {
 }
 
 pub fn read(text: &str) -> Result<Imported> {
-    let text = &super::spelling::composed(text);
+    let text = &spelling::composed(text);
     let (table, mut notation, mut model, mut index) = (Table::find(text)?, Notation::default(), None, 0);
     notation.may_be_continental = table.delimiter == b';';
     table.for_each(&mut |cells, place| {
@@ -208,54 +222,46 @@ pub fn read(text: &str) -> Result<Imported> {
     if index == 0 {
         return Err(Error::new(header, "there are no rows under the header"));
     }
-    let (is_log, mut rows, mut seen) =
-        (columns.find(Column::Probability).is_none(), Vec::<Row>::new(), IndexMap::<String, usize>::new());
-    table.for_each(&mut |cells, place| {
-        let row = table.row(cells, place, notation)?;
-        // Steps that differ in reward stay apart, since merging them would change the variance.
-        let key = || format!("{}\0{}\0{}\0{:x}{}", row.state, row.action, row.next, row.reward.to_bits(), row.done);
-        match if is_log { *seen.entry(key()).or_insert(rows.len()) } else { rows.len() } {
-            earlier if earlier < rows.len() => rows[earlier].probability += row.probability,
-            _ => rows.push(row),
-        }
-        check_rows(rows.len())
-    })?;
-    super::spelling::unify_numbers(&mut rows);
-    super::spelling::check(&rows, is_log)?;
-    let mut remarks: Vec<String> = Vec::new();
-    remarks.extend(columns.find(Column::Cost).map(|_| "Costs are taken as negative rewards.".into()));
-    let ignored: Vec<_> =
-        columns.headers.iter().zip(&columns.meanings).filter(|entry| *entry.1 == Some(Column::Remark)).collect();
-    remarks.extend((!ignored.is_empty()).then(|| {
-        format!(
-            "Left out: the {} {}.",
-            if ignored.len() == 1 { "column" } else { "columns" },
-            list(ignored.iter().map(|entry| quoted(entry.0)), 6)
-        )
-    }));
-    if !is_log {
-        return Ok(Imported { remarks, ..Imported::foreign("a table of transitions", rows, None) });
+    if columns.find(Column::Probability).is_some() {
+        read_transitions(&table, notation)
+    } else {
+        read_log(&table, notation)
     }
-    remarks.insert(0, format!("Probabilities are the frequencies in {}.", plural(index, "logged row")));
-    let frequencies = to_frequencies(&mut rows);
-    let has_choice =
-        frequencies.as_object().into_iter().flatten().any(|(_, row)| row.as_object().is_some_and(|row| row.len() > 1));
-    let offers = if has_choice { frequency_offers(frequencies) } else { Vec::new() };
-    Ok(Imported { remarks, offers, ..Imported::foreign("a log of steps", rows, None) })
 }
 
-/// Turns counts into probabilities, and gives each state's frequencies of actions.
-fn to_frequencies(rows: &mut Vec<Row>) -> Value {
-    rows.retain(|row| row.probability > 0.0);
-    let mut counts = Map::new();
-    for row in rows.iter() {
-        let count = &mut counts.entry(&row.state).or_insert(Value::Null)[&row.action];
-        *count = (count.as_f64().unwrap_or(0.0) + row.probability).into();
+fn read_transitions(table: &Table, notation: Notation) -> Result<Imported> {
+    let mut rows = Vec::new();
+    table.for_each(&mut |cells, place| {
+        rows.push(table.row(cells, place, notation)?);
+        Ok(())
+    })?;
+    spelling::unify_numbers(&mut rows);
+    spelling::check(&rows, false)?;
+    let remarks = column_remarks(&table.columns, Column::is_annotation);
+    Ok(Imported { remarks, ..Imported::foreign("a table of transitions", rows, None) })
+}
+
+fn read_log(table: &Table, notation: Notation) -> Result<Imported> {
+    let mut log = table.log(notation)?;
+    spelling::unify_numbers(&mut log.rows);
+    spelling::check(&log.rows, true)?;
+    let mut imported = log::read(log)?;
+    imported.remarks.extend(column_remarks(&table.columns, |column| column == Column::Remark));
+    Ok(imported)
+}
+
+/// Says which columns were not taken as they stand.
+fn column_remarks(columns: &Columns, is_left_out: fn(Column) -> bool) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if columns.find(Column::Cost).is_some() {
+        remarks.push("Costs are taken as negative rewards.".into());
     }
-    rows.iter_mut().for_each(|row| row.probability /= counts[&row.state][&row.action].as_f64().unwrap_or(1.0));
-    for actions in counts.values_mut().filter_map(Value::as_object_mut) {
-        let total: f64 = actions.values().filter_map(Value::as_f64).sum();
-        actions.values_mut().for_each(|count| *count = json_number(count.as_f64().unwrap_or(0.0) / total));
+    let headers = columns.headers.iter().zip(&columns.meanings);
+    let left_out: Vec<String> =
+        headers.filter(|(_, meaning)| meaning.is_some_and(is_left_out)).map(|(header, _)| quoted(header)).collect();
+    if !left_out.is_empty() {
+        let noun = if left_out.len() == 1 { "column" } else { "columns" };
+        remarks.push(format!("Left out: the {noun} {}.", list(left_out.into_iter(), MOST_NAMED)));
     }
-    counts.into()
+    remarks
 }

@@ -131,11 +131,138 @@ fn a_log_becomes_its_frequencies() {
     assert_eq!(lab.plan().unwrap().model.behavior.chances(), [0.75, 0.25]);
 }
 
+fn notes(solved: &Value) -> String {
+    solved["notes"].as_array().unwrap().iter().map(|note| note.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+fn assert_says(text: &str, words: &[&str]) {
+    assert!(words.iter().all(|word| text.contains(word)), "{text}");
+}
+
+/// State 0 is worth −5 − γ, state 1 is worth −1, and state 2 is the end.
+fn gymnasium_with(settings: Value) -> String {
+    let table = json!({
+        "1": { "0": [[1, 2, -1, true]] },
+        "0": { "0": [[1, 1, -5, false]] },
+        "2": { "0": [[1, 2, 0, true]] },
+    });
+    merged(&settings, &json!({ "P": table })).to_string()
+}
+
+#[test]
+fn gymnasiums_start_is_read_and_not_called_assumed() {
+    let found = solved(&gymnasium_with(json!({ "initial_state_distrib": [0, 1, 0] })));
+    assert_eq!(found["return_mean"], -1.0);
+    assert_says(&notes(&found), &["From the file: a start in \"1\".", "Assumed: γ = 0.9 and the uniform policy."]);
+    assert!(!notes(&found).contains("does not say"));
+
+    let found = solved(&gymnasium_with(json!({ "gamma": 0.5, "initial_state_distrib": [0.25, 0.75, 0] })));
+    assert_eq!(found["return_mean"], 0.25 * -5.5 - 0.75);
+    assert_says(&notes(&found), &["From the file: γ = 0.5", "\"1\" with chance 0.75", "Assumed: the uniform policy."]);
+}
+
+#[test]
+fn a_bad_start_beside_gymnasiums_table_is_refused() {
+    for (start, words) in [
+        (json!([0, 1]), ["initial_state_distrib", "P has 3 states"]),
+        (json!([0.5, 0.25, 0]), ["initial_state_distrib", "sum to 0.75"]),
+        (json!([1, -0.5, 0.5]), ["initial_state_distrib[1]", "below"]),
+        (json!("1"), ["initial_state_distrib", "a list"]),
+        (json!([0.5, 0, 0.5]), ["start", "\"2\" is an end state"]),
+    ] {
+        assert_says(&refusal(&gymnasium_with(json!({ "initial_state_distrib": start }))).to_string(), &words);
+    }
+    assert_says(&refusal(&gymnasium_with(json!({ "initial_state_dist": [] }))).cause, &["did you mean"]);
+}
+
+#[test]
+fn a_key_given_twice_is_refused_at_any_depth() {
+    let model = |keys: &str| format!(r#"{{"gamma": 0.5, "transitions": [["a", "x", "a", 1, 1]], {keys}}}"#);
+    for (text, place) in [
+        (model(r#""policy": {"table": {"a": {"x": 0}, "a": {"x": 1}}}"#), "policy.table"),
+        (model(r#""policy": {"table": {"a": {"x": 0, "x": 1}}}"#), "policy.table.a"),
+        (model(r#""features": {"table": {"a": [1], "\u0061": [2]}}"#), "features.table"),
+        (model(r#""start": {"a": 1, "a": 1}"#), "start"),
+        (r#"{"model": {"preset": "baird"}, "runs": [{"step": 1, "step": 2}]}"#.into(), "runs[0]"),
+        (r#"{"P": {"0": {"0": [[1, 0, 1, false]], "0": [[1, 0, 2, false]]}}}"#.into(), "P.0"),
+        (r#"{"P": [[[1]]], "R": [1], "R": [2]}"#.into(), "file"),
+    ] {
+        let error = refusal(&text);
+        assert_eq!(error.place, place);
+        assert_says(&error.cause, &["given twice"]);
+    }
+    assert_says(&refusal(r#"{"P": [[[1]]], "R": [1], "gamma": 0.5, "discount": 0.9}"#).cause, &["mean the same"]);
+}
+
+fn start_of(log: &str) -> Value {
+    solved(log);
+    import(log).unwrap().document.tree["model"]["start"].clone()
+}
+
+#[test]
+fn a_log_starts_where_its_episodes_do() {
+    for (log, evidence) in [
+        ("episode,s,r,s',done\n1,a,0,e,1\n2,b,4,e,1\n3,b,4,e,1\n4,b,4,e,1", "column \"episode\""),
+        // Interleaved, and cut off without a mark.
+        ("ep,s,r,s'\n1,a,1,b\n2,b,1,a\n1,b,1,a\n3,b,1,a\n2,a,1,b\n4,b,1,a", "column \"ep\""),
+        // Named only in their first rows.
+        ("ep,s,r,s'\n1,a,1,b\n,b,1,a\n2,b,1,a\n,a,1,b\n3,b,1,a\n4,b,1,a", "column \"ep\""),
+        // Newest first.
+        ("ep,s,r,s',done\n1,b,1,e,1\n1,a,1,b,0\n2,b,1,e,1\n3,b,1,e,1\n4,b,1,e,1", "column \"ep\""),
+        // Shuffled, under a counter that never restarts.
+        ("ep,t,s,r,s'\n1,1,b,1,a\n2,2,b,1,a\n1,0,a,1,b\n3,3,b,1,a\n4,4,b,1,a", "column \"ep\""),
+        ("step,s,r,s'\n2,b,1,a\n1,b,1,a\n1,a,1,b\n1,b,1,a\n2,a,1,b\n1,b,1,a", "column \"step\" is 1"),
+        ("t,s,r,s',count\n1,b,1,a,1\n0,a,1,b,1\n0,b,1,a,3", "column \"t\" is 0"),
+        ("s,r,s',done,truncated\na,1,b,0,0\nb,1,e,1,0\nb,1,a,0,1\nb,1,e,1,0\nb,1,a,0,0", "after each"),
+        ("s,r,s',terminated,done\na,1,b,0,1\nb,1,e,1,1\nb,1,a,0,1\nb,1,e,1,1", "after each"),
+        // Shuffled, summed up in counts, and under the clock that two environments share.
+        ("s,r,s',done\nb,1,e,1\nb,1,e,1\na,1,b,0\na,1,b,0\nb,1,a,0\nb,1,e,1\nb,1,e,1", "not in the order"),
+        ("s,r,s',done,count\na,1,b,0,10\nb,1,e,1,40", "not in the order"),
+        ("t,s,r,s',done\n0,a,1,e,1\n0,b,1,e,1\n1,b,1,e,1\n1,b,1,e,1", "after each"),
+    ] {
+        assert_eq!(start_of(log), json!({ "a": 0.25, "b": 0.75 }), "{log}");
+        assert_says(&notes(&solved(log)), &["From the file: a start in one of 2 states", evidence]);
+    }
+}
+
+#[test]
+fn a_log_says_what_it_could_not_tell_of_its_start() {
+    let samples = "s,r,s',done\na,1,b,0\na,1,b,0\na,1,b,0\nb,1,e,1";
+    assert_eq!(start_of(samples), Value::Null);
+    assert_says(&notes(&solved(samples)), &["Assumed: γ = 0.9, a start in \"a\"", "does not show where"]);
+
+    let with_gaps = "ep,s,r,s'\n1,b,1,a\n2,a,1,b\n2,a,1,b\n3,b,1,a";
+    assert_eq!(start_of(with_gaps), "b");
+    assert_says(&notes(&solved(with_gaps)), &["1 episode whose steps do not join up"]);
+
+    let cut_off_at_once = "s,r,s',done,truncated\nc,1,d,0,1\na,1,e,1,0";
+    assert_eq!(start_of(cut_off_at_once), "a");
+    assert_says(&notes(&solved(cut_off_at_once)), &["1 of the starts, in \"c\""]);
+}
+
+#[test]
+fn a_state_where_a_log_was_only_cut_off_is_no_end_state() {
+    for (log, left_out) in [
+        ("s,r,s',terminated,truncated\na,1,b,0,0\nb,1,a,0,0\na,1,c,0,1", "1 step into \"c\""),
+        ("s,r,s'\na,1,b\nb,1,a\na,7,c\nc,7,d", "2 steps into \"d\", \"c\""),
+    ] {
+        let found = solved(log);
+        assert_eq!(found["states"], json!(["a", "b"]));
+        assert_close(&numbers(&found["value"]), &[10.0, 10.0], 1e-12);
+        assert_says(&notes(&found), &["no end state", left_out]);
+    }
+    assert_eq!(solved("s,r,s',done\na,1,e,1\na,3,e,0")["value"], json!([2.0, 0.0]));
+    assert_says(&refusal("s,r,s'\na,1,b\nb,1,c").cause, &["nothing is left", "\"c\"", "\"done\""]);
+}
+
 fn samples() -> Vec<String> {
     let runs = json!([{ "algorithm": "mv-td", "step": 0.1 }, { "algorithm": "td", "trace": 0.5 }]);
     let own = json!({ "model": random_model(1, 2), "runs": runs, "sweep": { "x": { "parameter": "step" } }, "view": { "tab": "theory" } });
     vec![
         CLEAN.into(),
+        "ep,t,s,r,s',done,truncated,count\n1,0,a,1,b,0,0,2\n1,1,b,1,c,0,1,2\n2,0,b,1,e,1,0,1".into(),
+        gymnasium_with(json!({ "initial_state_distrib": [0.5, 0.5, 0] })),
         "s;a;r;s'\n1;x;1,5;2\n2;x;0;1".into(),
         r#"{"0": {"0": [[0.5, 0, 0.0, false], [0.5, 1, 1.0, true]]}, "1": {"0": [[1.0, 1, 0, true]]}}"#.into(),
         r#"{"P": [[[0, 1], [1, 0]]], "R": [[3], [0]]}"#.into(),

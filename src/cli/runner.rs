@@ -1,0 +1,33 @@
+//! Runs a plan on several threads, with a progress bar.
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, Mutex};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use tdlab::experiment::{Collector, Harvest, Plan, Share};
+use tdlab::input::{Error, Result};
+
+pub fn run(plan: Arc<Plan>, threads: Option<NonZeroUsize>) -> Result<Collector> {
+    const SLICE_NANOSECONDS: f64 = 1e7;
+    let threads =
+        threads.map_or(0, |threads| threads.get().min(plan.trials * plan.runs.len() + plan.cells()).min(1024));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = pool.map_err(|error| Error::new("--threads", error.to_string()))?;
+    // indicatif draws only where standard error is a terminal.
+    let style =
+        ProgressStyle::with_template("{wide_bar} step {human_pos} of {human_len}").expect("the template is valid");
+    let progress = ProgressBar::new(plan.steps() * (1 + plan.cells() as u64)).with_style(style);
+    let collector = Mutex::new(Collector::new(plan.clone()));
+    pool.broadcast(|thread| {
+        let mut share = Share::new(plan.clone(), thread.index(), thread.num_threads(), &[]);
+        while !share.is_done() {
+            let mut harvest = Harvest::default();
+            share.advance(SLICE_NANOSECONDS, &mut harvest);
+            let mut collector = collector.lock().expect("no thread panics");
+            collector.absorb(harvest);
+            progress.set_position(collector.step() + collector.cells.len() as u64 * plan.steps());
+        }
+    });
+    progress.finish_and_clear();
+    Ok(collector.into_inner().expect("no thread panics"))
+}
