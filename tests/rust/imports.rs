@@ -220,6 +220,7 @@ fn a_log_starts_where_its_episodes_do() {
         ("s,r,s',done\nb,1,e,1\nb,1,e,1\na,1,b,0\na,1,b,0\nb,1,a,0\nb,1,e,1\nb,1,e,1", "not in the order"),
         ("s,r,s',done,count\na,1,b,0,10\nb,1,e,1,40", "not in the order"),
         ("t,s,r,s',done\n0,a,1,e,1\n0,b,1,e,1\n1,b,1,e,1\n1,b,1,e,1", "after each"),
+        ("t,s,r,s',done\n0,a,1,e,1\n0,b,1,e,1\n1,b,1,e,1\n1,b,1,a,0\n2,a,1,e,1", "after each"),
     ] {
         assert_eq!(start_of(log), json!({ "a": 0.25, "b": 0.75 }), "{log}");
         assert_says(&notes(&solved(log)), &["From the file: a start in one of 2 states", evidence]);

@@ -40,14 +40,14 @@ pub fn find(log: &Log) -> Starts {
 fn by_counter(log: &Log, counter: usize) -> Option<Starts> {
     let numbers: Vec<f64> = log.steps.iter().map(|step| step.counters[counter]).collect::<Option<_>>()?;
     let lowest = numbers.iter().copied().reduce(f64::min)?;
-    let highest = numbers.iter().copied().reduce(f64::max)?;
     let numbered = |number: f64| log.steps.iter().filter(move |step| step.counters[counter] == Some(number));
     let seen = |number: f64| numbered(number).map(|step| step.count).sum::<f64>();
 
     let restarts = (lowest == 0.0 || lowest == 1.0) && numbered(lowest).count() > 1;
-    // Parallel environments share a clock, which runs on for all of them when an episode ends.
-    let some_end_early = log.steps.iter().any(|step| step.is_last && step.counters[counter] != Some(highest));
-    let is_shared_clock = some_end_early && seen(highest) == seen(lowest);
+    // Parallel environments share a clock, which runs on for all of them when one's episode ends.
+    let last_steps = log.steps.iter().filter(|step| step.is_last);
+    let earliest_end = last_steps.filter_map(|step| step.counters[counter]).reduce(f64::min);
+    let is_shared_clock = earliest_end.is_some_and(|end| seen(end + 1.0) == seen(lowest));
     if !restarts || is_shared_clock {
         return None;
     }
