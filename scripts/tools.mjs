@@ -71,7 +71,7 @@ export function wasmBindgen() {
   const program = join(prefix, "bin", windows ? "wasm-bindgen.exe" : "wasm-bindgen");
   if (!existsSync(program)) {
     console.error("Building wasm-bindgen. This happens once, and takes a few minutes.");
-    run("cargo", ["install", "wasm-bindgen-cli", "--version", version, "--bin", "wasm-bindgen", "--root", prefix]);
+    run("cargo", ["install", "--locked", `wasm-bindgen-cli@${version}`, "--bin", "wasm-bindgen", "--root", prefix]);
   }
   return program;
 }
