@@ -9,6 +9,8 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 /** Outside the checkout, so that a fresh clone does not build its tools again. */
 export const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "tdlab");
 export const WASM_TARGET = "wasm32-unknown-unknown";
+/** Cargo adds this variable's flags to those in .cargo/config.toml. */
+const WASM_FLAGS_VARIABLE = "CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS";
 const windows = process.platform === "win32";
 
 /** Runs a command in the checkout, and stops the script if it fails. */
@@ -41,8 +43,20 @@ export function installPackages() {
   }
 }
 
-/** An environment whose Rust can compile to WebAssembly: the user's if it can be made to, or else conda-forge's. */
+/** The environment in which Cargo builds the page. */
 export function wasmEnvironment() {
+  const environment = { ...withWasmCompiler() };
+  // Either of these, even if empty, would replace the flags in .cargo/config.toml, and so turn SIMD off. They are left
+  // out rather than merged, since flags for the host, such as -Ctarget-cpu=native, make no sense for WebAssembly.
+  for (const name of ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS"]) {
+    if (environment[name]) console.error(`The page's build ignores ${name}. To add flags, set ${WASM_FLAGS_VARIABLE}.`);
+    delete environment[name];
+  }
+  return environment;
+}
+
+/** An environment whose Rust can compile to WebAssembly: the user's if it can be made to, or else conda-forge's. */
+function withWasmCompiler() {
   const libraries = output("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]);
   if (libraries && existsSync(libraries)) return process.env;
   const prefix = join(cache, "rust");

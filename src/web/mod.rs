@@ -1,5 +1,12 @@
 //! The wasm-bindgen surface. It only converts: small values go as JavaScript objects, and bulk as bytes.
 
+// Without SIMD everything would still compile, and the page would only be slower, so nobody would notice.
+#[cfg(not(target_feature = "simd128"))]
+compile_error!(
+    "the page needs WebAssembly SIMD, which .cargo/config.toml turns on unless RUSTFLAGS or CARGO_ENCODED_RUSTFLAGS \
+     is set. Build with `npm run build`, or add `-Ctarget-feature=+simd128` to your flags"
+);
+
 mod lab;
 mod stage;
 
