@@ -1,6 +1,7 @@
 // Builds the site into dist/, and serves it.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { BROWSERS_IN_WORDS, BUILD_TARGET } from "./browsers.mjs";
 import { packed } from "./pack.mjs";
 import { installPackages, root, run, targetFolder, WASM_TARGET, wasmBindgen, wasmEnvironment } from "./tools.mjs";
 
@@ -18,9 +19,19 @@ export async function buildPage() {
     base: "./",
     configFile: false,
     logLevel: "warn",
-    // Links made in the copy on disk point here.
-    define: { "import.meta.env.VITE_SITE": JSON.stringify(process.env.TDLAB_SITE ?? "") },
-    build: { assetsInlineLimit, write, modulePreload: false, chunkSizeWarningLimit: 5000 },
+    define: {
+      // Links made in the copy on disk point here.
+      "import.meta.env.VITE_SITE": JSON.stringify(process.env.TDLAB_SITE ?? ""),
+      "import.meta.env.VITE_BROWSERS": JSON.stringify(BROWSERS_IN_WORDS),
+    },
+    build: {
+      target: BUILD_TARGET,
+      cssTarget: BUILD_TARGET,
+      assetsInlineLimit,
+      write,
+      modulePreload: false,
+      chunkSizeWarningLimit: 5000,
+    },
   });
   await build(settings(0, true));
 

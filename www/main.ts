@@ -9,7 +9,15 @@ import { Session } from "./session";
 
 const root = document.getElementById("app") ?? document.body;
 
+class OldBrowser extends Error {}
+
+/** Looks for the newest features that the page needs, as in scripts/browsers.mjs. Compiling finds out about SIMD. */
+function isRecentBrowser(): boolean {
+  return typeof WebAssembly !== "undefined" && "with" in Array.prototype && CSS.supports("selector(:has(a))");
+}
+
 async function start(): Promise<Session> {
+  if (!isRecentBrowser()) throw new OldBrowser("TD Lab needs a more recent browser.");
   const { body, ok, status } = await fetch(wasmAddress);
   if (!body || !ok) throw new Error(`its code did not load: status ${status}`);
   const module = await WebAssembly.compile(await new Response(new XzReadableStream(body)).arrayBuffer());
@@ -25,17 +33,19 @@ async function start(): Promise<Session> {
 }
 
 function explain(reason: unknown): void {
-  const unsupported = typeof WebAssembly === "undefined" || reason instanceof WebAssembly.CompileError;
-  const message = Object.assign(document.createElement("p"), { className: "fatal", role: "alert" });
-  message.textContent = unsupported
-    ? "TD Lab needs WebAssembly with SIMD, as in Chrome 91, Firefox 89, Safari 16.4 or later. This link will open in any of those."
-    : `TD Lab could not start (${String(reason)}). Reloading keeps your experiment, which is in the address.`;
-  root.replaceChildren(message);
   document.body.dataset.status = "error";
+  if (reason instanceof OldBrowser || reason instanceof WebAssembly.CompileError) {
+    document.getElementById("unsupported")?.removeAttribute("hidden");
+    return;
+  }
+  const message = Object.assign(document.createElement("p"), { className: "fatal", role: "alert" });
+  message.textContent = `TD Lab could not start (${String(reason)}). Reloading keeps your experiment, which is in the address.`;
+  root.replaceChildren(message);
 }
 
 const started = start();
 started.catch(explain);
+// index.html also takes this as the sign that the script ran.
 Object.assign(window, {
   tdlab: {
     run: async (experiment: unknown, options?: { workers?: number }) => (await started).run(experiment, options),
