@@ -24,6 +24,10 @@ export class Job {
     );
   }
 
+  get isHeld(): boolean {
+    return this.#held;
+  }
+
   hold(held: boolean): void {
     this.#held = held;
     if (!held) for (const wake of this.#waiting.splice(0)) wake();

@@ -6,8 +6,10 @@ import { keepDrawn } from "./painter";
 import init from "./pkg/tdlab";
 import wasmAddress from "./pkg/tdlab.wasm.xz?url";
 import { Session } from "./session";
+import { announceWaits, LOADING, WaitNotice } from "./waiting";
 
 const root = document.getElementById("app") ?? document.body;
+const notice = new WaitNotice();
 
 class OldBrowser extends Error {}
 
@@ -18,6 +20,7 @@ function isRecentBrowser(): boolean {
 
 async function start(): Promise<Session> {
   if (!isRecentBrowser()) throw new OldBrowser("TD Lab needs a more recent browser.");
+  notice.set(LOADING);
   const { body, ok, status } = await fetch(wasmAddress);
   if (!body || !ok) throw new Error(`its code did not load: status ${status}`);
   const module = await WebAssembly.compile(await new Response(new XzReadableStream(body)).arrayBuffer());
@@ -26,6 +29,7 @@ async function start(): Promise<Session> {
   const app = new App(session);
 
   keepDrawn(app, root);
+  announceWaits(app, notice);
   listenForKeys(app);
   acceptDropsAndPastes(session);
   session.openAddress();
@@ -33,6 +37,7 @@ async function start(): Promise<Session> {
 }
 
 function explain(reason: unknown): void {
+  notice.set(undefined);
   document.body.dataset.status = "error";
   if (reason instanceof OldBrowser || reason instanceof WebAssembly.CompileError) {
     document.getElementById("unsupported")?.removeAttribute("hidden");

@@ -38,6 +38,11 @@ export class Playback {
     return this.paused ? "paused" : "running";
   }
 
+  /** Whether the workers are at work, with nothing to show yet. */
+  get awaitsFirstCurves(): boolean {
+    return !this.job.isHeld && this.seconds === undefined && this.#stage.progress().computed === 0;
+  }
+
   /** Starts or stops the workers and the playhead, as things now stand. */
   update(suspended: boolean): void {
     const { held_back, starved } = this.#stage.progress();

@@ -33,6 +33,7 @@ interface Waiting {
   settle: (outcome: Promise<Playback>) => void;
 }
 
+/** Its events are `request` when a check begins, `progress` when the curves grow, and `change` for all else. */
 export class Session extends EventTarget {
   /** The last good experiment. */
   opened: Opened | undefined;
@@ -141,6 +142,7 @@ export class Session extends EventTarget {
   async #drain(): Promise<void> {
     for (let next = this.#queue[0]; next; next = this.#queue[0]) {
       const { request, settle } = next;
+      this.dispatchEvent(new Event("request"));
       const outcome = this.#open(request);
       await outcome.catch((reason: unknown) => this.#fail(reason, request));
       this.#queue.shift();
