@@ -62,7 +62,7 @@ impl Overrides {
 pub fn plan(source: &str, overrides: &Overrides) -> Result<Plan> {
     let mut imported = read(source, overrides)?;
     if imported.is_foreign {
-        imported = imported.with_learners();
+        imported.add_learners().map_err(|error| overrides.explain(error))?;
     }
     let plan = Plan::new(&imported.document).map_err(|error| overrides.explain(error))?;
     if imported.is_foreign {

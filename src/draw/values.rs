@@ -12,6 +12,9 @@ use crate::text::short;
 /// With less room than this for each state, whiskers become bands.
 const LEAST_SLOT: f64 = 14.0;
 
+/// Stands for a number that doubles cannot hold or tell.
+const UNRESOLVED: &str = "beyond double precision";
+
 struct Layer<'a> {
     name: &'a str,
     color: Color,
@@ -21,11 +24,15 @@ struct Layer<'a> {
 /// `4.2 ± 1.3`, or the variance itself where an approximation has made it negative.
 pub fn summary(estimate: &Estimate, state: usize) -> String {
     let (mean, variance) = (estimate.value[state], estimate.variance.get(state));
+    if mean.is_nan() {
+        return UNRESOLVED.into();
+    }
     // Where one of the two is 10⁻¹³ of the other, it is rounding.
     let square = mean * mean;
     let mean = short(if variance.is_some_and(|variance| square < 1e-26 * variance) { 0.0 } else { mean });
     match variance {
         None => mean,
+        Some(variance) if variance.is_nan() => format!("{mean} ± {UNRESOLVED}"),
         Some(&variance) if variance < 0.0 => format!("{mean}, variance {} (an approximation error)", short(variance)),
         Some(&variance) if variance < 1e-26 * square => format!("{mean} ± 0"),
         Some(variance) => format!("{mean} ± {}", short(variance.sqrt())),
@@ -103,7 +110,7 @@ fn draw_bands(figure: &mut Figure, axes: &Axes, states: &[usize], layer: &Layer)
 }
 
 fn draw_bars(figure: &mut Figure, axes: &Axes, states: &[usize], layer: &Layer, width: f64) {
-    for (position, &state) in states.iter().enumerate() {
+    for (position, &state) in states.iter().enumerate().filter(|&(_, &state)| !layer.estimate.value[state].is_nan()) {
         let [low, high] = span(layer.estimate, state).map(|y| axes.at(position as f64, y));
         let (mean, half) = ((low + high) / 2.0, point(width / 2.0, 0.0));
         figure.slab(Rect::around(mean, width, low.y - high.y), 3.0, layer.color.faded(0.16));

@@ -1,12 +1,8 @@
 //! The part of weight space that sampled states can reach, in coordinates where Σ = ΦᵀDΦ is the identity.
 
-use nalgebra::DMatrix;
-
+use super::singular::Singular;
 use super::sparse::Sparse;
 use crate::model::Features;
-
-/// Singular values this far below the largest are rounding, and mean that the features are redundant.
-pub(super) const RANK_TOLERANCE: f64 = 1e-11;
 
 pub struct Basis {
     /// Orthonormal rows that span the visited states' features: the eigenvectors of Σ.
@@ -23,12 +19,10 @@ impl Basis {
             let span = Sparse::from_rows(masses.len(), visited().map(|(column, _)| [(column, 1.0)]));
             return Self { span, lengths: visited().map(|(_, mass)| mass.sqrt()).collect() };
         }
-        // Decomposing √D Φ rather than Σ keeps features of very different sizes apart. QR shrinks it first.
+        // Decomposing √D Φ keeps twice the digits that decomposing Σ would.
         let weighted = features.table.scale_rows(|s| distribution[s].sqrt()).to_dense();
-        let svd = weighted.qr().unpack_r().svd(false, true);
-        let rank = svd.rank(RANK_TOLERANCE * svd.singular_values.max());
-        let directions: DMatrix<f64> = svd.v_t.expect("it was asked for").rows(0, rank).into();
-        Self { span: Sparse::from_dense(&directions), lengths: svd.singular_values.as_slice()[..rank].to_vec() }
+        let singular = Singular::new(weighted);
+        Self { span: Sparse::from_dense(&singular.directions), lengths: singular.values }
     }
 
     /// R with ‖R z‖ = ‖z‖_Σ.
@@ -39,6 +33,13 @@ impl Basis {
     /// W with WᵀW = Σ⁺.
     pub fn whitening(&self) -> Sparse {
         self.span.scale_rows(|i| 1.0 / self.lengths[i])
+    }
+
+    /// Σ's largest eigenvalue over its least, among those that are not zero.
+    pub fn condition_number(&self) -> f64 {
+        let longest = self.lengths.iter().copied().fold(0.0, f64::max);
+        let shortest = self.lengths.iter().copied().fold(f64::INFINITY, f64::min);
+        (longest / shortest).powi(2)
     }
 
     /// Whether Σ is invertible.

@@ -1,95 +1,155 @@
 //! Gaussian elimination of I − Q, after Grassmann, Taksar and Heyman.
 //!
 //! Each pivot is the sum of what leaves its state, so nothing is subtracted and even tiny probabilities keep their
-//! digits. No rows are swapped and zeros are skipped, so a banded chain costs little.
-
-use nalgebra::DMatrix;
+//! digits. Rows are kept from their first entry to their last, so a banded chain costs little.
 
 use super::sparse::{Sparse, add_scaled, dot};
+use super::transitions::Transitions;
 
 /// Keeps a pivot that underflowed from dividing by zero, with room left for products.
 const TINY: f64 = 1e-150;
+/// Where a stationary distribution is rescaled, long before it would overflow.
+const HUGE: f64 = 1e50;
+/// The product of an entry this small and a probability may underflow.
+const NEAR_UNDERFLOW: f64 = 1e-280;
+
+/// One state's row of the factors.
+struct FactorRow {
+    /// The column of the first multiplier. The last lies just before the diagonal.
+    first: usize,
+    multipliers: Vec<f64>,
+    pivot: f64,
+    /// The reduced probabilities, from just after the diagonal.
+    reduced: Vec<f64>,
+}
 
 pub struct Elimination {
-    /// Column `i` is state `i`'s row: multipliers before the diagonal, reduced probabilities after it.
-    factors: DMatrix<f64>,
-    pivots: Vec<f64>,
+    /// The states, in the order in which they were eliminated.
+    order: Vec<usize>,
+    rows: Vec<FactorRow>,
 }
 
 impl Elimination {
-    pub fn new(q: &Sparse) -> Self {
-        let leaks = q.rows().map(|row| (1.0 - row.iter().map(|entry| entry.1).sum::<f64>()).max(0.0));
-        Self::with_leaks(q, leaks.collect())
+    pub fn new(transitions: &Transitions) -> Self {
+        let order = farthest_first(transitions);
+        let stopping = order.iter().map(|&state| transitions.stopping[state]).collect();
+        let rows = factorize(&transitions.onward.restricted(&order), stopping, f64::MIN_POSITIVE);
+        Self { order, rows }
     }
 
-    /// `leaks` is what each row lacks of summing to 1.
-    fn with_leaks(q: &Sparse, mut leaks: Vec<f64>) -> Self {
-        let n = q.height();
-        let mut factors = DMatrix::zeros(n, n);
-        let (mut pivots, mut ends) = (Vec::<f64>::with_capacity(n), Vec::with_capacity(n));
-        for i in 0..n {
-            let (above, rest) = factors.as_mut_slice().split_at_mut(i * n);
-            let row = &mut rest[..n];
-            q.row(i).iter().for_each(|&(j, probability)| row[j] = probability);
-            for k in 0..i {
-                if row[k] != 0.0 {
-                    let multiplier = row[k] / pivots[k];
-                    row[k] = multiplier;
-                    add_scaled(&mut row[k + 1..ends[k]], multiplier, &above[k * n + k + 1..]);
-                    leaks[i] += multiplier * leaks[k];
-                }
-            }
-            ends.push(row.iter().rposition(|&x| x != 0.0).unwrap_or(0).max(i) + 1);
-            pivots.push((leaks[i] + row[i + 1..].iter().sum::<f64>()).max(TINY));
+    /// An upper bound on the multiplications that [`Elimination::new`] takes.
+    pub fn work(transitions: &Transitions) -> f64 {
+        let ordered = transitions.onward.restricted(&farthest_first(transitions));
+        let mut last_column = 0;
+        // By row: the work of subtracting every earlier row.
+        let mut work_before = vec![0.0];
+        let mut total = 0.0;
+        for (i, row) in ordered.rows().enumerate() {
+            let first = row.first().map_or(i, |entry| entry.0.min(i));
+            total += work_before[i] - work_before[first];
+            last_column = row.last().map_or(0, |entry| entry.0).max(last_column).max(i);
+            work_before.push(work_before[i] + (last_column - i + 1) as f64);
         }
-        Self { factors, pivots }
+        total
     }
 
-    fn row(&self, i: usize) -> &[f64] {
-        &self.factors.as_slice()[i * self.pivots.len()..][..self.pivots.len()]
+    /// Whether a chance of getting from one state to another may have been too small for a double.
+    pub fn may_have_underflowed(&self) -> bool {
+        let mut entries = self.rows.iter().flat_map(|row| row.multipliers.iter().chain(&row.reduced));
+        entries.any(|&entry| entry > 0.0 && entry < NEAR_UNDERFLOW)
     }
 
     pub fn solve(&self, b: &[f64]) -> Vec<f64> {
-        let mut x = b.to_vec();
-        for i in 0..x.len() {
-            x[i] += dot(&self.row(i)[..i], &x);
+        let mut x = self.in_elimination_order(b);
+        for (i, row) in self.rows.iter().enumerate() {
+            x[i] += dot(&row.multipliers, &x[row.first..]);
         }
-        for i in (0..x.len()).rev() {
-            x[i] = (x[i] + dot(&self.row(i)[i + 1..], &x[i + 1..])) / self.pivots[i];
+        for (i, row) in self.rows.iter().enumerate().rev() {
+            x[i] = (x[i] + dot(&row.reduced, &x[i + 1..])) / row.pivot;
         }
-        x
+        self.in_state_order(&x)
     }
 
     pub fn solve_transposed(&self, b: &[f64]) -> Vec<f64> {
-        let mut x = b.to_vec();
-        for i in 0..x.len() {
-            let settled = x[i] / self.pivots[i];
-            x[i] = settled;
-            add_scaled(&mut x[i + 1..], settled, &self.row(i)[i + 1..]);
+        let mut x = self.in_elimination_order(b);
+        for (i, row) in self.rows.iter().enumerate() {
+            let solved = x[i] / row.pivot;
+            x[i] = solved;
+            add_scaled(&mut x[i + 1..], solved, &row.reduced);
         }
-        for i in (0..x.len()).rev() {
-            let settled = x[i];
-            add_scaled(&mut x[..i], settled, self.row(i));
+        for (i, row) in self.rows.iter().enumerate().rev() {
+            let solved = x[i];
+            add_scaled(&mut x[row.first..], solved, &row.multipliers);
         }
-        x
+        self.in_state_order(&x)
     }
 
-    /// The stationary distribution of an irreducible stochastic matrix.
-    pub fn stationary(p: &Sparse) -> Vec<f64> {
-        let n = p.height();
-        let eliminated = Self::with_leaks(p, vec![0.0; n]);
-        let mut x = vec![0.0; n];
-        x[n - 1] = 1.0;
-        for i in (0..n).rev() {
-            // Along a chain with drift the entries grow geometrically, and would overflow.
-            if x[i] > 1e50 {
-                let size = x[i];
-                x.iter_mut().for_each(|x| *x /= size);
-            }
-            let settled = x[i];
-            add_scaled(&mut x[..i], settled, eliminated.row(i));
-        }
-        let total: f64 = x.iter().sum();
-        x.iter().map(|x| (x / total).max(TINY)).collect()
+    fn in_elimination_order(&self, by_state: &[f64]) -> Vec<f64> {
+        self.order.iter().map(|&state| by_state[state]).collect()
     }
+
+    fn in_state_order(&self, ordered: &[f64]) -> Vec<f64> {
+        let mut by_state = vec![0.0; ordered.len()];
+        for (&state, &x) in self.order.iter().zip(ordered) {
+            by_state[state] = x;
+        }
+        by_state
+    }
+}
+
+/// The stationary distribution of an irreducible stochastic matrix.
+pub fn stationary(chain: &Sparse) -> Vec<f64> {
+    let states = chain.height();
+    let rows = factorize(chain, vec![0.0; states], TINY);
+    let mut x = vec![0.0; states];
+    x[states - 1] = 1.0;
+    for (i, row) in rows.iter().enumerate().rev() {
+        // Along a chain with drift the entries grow geometrically, and would overflow.
+        if x[i] > HUGE {
+            let size = x[i];
+            x.iter_mut().for_each(|x| *x /= size);
+        }
+        let solved = x[i];
+        add_scaled(&mut x[row.first..], solved, &row.multipliers);
+    }
+    let total: f64 = x.iter().sum();
+    x.iter().map(|x| (x / total).max(TINY)).collect()
+}
+
+/// The states farthest from stopping come first. Each then still has a direct way on when its turn comes, so no pivot
+/// is smaller than one of the model's own probabilities, however long episodes are.
+fn farthest_first(transitions: &Transitions) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..transitions.states()).collect();
+    if transitions.stopping.contains(&0.0) {
+        let steps = transitions.steps_to_stop();
+        order.sort_by_key(|&state| std::cmp::Reverse(steps[state]));
+    }
+    order
+}
+
+fn factorize(onward: &Sparse, mut stopping: Vec<f64>, least_pivot: f64) -> Vec<FactorRow> {
+    let mut rows: Vec<FactorRow> = Vec::with_capacity(onward.height());
+    let mut work = vec![0.0; onward.height()];
+    for (i, entries) in onward.rows().enumerate() {
+        let first = entries.first().map_or(i, |entry| entry.0.min(i));
+        let mut end = 1 + entries.last().map_or(i, |entry| entry.0.max(i));
+        for &(column, probability) in entries {
+            work[column] = probability;
+        }
+        for k in first..i {
+            if work[k] == 0.0 {
+                continue;
+            }
+            let multiplier = work[k] / rows[k].pivot;
+            work[k] = multiplier;
+            add_scaled(&mut work[k + 1..], multiplier, &rows[k].reduced);
+            stopping[i] += multiplier * stopping[k];
+            end = end.max(k + 1 + rows[k].reduced.len());
+        }
+        let reduced = work[i + 1..end].to_vec();
+        let pivot = (stopping[i] + reduced.iter().sum::<f64>()).max(least_pivot);
+        rows.push(FactorRow { first, multipliers: work[first..i].to_vec(), pivot, reduced });
+        work[first..end].fill(0.0);
+    }
+    rows
 }

@@ -1,6 +1,6 @@
 //! A softmax policy's mean and variance of the return, and their gradients in its logits.
 
-use super::moments::{Moments, resolvents};
+use super::moments::{Moments, Resolvents};
 use crate::model::{Mdp, Policy};
 
 pub struct Performance {
@@ -14,15 +14,16 @@ pub struct Performance {
 
 impl Performance {
     pub fn new(mdp: &Mdp, policy: &Policy) -> Self {
-        let solvers = resolvents(mdp, policy);
+        let solvers = Resolvents::new(mdp, policy);
         let moments = Moments::solved(mdp, policy, &solvers);
         let (mean, variance) = moments.at(&mdp.start);
         let (v, u) = (&moments.value, moments.second_moment());
 
-        let [d1, d2] = [0, 1].map(|order| solvers[order].solve_transposed(&mdp.start));
+        let d1 = solvers.once.solve_transposed(&mdp.start);
+        let d2 = solvers.twice.solve_transposed(&mdp.start);
         // A change of value reaches U through the cross term 2γ r V′. The paper's (17) lacks this factor r.
         let cross = mdp.matrix(policy, |outcome| 2.0 * mdp.gamma * outcome.reward);
-        let y = solvers[0].solve_transposed(&cross.apply_transposed(&d2));
+        let y = solvers.once.solve_transposed(&cross.apply_transposed(&d2));
 
         let gradients = mdp.choices.iter().zip(policy.chances()).map(|(choice, chance)| {
             let (s, mut q, mut w) = (choice.state, 0.0, 0.0);

@@ -1,105 +1,87 @@
 //! Solves (I − Q) x = b, where Q holds transition probabilities.
 //!
-//! A large chain that mixes fast yields to a few dozen GMRES steps. One that mixes slowly is usually banded, which
-//! makes elimination cheap. So we try the first and fall back on the second.
+//! Elimination is always accurate, and it is cheap for a small or banded chain. A large one that mixes fast yields
+//! sooner to GMRES, so there we try that first.
 
 use std::cell::OnceCell;
 
-use nalgebra::{DMatrix, DVector};
-
-use super::elimination::Elimination;
-use super::sparse::{Sparse, add_scaled, difference, dot, norm};
+use super::elimination::{self, Elimination};
+use super::gmres::gmres;
+use super::sparse::{Sparse, difference};
+use super::transitions::Transitions;
 
 /// Up to this many states, elimination takes a few milliseconds however dense the chain is.
-const ELIMINATE_UP_TO: usize = 250;
-const KRYLOV_STEPS: usize = 150;
+const FEW_STATES: usize = 250;
+/// So it does up to this many multiplications.
+const LITTLE_WORK: f64 = 2e7;
+/// GMRES subtracts, so it loses about as many digits as the number of steps before the chain stops has.
+const LONGEST_FOR_GMRES: f64 = 2e5;
+/// GMRES is accurate only next to the largest entry, so a distribution with a smaller one needs elimination.
+const LEAST_SHARE_FOR_GMRES: f64 = 1e-9;
+/// Over this many steps, a chance that underflowed can add up to one that matters.
+const LONGEST_WITH_UNDERFLOW: f64 = 1e250;
 
 /// (I − Q)⁻¹.
 pub struct Resolvent {
-    q: Sparse,
+    transitions: Transitions,
+    tries_gmres: bool,
     elimination: OnceCell<Elimination>,
 }
 
 impl Resolvent {
-    pub fn new(q: Sparse) -> Self {
-        Self { q, elimination: OnceCell::new() }
+    pub fn new(transitions: Transitions) -> Self {
+        let is_costly = transitions.states() > FEW_STATES && Elimination::work(&transitions) > LITTLE_WORK;
+        Self { tries_gmres: is_costly && stops_soon(&transitions), transitions, elimination: OnceCell::new() }
     }
 
     pub fn solve(&self, b: &[f64]) -> Vec<f64> {
-        self.iterate(&|x| difference(x, &self.q.apply(x)), b).unwrap_or_else(|| self.eliminated().solve(b))
+        let operator = |x: &[f64]| difference(x, &self.transitions.onward.apply(x));
+        self.iterate(&operator, b).unwrap_or_else(|| self.eliminated().solve(b))
     }
 
     pub fn solve_transposed(&self, b: &[f64]) -> Vec<f64> {
-        self.iterate(&|x| difference(x, &self.q.apply_transposed(x)), b)
-            .unwrap_or_else(|| self.eliminated().solve_transposed(b))
+        let operator = |x: &[f64]| difference(x, &self.transitions.onward.apply_transposed(x));
+        self.iterate(&operator, b).unwrap_or_else(|| self.eliminated().solve_transposed(b))
     }
 
-    /// The stationary distribution, where Q is stochastic and irreducible.
-    pub fn stationary(&self) -> Vec<f64> {
-        // Adding the mean of x to each equation makes the system regular, and its solution sum to 1.
-        let share = 1.0 / self.q.height() as f64;
-        let operator = |x: &[f64]| {
-            let mean = x.iter().sum::<f64>() * share;
-            x.iter().zip(self.q.apply_transposed(x)).map(|(x, inflow)| x - inflow + mean).collect()
-        };
-        // GMRES is accurate only next to the largest entry, so rarely visited states need elimination.
-        let iterated = self.iterate(&operator, &vec![share; self.q.height()]);
-        iterated.filter(|x| x.iter().all(|&x| x > 1e-9)).unwrap_or_else(|| Elimination::stationary(&self.q))
+    /// Whether the answers hang on chances that are too small for a double.
+    pub fn is_out_of_range(&self) -> bool {
+        if !self.elimination.get().is_some_and(Elimination::may_have_underflowed) {
+            return false;
+        }
+        let lengths = self.solve(&vec![1.0; self.transitions.states()]);
+        !lengths.iter().all(|&length| length < LONGEST_WITH_UNDERFLOW)
     }
 
     fn iterate(&self, operator: &dyn Fn(&[f64]) -> Vec<f64>, b: &[f64]) -> Option<Vec<f64>> {
-        (b.len() > ELIMINATE_UP_TO && self.elimination.get().is_none()).then(|| gmres(operator, b))?
+        if self.tries_gmres && self.elimination.get().is_none() { gmres(operator, b) } else { None }
     }
 
     fn eliminated(&self) -> &Elimination {
-        self.elimination.get_or_init(|| Elimination::new(&self.q))
+        self.elimination.get_or_init(|| Elimination::new(&self.transitions))
     }
 }
 
-/// GMRES without restarts. Gives an answer only if it is accurate.
-fn gmres(operator: &dyn Fn(&[f64]) -> Vec<f64>, b: &[f64]) -> Option<Vec<f64>> {
-    let size = norm(b);
-    if size == 0.0 {
-        return Some(b.to_vec());
+fn stops_soon(transitions: &Transitions) -> bool {
+    if transitions.stopping.iter().all(|chance| chance * LONGEST_FOR_GMRES >= 1.0) {
+        return true;
     }
-    let mut basis = vec![b.iter().map(|b| b / size).collect::<Vec<f64>>()];
-    let mut triangle = DMatrix::zeros(KRYLOV_STEPS, KRYLOV_STEPS);
-    let (mut rotations, mut projected) = (Vec::new(), vec![size]);
-    for k in 0..KRYLOV_STEPS {
-        let mut next = operator(&basis[k]);
-        let mut column = triangle.column_mut(k);
-        for (i, earlier) in basis.iter().enumerate() {
-            column[i] = dot(earlier, &next);
-            add_scaled(&mut next, -column[i], earlier);
-        }
-        for (i, &(cos, sin)) in rotations.iter().enumerate() {
-            (column[i], column[i + 1]) = (cos * column[i] + sin * column[i + 1], cos * column[i + 1] - sin * column[i]);
-        }
-        let length = norm(&next);
-        let radius = libm::hypot(column[k], length);
-        let (cos, sin) = (column[k] / radius, length / radius);
-        rotations.push((cos, sin));
-        column[k] = radius;
-        projected.push(-sin * projected[k]);
-        projected[k] *= cos;
-
-        let known = DVector::from_column_slice(&projected[..=k]);
-        let coordinates = triangle.view((0, 0), (k + 1, k + 1)).solve_upper_triangular(&known)?;
-        if projected[k + 1].abs() <= 4e-15 * coordinates.norm() {
-            let mut x = vec![0.0; b.len()];
-            basis.iter().zip(&coordinates).for_each(|(direction, &amount)| add_scaled(&mut x, amount, direction));
-            return is_accurate(operator, &x, b).then_some(x);
-        }
-        basis.push(next.iter().map(|x| x / length).collect());
-    }
-    None
+    let operator = |x: &[f64]| difference(x, &transitions.onward.apply(x));
+    let lengths = gmres(&operator, &vec![1.0; transitions.states()]);
+    lengths.is_some_and(|lengths| lengths.iter().all(|length| (0.0..LONGEST_FOR_GMRES).contains(length)))
 }
 
-/// Whether each equation holds next to its own terms. Overall accuracy would let large rewards in one part of a model
-/// drown small ones in another.
-fn is_accurate(operator: &dyn Fn(&[f64]) -> Vec<f64>, x: &[f64], b: &[f64]) -> bool {
-    let sizes: Vec<f64> = x.iter().map(|x| x.abs()).collect();
-    let (residual, onward) = (difference(&operator(x), b), difference(&sizes, &operator(&sizes)));
-    norm(&residual) <= 1e-13 * norm(x)
-        && (0..x.len()).all(|i| residual[i].abs() <= 1e-11 * (sizes[i] + onward[i].abs() + b[i].abs()))
+/// The stationary distribution of an irreducible stochastic matrix.
+pub fn stationary(chain: &Sparse) -> Vec<f64> {
+    let states = chain.height();
+    // Adding the mean of x to each equation makes the system regular, and its solution sum to 1.
+    let share = 1.0 / states as f64;
+    let operator = |x: &[f64]| {
+        let mean = x.iter().sum::<f64>() * share;
+        x.iter().zip(chain.apply_transposed(x)).map(|(x, inflow)| x - inflow + mean).collect()
+    };
+    let iterated = if states > FEW_STATES { gmres(&operator, &vec![share; states]) } else { None };
+    iterated
+        .filter(|shares| shares.iter().all(|&share| share > LEAST_SHARE_FOR_GMRES))
+        .unwrap_or_else(|| elimination::stationary(chain))
 }

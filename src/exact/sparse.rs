@@ -1,5 +1,6 @@
 //! Sparse rows, for transition matrices and feature tables alike.
 
+use std::collections::VecDeque;
 use std::ops::{Add, Mul};
 
 use nalgebra::DMatrix;
@@ -152,16 +153,27 @@ impl Sparse {
         Self::from_rows(kept.len(), kept.iter().map(row))
     }
 
-    /// Which nodes can be reached from `sources`, with the non-zero entries as edges.
-    pub fn reachable(&self, sources: impl IntoIterator<Item = usize>) -> Vec<bool> {
-        let mut seen = vec![false; self.columns];
-        let mut pending: Vec<usize> = sources.into_iter().collect();
-        while let Some(node) = pending.pop() {
-            if !std::mem::replace(&mut seen[node], true) {
-                pending.extend(self.row(node).iter().map(|entry| entry.0).filter(|&next| !seen[next]));
+    /// The fewest edges from any of `sources` to each node, with the non-zero entries as edges.
+    pub fn distances(&self, sources: impl IntoIterator<Item = usize>) -> Vec<Option<usize>> {
+        let mut distances = vec![None; self.columns];
+        let mut pending: VecDeque<(usize, usize)> = sources.into_iter().map(|node| (node, 0)).collect();
+        for &(node, _) in &pending {
+            distances[node] = Some(0);
+        }
+        while let Some((node, distance)) = pending.pop_front() {
+            for &(next, _) in self.row(node) {
+                if distances[next].is_none() {
+                    distances[next] = Some(distance + 1);
+                    pending.push_back((next, distance + 1));
+                }
             }
         }
-        seen
+        distances
+    }
+
+    /// Which nodes can be reached from `sources`.
+    pub fn reachable(&self, sources: impl IntoIterator<Item = usize>) -> Vec<bool> {
+        self.distances(sources).iter().map(Option::is_some).collect()
     }
 }
 

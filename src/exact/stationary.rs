@@ -3,8 +3,9 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::linear::Resolvent;
+use super::linear::{Resolvent, stationary};
 use super::sparse::Sparse;
+use super::transitions::Transitions;
 use crate::model::{Mdp, Policy};
 
 /// The classes of a chain. They hold for every policy that takes the same actions, however often.
@@ -48,7 +49,7 @@ impl LongRun {
         let (chain, restart) = (with_restarts(mdp, policy), mdp.states.len());
         let mut distribution = vec![0.0; restart + 1];
         for (class, chance) in self.closed.iter().zip(self.chances(&chain)) {
-            let within = Resolvent::new(chain.restricted(class)).stationary();
+            let within = stationary(&chain.restricted(class));
             // Restarting takes no time.
             let time: f64 = class.iter().zip(&within).filter(|&(&s, _)| s != restart).map(|(_, share)| share).sum();
             class.iter().zip(within).for_each(|(&s, share)| distribution[s] = chance * share / time);
@@ -65,7 +66,7 @@ impl LongRun {
         let mut first = vec![0.0; self.passing.len()];
         first[self.passing.len() - 1] = 1.0;
         let mut visits = vec![0.0; chain.height()];
-        let passed = Resolvent::new(chain.restricted(&self.passing)).solve_transposed(&first);
+        let passed = Resolvent::new(Transitions::within(chain, &self.passing)).solve_transposed(&first);
         self.passing.iter().zip(passed).for_each(|(&s, count)| visits[s] = count);
         let inflow = chain.apply_transposed(&visits);
         self.closed.iter().map(|class| class.iter().map(|&s| inflow[s]).sum::<f64>().max(1e-100)).collect()

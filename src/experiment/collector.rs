@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::warnings::why_diverged;
 use super::{Cell, Harvest, Plan, Record, Share, Statistics};
 use crate::exact::sparse::add_scaled;
 use crate::learn::Estimate;
@@ -18,6 +19,8 @@ pub struct Frame {
     pub statistics: Vec<Statistics>,
     pub diverged: usize,
     pub first_diverged_by: Option<u64>,
+    /// Empty until a trial has.
+    pub why_diverged: String,
     /// From the mean over trials.
     pub estimate: Estimate,
     /// The first few trials' own.
@@ -66,7 +69,8 @@ impl Collector {
             let (run, arrived) = (record.run, &mut self.waiting[record.run][record.checkpoint]);
             arrived.push(record);
             if arrived.len() == self.plan.groups(run).len() {
-                self.frames[run].push(summarize(&self.plan, std::mem::take(arrived)));
+                let frame = summarize(&self.plan, std::mem::take(arrived), self.frames[run].last());
+                self.frames[run].push(frame);
             }
         }
     }
@@ -77,7 +81,7 @@ impl Collector {
     }
 }
 
-fn summarize(plan: &Plan, arrived: Vec<Record>) -> Frame {
+fn summarize(plan: &Plan, arrived: Vec<Record>, earlier: Option<&Frame>) -> Frame {
     let records = sorted_by(&arrived, |record| record.trials.start as f64);
     let (run, checkpoint) = (records[0].run, records[0].checkpoint);
     let learner = &plan.runs[run].learner;
@@ -87,8 +91,14 @@ fn summarize(plan: &Plan, arrived: Vec<Record>) -> Frame {
     records.iter().for_each(|record| add_scaled(&mut mean_state, 1.0, &record.state_sum));
     mean_state.iter_mut().for_each(|sum| *sum /= plan.trials as f64);
     let diverged = records.iter().flat_map(|record| &record.diverged_by).copied();
+    let why_diverged = match earlier {
+        Some(earlier) if earlier.diverged > 0 => earlier.why_diverged.clone(),
+        _ if diverged.clone().next().is_some() => why_diverged(&plan.runs[run]).into(),
+        _ => String::new(),
+    };
     Frame {
         run,
+        why_diverged,
         step: plan.checkpoints[checkpoint],
         statistics: (0..curves).map(|curve| Statistics::new(column(&values, curve, curves), plan.delta)).collect(),
         diverged: diverged.clone().count(),

@@ -170,15 +170,6 @@ impl Plan {
         let count = self.runs[run].learner.cost().lanes.map_or(1, |lanes| trials.div_ceil(lanes).max(8).min(trials));
         (0..count).map(move |group| group * trials / count..(group + 1) * trials / count)
     }
-
-    /// How long one core would take, roughly.
-    pub fn seconds(&self) -> f64 {
-        let nanoseconds = self.runs.iter().map(|run| run.learner.cost()).map(|cost| {
-            let observing = self.checkpoints.len() as f64 * cost.nanoseconds_per_observation;
-            cost.working(self.trials) * (self.steps() as f64 * cost.nanoseconds_per_step + observing)
-        });
-        nanoseconds.sum::<f64>() * 1e-9 * (1 + self.cells()) as f64
-    }
 }
 
 /// How many trials can be looked at one by one. Actors differ from trial to trial far more than evaluators do.
@@ -233,7 +224,12 @@ fn check_memory(runs: &[Run], trials: usize, setup: &Setup) -> Result<()> {
         run.learner.cost().bytes_per_trial + (8 * run.learner.curves().len() * setup.checkpoints.len()) as f64
     };
     let tables = 64 * setup.model.mdp.outcomes.len() * (runs.len() + setup.problems.len());
-    let bytes = trials as f64 * runs.iter().map(per_trial).sum::<f64>() + tables as f64;
+    let kept_estimates = |run: &Run| {
+        let estimates = (1 + watched_trials(run.algorithm.goal, trials)) * setup.checkpoints.len();
+        estimates as f64 * run.learner.cost().bytes_per_estimate
+    };
+    let bytes =
+        runs.iter().map(|run| trials as f64 * per_trial(run) + kept_estimates(run)).sum::<f64>() + tables as f64;
     if bytes <= limits::MEMORY_BYTES {
         return Ok(());
     }

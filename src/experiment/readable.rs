@@ -93,7 +93,7 @@ pub fn read<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>, experiment: &mu
             _ if KEYS.contains(&head) => format!("/{inner}"),
             _ if PRESETS.iter().any(|preset| preset.key == head) => format!("/model/preset/{inner}"),
             // No run has these keys, so they are the model's even when typed at the end.
-            "gamma" | "policy" | "start" | "preset" | "reward_scale" => format!("/model/{inner}"),
+            "gamma" | "policy" | "start" | "preset" | "reward_scale" | "standardize" => format!("/model/{inner}"),
             _ => format!("{owner}/{inner}"),
         };
         let value = match text.contains(',') {

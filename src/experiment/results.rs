@@ -1,11 +1,14 @@
 //! Results in their published formats. They hold no timings, so equal experiments give equal results.
 
+use std::cell::LazyCell;
+
 use serde_json::{Map, Value, json};
 
 use super::collector::column;
-use super::{Collector, Frame, Plan, Run, Statistics};
+use super::{Collector, Frame, Plan, Run, Statistics, Watch, advice};
 use crate::learn::{Estimate, Goal};
 use crate::model::Policy;
+use crate::risk::Frontier;
 use crate::theory::{Kind, Overlay, overlays};
 
 pub(super) type Statistic = (&'static str, fn(&Statistics) -> f64);
@@ -23,6 +26,12 @@ pub fn results(collector: &Collector) -> Value {
     let (plan, overlays) = (&collector.plan, overlays(&collector.plan));
     let mut runs: Vec<Value> =
         plan.runs.iter().zip(&collector.frames).map(|(run, frames)| run_results(plan, run, frames)).collect();
+    let frontier = LazyCell::new(|| Frontier::new(&plan.model.mdp));
+    for (index, frames) in collector.frames.iter().enumerate() {
+        let watch = Watch::new(plan, &plan.runs[index]);
+        let warnings = watch.warnings(&frames[frames.len() - 1], || frontier.least_variance());
+        runs[index]["notes"] = advice(plan, index).into_iter().map(|advice| advice.text).chain(warnings).collect();
+    }
     for Overlay { run, curve, kind, theorem, statistic, values } in
         overlays.into_iter().filter(|line| line.stands(&collector.frames))
     {
@@ -78,7 +87,6 @@ fn run_results(plan: &Plan, run: &Run, frames: &[Frame]) -> Value {
     if !output.is_empty() {
         result["output"] = output.into();
     }
-    result["notes"] = run.learner.notes().into();
     result
 }
 

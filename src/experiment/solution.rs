@@ -6,6 +6,7 @@ use nalgebra::DMatrix;
 use serde_json::{Value, json};
 
 use super::Plan;
+use super::advice::unresolved_fixed_point_note;
 use super::plan::read_model;
 use crate::exact::{Moments, Sparse, optimal_policy};
 use crate::import::Imported;
@@ -28,16 +29,21 @@ pub fn solution(imported: &Imported) -> Result<Value> {
     let by_state = |matrix: &Sparse| (matrix.height() <= MOST_WEIGHTS).then(|| rows(&matrix.to_dense()));
     let matrices = curvature.as_ref().map(|curvature| &curvature.matrices);
     let optimal = optimal_policy(mdp).ok();
+    let mut notes = imported.summary(mdp);
+    notes.extend(model.unresolved_note());
+    notes.extend(unresolved_fixed_point_note(&problem));
+    let has_weights = problem.has_resolved_fixed_point();
+    let has_square_weights = has_weights && model.truth.variance.iter().all(|variance| !variance.is_nan());
     Ok(json!({
-        "notes": imported.summary(mdp),
+        "notes": notes,
         "gamma": mdp.gamma,
         "states": mdp.states.iter().collect::<Vec<_>>(),
         "value": model.truth.value,
         "second_moment": model.truth.second_moment(),
         "variance": model.truth.variance,
         "stationary": problem.distribution,
-        "weights": problem.fixed_point,
-        "square_weights": problem.square().fixed_point,
+        "weights": has_weights.then_some(&problem.fixed_point),
+        "square_weights": has_square_weights.then(|| &problem.square().fixed_point),
         "mu": curvature.as_ref().map(|curvature| curvature.mu),
         "return_mean": mean,
         "return_variance": variance,

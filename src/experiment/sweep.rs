@@ -39,6 +39,13 @@ pub struct Axis {
     pub paths: Vec<String>,
 }
 
+impl Axis {
+    /// What sets the parameter to `value`.
+    pub fn edits(&self, value: f64) -> impl Iterator<Item = Edit> {
+        self.paths.iter().map(move |path| Edit::set(path, json_number(value)))
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sweep {
     /// Cells go along the first, and then along the second if there is one.
@@ -190,10 +197,7 @@ impl Sweep {
 
     /// What loads a cell's setting.
     pub fn edits(&self, cell: usize) -> Vec<Edit> {
-        let set = |(axis, value): (&'_ Axis, f64)| {
-            axis.paths.iter().map(|path| Edit::set(path, json_number(value))).collect::<Vec<_>>()
-        };
-        self.setting(cell).flat_map(set).collect()
+        self.setting(cell).flat_map(|(axis, value)| axis.edits(value)).collect()
     }
 
     /// A cell's own experiment.

@@ -60,7 +60,6 @@ pub fn read(value: &Value) -> Result<Imported> {
     let mut imported =
         Imported::foreign("Gymnasium's P", rows, Some(by_state.into_iter().map(|entry| entry.0).collect()));
     imported.start_remarks.push(format!("P does not say where episodes start; save \"{START}\" beside it."));
-    imported.sampling = "uniform";
     Ok(imported)
 }
 

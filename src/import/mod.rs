@@ -14,7 +14,8 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::experiment::{Document, link};
+use crate::experiment::starter::Starter;
+use crate::experiment::{Document, link, read_model};
 use crate::input::{Error, Remedy, Result, limits};
 use crate::model::{Row, json_number};
 use crate::text::plural;
@@ -33,8 +34,6 @@ pub struct Imported {
     /// Whatever else was decided for the user, in whole sentences.
     pub remarks: Vec<String>,
     pub offers: Vec<Remedy>,
-    /// For the learners that it is given. Uniform sampling reaches every state, wherever episodes really start.
-    sampling: &'static str,
     origins: Origins,
     /// How the start was found. Kept apart from `remarks`, since it no longer applies once the user sets a start.
     start_remarks: Vec<String>,
@@ -50,7 +49,6 @@ impl Imported {
             is_foreign: false,
             remarks: Vec::new(),
             offers: Vec::new(),
-            sampling: "iid",
             origins: Origins::default(),
             start_remarks: Vec::new(),
             logged_policy: None,
@@ -75,17 +73,15 @@ impl Imported {
     }
 
     /// A model with no learners gets two to show it off.
-    pub fn with_learners(mut self) -> Self {
-        if self.document.tree.get("model").is_some() && self.document.tree.get("runs").is_none() {
-            let learner = |average: &str| json!({ "algorithm": "mv-td", "step": 0.1, "average": average, "sampling": self.sampling });
-            self.document.tree["runs"] = json!([learner("none"), learner("tail")]);
-            // A state needs many visits, so more states get more steps and fewer trials.
-            let rows = self.document.rows.as_ref().map_or(0, |rows| rows.len());
-            if rows > 1000 && self.document.tree.get("steps").is_none() {
-                (self.document.tree["steps"], self.document.tree["trials"]) = (3_000_000.into(), 16.into());
-            }
+    pub fn add_learners(&mut self) -> Result<()> {
+        let tree = &self.document.tree;
+        if tree.get("model").is_none() || tree.get("runs").is_some() {
+            return Ok(());
         }
-        self
+        let model = read_model(&self.document)?;
+        let mut edits = Starter::new(&model, &model.policy).edits(&[("mv-td", "none"), ("mv-td", "tail")]);
+        edits.retain(|edit| tree.pointer(&edit.path).is_none());
+        edits.iter().try_for_each(|edit| self.document.edit(edit))
     }
 }
 

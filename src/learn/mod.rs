@@ -51,6 +51,16 @@ pub enum Goal {
     Improve,
 }
 
+impl Goal {
+    /// What its steps are called.
+    pub fn unit(self) -> &'static str {
+        match self {
+            Self::Evaluate => "step",
+            Self::Improve => "iteration",
+        }
+    }
+}
+
 /// What a learner is built for.
 pub struct Setup {
     pub model: Arc<Model>,
@@ -76,8 +86,6 @@ pub trait Learner: Any + Send + Sync {
     fn floor(&self, curve: Curve) -> Option<f64>;
     /// What a user should know about this run, in whole sentences.
     fn notes(&self) -> Vec<String>;
-    /// Why its weights might grow without bound.
-    fn why_diverged(&self) -> String;
     fn cost(&self) -> Cost;
     /// Starts a trial for each stream.
     fn start(self: Arc<Self>, streams: Vec<Generator>) -> Box<dyn Trials>;
@@ -94,6 +102,8 @@ pub struct Cost {
     pub nanoseconds_per_step: f64,
     pub nanoseconds_per_observation: f64,
     pub bytes_per_trial: f64,
+    /// Of one [`Estimate`]. Each checkpoint keeps a few.
+    pub bytes_per_estimate: f64,
     /// How many trials gain from advancing in lockstep. `None` where all trials are alike, so that one serves for all.
     pub lanes: Option<usize>,
 }

@@ -3,8 +3,8 @@
 use std::f64::consts::PI;
 
 use super::Mdp;
-use crate::exact::Sparse;
 use crate::exact::sparse::norm;
+use crate::exact::{Sparse, orthonormal_columns};
 use crate::input::{Field, Label, Number, Result, limits};
 use crate::random;
 use crate::text::{plural, quoted};
@@ -90,6 +90,19 @@ impl Features {
             limits::check(&table.place, "features", features.width(), limits::OTHER_FEATURES)?;
         }
         Ok(features)
+    }
+
+    /// Features with the same span that are uncorrelated and equally large, with ‖φ‖ ≤ 1. They give the same fixed
+    /// point's values, and every weight learns at about the same pace. Redundant columns become zero.
+    #[must_use]
+    pub fn standardized(&self) -> Self {
+        if self.indicators {
+            return self.clone();
+        }
+        let orthonormal =
+            Self { table: Sparse::from_dense(&orthonormal_columns(self.table.to_dense())), indicators: false };
+        let largest = orthonormal.largest_norm();
+        Self { table: orthonormal.table.scale_rows(|_| 1.0 / largest), indicators: false }
     }
 
     pub fn width(&self) -> usize {

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use super::Policy;
 use crate::exact::Sparse;
 use crate::input::{Error, Field, Result};
+use crate::text::{list, quoted};
 
 #[derive(Clone, Debug)]
 pub struct Mdp {
@@ -108,6 +109,12 @@ impl Mdp {
 
     pub fn largest_reward(&self) -> f64 {
         self.outcomes.iter().fold(0.0, |largest, outcome| largest.max(outcome.reward.abs()))
+    }
+
+    /// The first few of these states' names, for a message.
+    pub fn name_states(&self, states: &[usize]) -> String {
+        const NAMED: usize = 5;
+        list(states.iter().map(|&state| quoted(&self.states[state])), NAMED)
     }
 
     pub fn action_name(&self, choice: usize) -> &str {

@@ -25,7 +25,7 @@ use crate::exact::{Chain, Moments, endless_state};
 use crate::input::{Control, Edit, Field, Fields, Label, Number, Remedy, Result, limits};
 use crate::text::quoted;
 
-pub const KEYS: [&str; 11] = [
+pub const KEYS: [&str; 12] = [
     "preset",
     "transitions",
     "gamma",
@@ -35,6 +35,7 @@ pub const KEYS: [&str; 11] = [
     "behavior",
     "features",
     "square_features",
+    "standardize",
     "reward_scale",
     "positions",
 ];
@@ -46,6 +47,8 @@ pub const BEHAVIOR: Label = Label::folded("behavior", "Behaviour policy", "");
 pub const FEATURES: Label = Label::new("features", "Features", "φ");
 pub const SQUARE_FEATURES: Label = Label::folded("square_features", "Second-moment features", "");
 
+const STANDARDIZE: Label = Label::folded("standardize", "Standardise the features", "");
+
 /// A checked model, with the target policy's exact answers.
 pub struct Model {
     pub mdp: Mdp,
@@ -54,6 +57,8 @@ pub struct Model {
     pub features: Arc<Features>,
     /// Absent where they are whatever features the value has.
     pub square_features: Option<Arc<Features>>,
+    /// Whether all features, the runs' own too, are standardised as they are read.
+    pub standardize: bool,
     pub chain: Arc<Chain>,
     pub truth: Moments,
     pub preset: Option<&'static Preset>,
@@ -101,10 +106,15 @@ impl Model {
         if let Some(start) = given("start") {
             mdp.start = table::read_start(&mdp, &start)?;
         }
-        let features = Arc::new(Features::read(&mdp, &setting("features"))?);
-        let square_features = given("square_features").map(|field| Features::read(&mdp, &field)).transpose()?;
+        let mut features = Features::read(&mdp, &setting("features"))?;
+        let mut square_features = given("square_features").map(|field| Features::read(&mdp, &field)).transpose()?;
         let positions = read_positions(&mdp, &setting("positions"))?;
         show_kinds(&mut fields, &mdp, &blueprint.keys);
+        let standardize = fields.toggle(STANDARDIZE, false)?;
+        if standardize {
+            features = features.standardized();
+            square_features = square_features.as_ref().map(Features::standardized);
+        }
         let reward_scale = fields.number(&REWARD_SCALE, 1.0)?;
         mdp.outcomes.iter_mut().for_each(|outcome| outcome.reward *= reward_scale);
         if mdp.largest_reward() > limits::MAGNITUDE {
@@ -123,12 +133,39 @@ impl Model {
             mdp,
             policy,
             behavior,
-            features,
+            features: Arc::new(features),
+            standardize,
             preset,
             blueprint,
             positions,
             reward_scale,
         })
+    }
+}
+
+impl Model {
+    /// Reads features that a run has in place of the model's.
+    pub fn read_features(&self, field: &Field) -> Result<Arc<Features>> {
+        let features = Features::read(&self.mdp, field)?;
+        Ok(Arc::new(if self.standardize { features.standardized() } else { features }))
+    }
+
+    /// Names the states whose exact answers doubles cannot resolve, if there are any.
+    pub fn unresolved_note(&self) -> Option<String> {
+        let names = |answers: &[f64]| {
+            let states: Vec<usize> = self.mdp.live_states().filter(|&state| answers[state].is_nan()).collect();
+            (!states.is_empty()).then(|| self.mdp.name_states(&states))
+        };
+        let what = match (names(&self.truth.value), names(&self.truth.variance)) {
+            (None, None) => return None,
+            (Some(values), None) => format!("the exact value of {values}"),
+            (None, Some(variances)) => format!("the exact variance of {variances}"),
+            (Some(values), Some(variances)) => format!("the exact value of {values}, or the variance of {variances}"),
+        };
+        Some(format!(
+            "Double precision cannot resolve {what}: episodes are too long. No number is given, and errors against the \
+             truth leave such states out."
+        ))
     }
 }
 

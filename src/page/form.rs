@@ -1,10 +1,11 @@
 //! The form: every control of an experiment, with the edits that each one makes.
 
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::draw::Theme;
-use crate::experiment::{Plan, Tab};
+use crate::experiment::{Advice, Plan, Tab, advice, starter};
 use crate::input::{Control, Edit, Input, Label, Pick, Remedy, limits};
 use crate::learn::{ALGORITHMS, Algorithm, Goal};
 use crate::model::Policy;
@@ -23,6 +24,8 @@ pub struct Form {
     pub source: String,
     /// What the user should know about these runs.
     pub notes: Vec<String>,
+    /// What would mend those things.
+    pub offers: Vec<Remedy>,
     pub model: Vec<Control>,
     pub runs: Vec<RunForm>,
     /// Adds a learner, while there is room for one.
@@ -79,10 +82,7 @@ impl Form {
             runs.as_array().map(|runs| runs.iter().map(|run| run["algorithm"].clone()).collect::<Vec<_>>())
         };
         let opening = preset.filter(|preset| algorithms(&preset.opening()["runs"]) == algorithms(runs));
-        let mut notes: Vec<String> = Vec::new();
-        for note in plan.runs.iter().flat_map(|run| run.learner.notes()) {
-            notes.extend((!notes.contains(&note)).then_some(note));
-        }
+        let (notes, offers) = notes_and_offers(plan);
         let (count, view) = (plan.runs.len(), &plan.view);
         let tabs = Tab::all(plan.goal).filter(|tab| view.hidden.iter().all(|key| key != tab.0));
         let add = (count < limits::RUNS).then(|| Edit::set(format!("/runs/{count}"), another(plan)));
@@ -108,8 +108,25 @@ impl Form {
             starts_paused: view.paused,
             improves: plan.goal == Goal::Improve,
             notes,
+            offers,
         }
     }
+}
+
+/// Every run's advice, once each. What does not hold for all says which runs it holds for.
+fn notes_and_offers(plan: &Plan) -> (Vec<String>, Vec<Remedy>) {
+    let mut labels_by_text = IndexMap::<String, Vec<&str>>::new();
+    let mut offers = Vec::new();
+    for (index, run) in plan.runs.iter().enumerate() {
+        for Advice { text, remedy } in advice(plan, index) {
+            labels_by_text.entry(text).or_default().push(&run.label);
+            offers.extend(remedy.filter(|remedy| !offers.contains(remedy)));
+        }
+    }
+    let note = |(text, labels): (String, Vec<&str>)| {
+        if labels.len() == plan.runs.len() { text } else { format!("{text} ({})", labels.join("; ")) }
+    };
+    (labels_by_text.into_iter().map(note).collect(), offers)
 }
 
 /// The first algorithm of this kind that is not yet in use, or else a copy of the last run.
@@ -118,7 +135,13 @@ fn another(plan: &Plan) -> Value {
         algorithm.goal == plan.goal && plan.runs.iter().all(|run| run.algorithm.key != algorithm.key)
     };
     let copy = || plan.document.tree["runs"][plan.runs.len() - 1].clone();
-    ALGORITHMS.iter().find(is_new).map_or_else(copy, |algorithm| json!({ "algorithm": algorithm.key }))
+    let Some(algorithm) = ALGORITHMS.iter().find(is_new) else { return copy() };
+    let mut run = json!({ "algorithm": algorithm.key });
+    // Uniform sampling is there to reach every state, which the new learner needs as much.
+    if plan.document.tree["runs"][plan.runs.len() - 1]["sampling"] == "uniform" {
+        run["sampling"] = "uniform".into();
+    }
+    run
 }
 
 fn preset_control(plan: &Plan) -> Control {
@@ -198,10 +221,11 @@ fn sweep_risk(plan: &Plan) -> Option<Edit> {
 
 /// Makes `policy` the model's own, and sets the TD learners on it.
 pub fn evaluating(plan: &Plan, policy: Vec<f64>) -> Vec<Edit> {
-    let runs = json!([{ "algorithm": "mv-td", "step": 0.05, "average": "tail" }, { "algorithm": "td", "step": 0.05 }]);
-    let table = Policy::from_chances(policy).to_table(&plan.model.mdp);
-    let edits = [Edit::set("/model/policy", table), Edit::remove("/model/behavior"), Edit::set("/runs", runs)];
-    edits.into_iter().chain(OF_ONE_GOAL.map(Edit::remove)).collect()
+    let policy = Policy::from_chances(policy);
+    let mut edits = vec![Edit::set("/model/policy", policy.to_table(&plan.model.mdp)), Edit::remove("/model/behavior")];
+    edits.extend(OF_ONE_GOAL.map(Edit::remove));
+    edits.extend(starter::Starter::new(&plan.model, &policy).edits(&[("mv-td", "tail"), ("td", "none")]));
+    edits
 }
 
 fn run_form(plan: &Plan, index: usize) -> RunForm {
@@ -209,7 +233,7 @@ fn run_form(plan: &Plan, index: usize) -> RunForm {
     let switch = |algorithm: &&Algorithm| {
         let mut fresh = json!({ "algorithm": algorithm.key });
         let edits = if algorithm.goal == plan.goal {
-            let kept = ["behavior", "features"].into_iter().filter(|_| plan.goal == Goal::Evaluate);
+            let kept = ["behavior", "features", "sampling"].into_iter().filter(|_| plan.goal == Goal::Evaluate);
             let old = &plan.document.tree["runs"][index];
             kept.filter(|key| !old[key].is_null()).for_each(|key| fresh[key] = old[key].clone());
             vec![Edit::set(&path, fresh)]

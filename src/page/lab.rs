@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use serde::Serialize;
+use serde_json::Value;
 
 use super::editor::{Change, Draft};
 use super::{Form, Insights, News, Question, Scene};
@@ -77,16 +78,18 @@ impl Lab {
     }
 
     fn check(&self, text: &str, edits: &[Edit]) -> Result<(Arc<Plan>, Option<Imported>)> {
-        let (mut document, imported) = match &self.plan {
+        let (mut opened, is_read) = match &self.plan {
             // What an edit replaces whole need not be readable.
-            _ if edits.iter().any(|edit| edit.path.is_empty()) => (Document::new(serde_json::Value::Null), None),
-            Some(plan) if text == self.text => (plan.document.clone(), None),
-            _ => {
-                import(text).map(Imported::with_learners).map(|imported| (imported.document.clone(), Some(imported)))?
-            }
+            _ if edits.iter().any(|edit| edit.path.is_empty()) => (Imported::own(Document::new(Value::Null)), false),
+            Some(plan) if text == self.text => (Imported::own(plan.document.clone()), false),
+            _ => (import(text)?, true),
         };
-        edits.iter().try_for_each(|edit| document.edit(edit))?;
-        Ok((Arc::new(Plan::following(&document, self.plan.as_deref())?), imported))
+        edits.iter().try_for_each(|edit| opened.document.edit(edit))?;
+        if is_read {
+            opened.add_learners()?;
+        }
+        let plan = Plan::following(&opened.document, self.plan.as_deref())?;
+        Ok((Arc::new(plan), is_read.then_some(opened)))
     }
 
     /// The editor's draft after a change. Without a `draft` it starts from the experiment that is open.

@@ -4,9 +4,7 @@ use serde::Serialize;
 
 use super::Stage;
 use crate::experiment::Speed;
-use crate::learn::actor_critic::{ActorCritic, Objective};
-use crate::learn::{Curve, Goal};
-use crate::text::{count, plural, short};
+use crate::text::{count, plural};
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -51,7 +49,7 @@ impl Stage {
             starved: step > self.step_after(self.computed()),
             paced: scene.view.speed != Speed::FlatOut,
             walking: self.playhead.walking,
-            moment: format!("{} {}", self.unit(), count(step)),
+            moment: format!("{} {}", scene.goal.unit(), count(step)),
             ensemble: plural(scene.trials, "trial"),
             swept: (self.cells.len(), scene.sweep.as_ref().map_or(0, |sweep| sweep.cells())),
             warnings: (0..scene.runs.len()).flat_map(|run| self.warnings(run)).collect(),
@@ -60,50 +58,8 @@ impl Stage {
         }
     }
 
-    fn unit(&self) -> &'static str {
-        if self.scene.goal == Goal::Evaluate { "step" } else { "iteration" }
-    }
-
     fn warnings(&self, run: usize) -> Vec<String> {
-        let (shown, trials, mut warnings) = (&self.scene.runs[run], plural(self.scene.trials, "trial"), Vec::new());
-        let (Some(frame), label) = (self.shown_frames(run).last(), &shown.label) else { return warnings };
-        if let Some(first) = frame.first_diverged_by {
-            let (diverged, unit) = (count(frame.diverged as u64), self.unit());
-            warnings.push(format!(
-                "{label}: diverged in {diverged} of {trials}, the first by {unit} {}. {}",
-                count(first),
-                shown.why_diverged
-            ));
-        }
-        if frame.step < self.scene.steps() || frame.diverged > 0 {
-            return warnings;
-        }
-        let negative = frame.estimate.variance.iter().filter(|&&variance| variance < 0.0).count();
-        let of_critics = shown.curves.iter().position(|&curve| curve == Curve::CriticVariance);
-        if negative > 0 || of_critics.is_some_and(|index| frame.statistics[index].mean < 0.0) {
-            let whose =
-                if negative > 0 { format!("in {}", plural(negative, "state")) } else { "in its critics".into() };
-            warnings.push(format!("{label}: ends with a variance below zero {whose}. That is an approximation error: U and V² are learned apart."));
-        }
-        if let Some(Objective::Limit(limit)) = shown.objective {
-            let variances = frame.values.chunks(shown.curves.len()).map(|values| ActorCritic::moments_in(values)[1]);
-            let (missed, worst) =
-                (variances.clone().filter(|&variance| variance > limit).count(), variances.fold(0.0, f64::max));
-            let safest = self.insights.frontier.as_ref().and_then(|frontier| frontier.points.first());
-            if let Some(safest) = safest.filter(|safest| safest.variance > limit && missed == self.scene.trials) {
-                warnings.push(format!(
-                    "{label}: no policy found meets the limit of {}. The least variance found is {}.",
-                    short(limit),
-                    short(safest.variance)
-                ));
-            } else if missed > 0 {
-                let excess = crate::text::significant(100.0 * (worst / limit - 1.0), 2);
-                warnings.push(format!(
-                    "{label}: ends above its limit of {} in {missed} of {trials}, by at most {excess}%.",
-                    short(limit)
-                ));
-            }
-        }
-        warnings
+        let Some(frame) = self.shown_frames(run).last() else { return Vec::new() };
+        self.scene.runs[run].watch.warnings(frame, || self.insights.frontier.as_ref()?.least_variance())
     }
 }

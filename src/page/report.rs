@@ -10,9 +10,7 @@ use crate::learn::evaluation::{Evaluator, Problem};
 use crate::learn::rules::{MV, PE};
 use crate::model::json_number;
 use crate::text::{plural, short, significant};
-use crate::theory::{
-    self, Accuracy, C_CORRECTION, Condition, Linearized, MOST_EIGENVALUES, MOST_WEIGHTS, Prediction, Theorem,
-};
+use crate::theory::{self, Accuracy, C_CORRECTION, Condition, MOST_WEIGHTS, Prediction, Theorem};
 
 /// Larger matrices can be copied, but are not shown.
 const MOST_SHOWN: usize = 24;
@@ -36,7 +34,7 @@ impl Report {
         update.text(&format!("From “{}”. Here g is γ, or 0 where the return ends.", run.algorithm.source));
 
         let mean_update = match &evaluator {
-            Some(evaluator) => mean_update(evaluator),
+            Some(evaluator) => theory::mean_update(evaluator),
             None => matrices.as_ref().map(|matrices| matrices.m.clone()),
         };
         let eigenvalues = mean_update.as_ref().and_then(theory::eigenvalues).unwrap_or_default();
@@ -88,14 +86,6 @@ impl Report {
     }
 }
 
-/// For a learner that keeps more than weights, there is no one matrix that a step multiplies by.
-fn mean_update(evaluator: &Evaluator) -> Option<DMatrix<f64>> {
-    let stepper = evaluator.description.method.stepper().filter(|stepper| stepper.width() <= MOST_EIGENVALUES)?;
-    // A rule notes its main step size before any other.
-    let step = stepper.explain(0, 1.0, &[]).iter().find(|note| matches!(note.0, "η" | "α" | "β"))?.1;
-    Some(Linearized::new(evaluator, stepper)?.jacobian() / step)
-}
-
 fn describe_prediction(section: &mut Section, evaluator: &Evaluator) {
     section.blocks.push(Block::Heading { text: "Predicted error".into() });
     let (met, text) = match Prediction::new(evaluator).map(|prediction| prediction.accuracy) {
@@ -106,7 +96,7 @@ fn describe_prediction(section: &mut Section, evaluator: &Evaluator) {
         ),
         Ok(Accuracy::Limit) => (
             true,
-            "The exact curve is too costly here, so the dashed line is the limit that the average tends to.".into(),
+            "The exact curve is too costly here. The dashed line has the exact bias, and the noise that updates have at the fixed point.".into(),
         ),
         Err(reason) => (false, format!("No prediction is drawn: {reason}.")),
     };

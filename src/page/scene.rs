@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::draw::graph::Graph;
-use crate::experiment::{Plan, Run, Sweep, View};
+use crate::experiment::{Plan, Run, Sweep, View, Watch};
 use crate::learn::actor_critic::{ActorCritic, Objective};
 use crate::learn::evaluation::{Evaluator, Problem};
 use crate::learn::{Curve, Estimate, Goal};
@@ -35,7 +35,7 @@ pub struct Shown {
     /// By curve.
     pub floors: Vec<Option<f64>>,
     pub samples_per_step: u64,
-    pub why_diverged: String,
+    pub watch: Watch,
     /// Before the first step.
     pub first: Estimate,
     /// An actor's.
@@ -55,7 +55,7 @@ fn unlearned(problem: &Problem) -> Vec<bool> {
 }
 
 impl Shown {
-    fn new(run: &Run) -> Self {
+    fn new(plan: &Plan, run: &Run) -> Self {
         let (learner, evaluator) = (&run.learner, run.learner_as::<Evaluator>());
         let bowl = evaluator.as_ref().filter(|evaluator| evaluator.problem.features.width() == 2).map(|evaluator| {
             let (problem, matrix) = (&evaluator.problem, evaluator.problem.equation.whitened_matrix());
@@ -68,7 +68,7 @@ impl Shown {
             curves: learner.curves().to_vec(),
             floors: learner.curves().iter().map(|&curve| learner.floor(curve)).collect(),
             samples_per_step: learner.cost().samples_per_step,
-            why_diverged: learner.why_diverged(),
+            watch: Watch::new(plan, run),
             first: learner.first_estimate(),
             objective: run.learner_as::<ActorCritic>().map(|actor| actor.recipe.objective),
             value_weights: evaluator.as_ref().map_or(0, |evaluator| evaluator.problem.features.width()),
@@ -95,7 +95,7 @@ impl Scene {
             graph: Graph::new(model),
             truth: Estimate { weights: Vec::new(), value: moments.value, variance: moments.variance, policy },
             goal: plan.goal,
-            runs: plan.runs.iter().map(Shown::new).collect(),
+            runs: plan.runs.iter().map(|run| Shown::new(plan, run)).collect(),
             checkpoints: plan.checkpoints.to_vec(),
             trials: plan.trials,
             view: plan.view.clone(),

@@ -103,6 +103,11 @@ impl Search<'_> {
 }
 
 impl Frontier {
+    /// That of the safest policy found.
+    pub fn least_variance(&self) -> Option<f64> {
+        self.points.first().map(|point| point.variance)
+    }
+
     pub fn new(mdp: &Mdp) -> Self {
         let affordable = BUDGET_NANOSECONDS / (3.0 * nanoseconds_to_solve(mdp));
         let ascents = (affordable / ASCENT_STEPS as f64).min(80.0) as usize;

@@ -81,7 +81,7 @@ impl Returns {
         let range = (least - margin, most + margin);
         let histogram = |(name, returns, mean, deviation): (&&str, Vec<f64>, f64, f64)| {
             let mut shares = vec![0.0; BINS];
-            for sample in returns.iter().filter(|sample| (range.0..range.1).contains(sample)) {
+            for sample in returns.iter().filter(|&sample| (range.0..range.1).contains(sample)) {
                 let bin = (sample - range.0) / (range.1 - range.0) * BINS as f64;
                 shares[(bin as usize).min(BINS - 1)] += 1.0 / returns.len() as f64;
             }

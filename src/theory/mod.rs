@@ -1,6 +1,7 @@
 //! What the papers promise: their constants, assumptions and bounds, and the exact error to hold them against.
 
 mod constants;
+mod fixed_noise;
 mod linearized;
 mod matrices;
 mod mean_variance;
@@ -9,6 +10,7 @@ mod policy_evaluation;
 mod prediction;
 mod second_moments;
 mod spectrum;
+mod stability;
 mod theorem;
 mod typeset;
 
@@ -18,6 +20,7 @@ pub use matrices::{C_CORRECTION, Matrices};
 pub use overlay::{Kind, Overlay, curvature, is_affordable, overlays, verdicts};
 pub use prediction::{Accuracy, Prediction};
 pub use spectrum::{MOST_EIGENVALUES, eigenvalues};
+pub use stability::{Stability, mean_update, stability};
 pub use theorem::{Condition, Statistic, Theorem, Verdicts};
 pub use typeset::typeset;
 

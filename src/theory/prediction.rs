@@ -2,10 +2,11 @@
 
 use nalgebra::DMatrix;
 
+use super::fixed_noise;
 use super::linearized::Linearized;
 use super::second_moments::mean_squares;
-use crate::exact::sparse::{add_product, difference, dot};
-use crate::exact::{Sparse, least_squares};
+use crate::exact::Sparse;
+use crate::exact::sparse::difference;
 use crate::learn::evaluation::{Average, Evaluator, Schedule};
 use crate::learn::{Curve, Sampling};
 
@@ -16,7 +17,7 @@ const MOST_PAIRS: f64 = 2e8;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Accuracy {
     Exact,
-    /// What the averaged iterate tends to: the bias, and tr(Q J⁻¹ Γ J⁻ᵀ)/N.
+    /// The exact bias, with the noise that updates have in the limit, at the fixed point.
     Limit,
 }
 
@@ -64,15 +65,14 @@ impl<'a> Prediction<'a> {
                 measures.push(self.form(&matrix, &bias));
             }
         }
-        let squares = match self.accuracy {
-            Accuracy::Exact => {
-                let mut first = evaluator.initial.clone();
-                first.resize(self.update.weights(), 0.0);
-                let first = [difference(&first, &self.update.center), vec![1.0]].concat();
-                mean_squares(&self.update, &measures, &first, evaluator.average, &evaluator.checkpoints)
-            }
-            Accuracy::Limit => self.limits(&measures),
+        let mut first = evaluator.initial.clone();
+        first.resize(self.update.weights(), 0.0);
+        let first = [difference(&first, &self.update.center), vec![1.0]].concat();
+        let evolve = match self.accuracy {
+            Accuracy::Exact => mean_squares,
+            Accuracy::Limit => fixed_noise::mean_squares,
         };
+        let squares = evolve(&self.update, &measures, &first, evaluator.average, &evaluator.checkpoints);
         let series = |(index, curve): (usize, Curve)| {
             // Rounding can take an error that is all but zero below it.
             let square =
@@ -88,24 +88,5 @@ impl<'a> Prediction<'a> {
         let rows = matrix.rows().zip(bias).map(|(row, &bias)| [row, &[(n, bias)]].concat());
         let affine = Sparse::from_rows(n + 1, rows.collect::<Vec<_>>());
         affine.transposed().times(&affine).to_dense()
-    }
-
-    fn limits(&self, forms: &[DMatrix<f64>]) -> Vec<Vec<f64>> {
-        let (n, jacobian) = (self.update.weights(), self.update.jacobian());
-        let size = jacobian.amax();
-        let inverse = least_squares(jacobian / size, &DMatrix::identity(n, n)) / size;
-        let (mut half, mut covariance) = (DMatrix::zeros(n, n), DMatrix::zeros(n, n));
-        add_product(half.as_mut_slice(), inverse.as_slice(), n, self.update.noise.as_slice());
-        add_product(covariance.as_mut_slice(), inverse.as_slice(), n, half.transpose().as_slice());
-        let spread = |form: &DMatrix<f64>| {
-            let columns = form.as_slice().chunks(n + 1).zip(covariance.as_slice().chunks(n));
-            (form[(n, n)], columns.map(|(form, covariance)| dot(form, covariance)).sum::<f64>())
-        };
-        let parts: Vec<(f64, f64)> = forms.iter().map(spread).collect();
-        let at = |&step: &u64| {
-            let count = (step - self.evaluator.average.skipped(step)) as f64;
-            parts.iter().map(|(bias, spread)| bias + spread / count).collect()
-        };
-        self.evaluator.checkpoints.iter().map(at).collect()
     }
 }

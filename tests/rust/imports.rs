@@ -257,6 +257,15 @@ fn a_state_where_a_log_was_only_cut_off_is_no_end_state() {
     assert_says(&refusal("s,r,s'\na,1,b\nb,1,c").cause, &["nothing is left", "\"c\"", "\"done\""]);
 }
 
+#[test]
+fn a_log_without_a_done_column_ends_where_its_episodes_do() {
+    let values = |text: &str| numbers(&solved(text)["value"]);
+    assert_close(&values("s,r,s'\na,1,won\na,1,won\na,-2,lost"), &[0.0; 3], 1e-12);
+    assert_close(&values("episode,s,r,s'\n1,a,0,b\n1,b,1,won"), &[0.9, 1.0, 0.0], 1e-12);
+    // One path stops in a new state only because the recording does.
+    assert_close(&values("s,r,s'\na,1,b\nb,1,a\na,1,c"), &[10.0; 2], 1e-12);
+}
+
 fn samples() -> Vec<String> {
     let runs = json!([{ "algorithm": "mv-td", "step": 0.1 }, { "algorithm": "td", "trace": 0.5 }]);
     let own = json!({ "model": random_model(1, 2), "runs": runs, "sweep": { "x": { "parameter": "step" } }, "view": { "tab": "theory" } });

@@ -3,6 +3,7 @@
 mod actor_critic;
 mod bad_input;
 mod command_line;
+mod defaults;
 mod editor;
 mod exact;
 mod figures;
@@ -10,6 +11,7 @@ mod imports;
 mod learners;
 mod lessons;
 mod links;
+mod precision;
 mod published;
 mod risk;
 mod rivals;

@@ -70,7 +70,7 @@ function intro(app: App, form: Form): TemplateResult {
   </div>`;
 }
 
-function warnings(session: Session, { notes }: Form, progress: Progress): TemplateResult {
+function warnings(session: Session, { notes, offers }: Form, progress: Progress): TemplateResult {
   const minutes = Math.round((session.opened?.seconds ?? 0) / 60);
   const daunting = `This asks for about ${minutes} min of one core's work, so it opened paused. Press play to start.`;
   const unlinked = "This model is too large for a link. Export saves it as a file.";
@@ -82,6 +82,7 @@ function warnings(session: Session, { notes }: Form, progress: Progress): Templa
   return html`<div class="notices" role="status">
     ${texts.filter(Boolean).map((text) => html`<p>${text}</p>`)}
     <div class="hint">${notes.join(" ")}</div>
+    ${offers.length > 0 ? html`<div class="actions">${remedies(offers, ({ edits }) => session.ask({ edits, origin: "jump" }))}</div>` : nothing}
   </div>`;
 }
 

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
+use super::Log;
 use crate::import::summary::MOST_NAMED;
 use crate::input::{Error, Result};
 use crate::model::Row;
@@ -12,9 +13,24 @@ use crate::text::{exact, list, quoted};
 
 const ADVICE: &str = "mark those steps as true in a column \"done\"";
 
+/// The states in which the log shows an episode to end.
+pub fn real_ends(log: &Log) -> HashSet<String> {
+    let rows = || log.steps.iter().map(|step| (step, &log.rows[step.row]));
+    if log.has_done_column {
+        return rows().filter(|(_, row)| row.done).map(|(_, row)| row.next.clone()).collect();
+    }
+    // Without that column, an episode ends where no step follows, unless it is marked as cut off.
+    let left: HashSet<&str> = rows().map(|(_, row)| row.state.as_str()).collect();
+    let ending: Vec<_> = rows().filter(|(step, row)| !step.is_last && !left.contains(row.next.as_str())).collect();
+    // One long path, though, has to stop somewhere.
+    let is_one_path = log.episode_column.is_none()
+        && matches!((&ending[..], log.steps.last()), ([(only, _)], Some(last)) if std::ptr::eq(*only, last));
+    ending.into_iter().filter(|_| !is_one_path).map(|(_, row)| row.next.clone()).collect()
+}
+
 /// Removes the steps into dead ends, and gives a sentence that says so if there were any.
-pub fn leave_out(rows: &mut Vec<Row>) -> Result<Option<String>> {
-    let dead_ends = find(rows);
+pub fn leave_out(rows: &mut Vec<Row>, real_ends: &HashSet<String>) -> Result<Option<String>> {
+    let dead_ends = find(rows, real_ends);
     if dead_ends.is_empty() {
         return Ok(None);
     }
@@ -39,20 +55,17 @@ pub fn leave_out(rows: &mut Vec<Row>) -> Result<Option<String>> {
 }
 
 /// The dead ends, followed by the states whose every step leads to one.
-fn find(rows: &[Row]) -> Vec<&str> {
+fn find<'a>(rows: &'a [Row], real_ends: &HashSet<String>) -> Vec<&'a str> {
     let mut ways_out = HashMap::<&str, usize>::new();
     let mut entered_from = IndexMap::<&str, Vec<&str>>::new();
-    let mut done_in = HashSet::<&str>::new();
     for row in rows {
         *ways_out.entry(&row.state).or_default() += 1;
-        if row.done {
-            done_in.insert(&row.next);
-        } else {
+        if !row.done {
             entered_from.entry(&row.next).or_default().push(&row.state);
         }
     }
 
-    let is_dead_end = |state: &&str| !ways_out.contains_key(state) && !done_in.contains(state);
+    let is_dead_end = |state: &&str| !ways_out.contains_key(state) && !real_ends.contains(*state);
     let mut dead_ends: Vec<&str> = entered_from.keys().copied().filter(is_dead_end).collect();
     let mut handled = 0;
     while let Some(&dead_end) = dead_ends.get(handled) {

@@ -19,6 +19,7 @@ pub struct Log {
     pub rows: Vec<Row>,
     /// In the file's order.
     pub steps: Vec<Step>,
+    pub has_done_column: bool,
     /// The header of the column that names each step's episode, if there is one.
     pub episode_column: Option<String>,
     /// The headers of the columns that may number an episode's steps.
@@ -47,9 +48,10 @@ pub fn read(mut log: Log) -> Result<Imported> {
     }
     let starts = starts::find(&log);
 
+    let ends = dead_ends::real_ends(&log);
     let mut rows = log.rows;
     rows.retain(|row| row.probability > 0.0);
-    remarks.extend(dead_ends::leave_out(&mut rows)?);
+    remarks.extend(dead_ends::leave_out(&mut rows, &ends)?);
     let live_states = live_states(&rows);
     let policy = to_frequencies(&mut rows);
 

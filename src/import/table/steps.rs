@@ -32,6 +32,7 @@ impl Table<'_> {
         Ok(Log {
             rows: transitions.into_values().collect(),
             steps,
+            has_done_column: self.columns.find(Column::Done).is_some(),
             episode_column: self.columns.find(Column::Episode).map(header),
             counter_columns: counter_positions.into_iter().map(header).collect(),
         })

@@ -144,11 +144,6 @@ impl Learner for ActorCritic {
         (!note.is_empty()).then(|| note.into()).into_iter().chain(unvisited).collect()
     }
 
-    fn why_diverged(&self) -> String {
-        "The critics' weights ran away: their step is too large, or states are sampled off-policy with shared features."
-            .into()
-    }
-
     fn cost(&self) -> Cost {
         let mdp = &self.start.model.mdp;
         let (states, solve) = (mdp.states.len() as f64, nanoseconds_to_solve(mdp));
@@ -160,6 +155,7 @@ impl Learner for ActorCritic {
             nanoseconds_per_step: preparation + samples as f64 * (2.0 + self.method.nanoseconds_per_step()),
             nanoseconds_per_observation: 4.0 * solve,
             bytes_per_trial: 3000.0 + 32.0 * mdp.choices.len() as f64 + 128.0 * states,
+            bytes_per_estimate: 16.0 * (mdp.choices.len() as f64 + states),
             lanes: Some(1),
         }
     }

@@ -19,6 +19,7 @@ use self::averaging::AVERAGE;
 use super::engine::Method;
 use super::rules::mv_td::MvTd;
 use super::{Cost, Curve, Estimate, Learner, Sampling, Setup, Trials};
+use crate::exact::Sparse;
 use crate::exact::sparse::{add_scaled, norm};
 use crate::input::{Field, Fields, Input, Label, Pick, Result};
 use crate::random::Generator;
@@ -49,14 +50,17 @@ pub struct Description {
     pub published: Option<Published>,
     /// Where it converges, if that is not TD's fixed point.
     pub fixed_point: Option<Vec<f64>>,
-    /// False for a method that solves outright, and so has no step size, first weights or iterates to average.
-    pub iterates: bool,
+    /// The step size of the value's weights. A method that solves outright has none, and no first weights or
+    /// iterates to average either.
+    pub step: Option<f64>,
+    /// A in the mean update θ += η (b − Aθ), for a method whose stability no [`Stepper`](super::engine::Stepper) tells.
+    pub mean_update: Option<Sparse>,
     /// What a user should know about it.
     pub note: Option<String>,
 }
 
 impl Description {
-    pub fn new(name: impl Into<String>, method: Arc<dyn Method>) -> Self {
+    pub fn new(name: impl Into<String>, method: Arc<dyn Method>, step: Option<f64>) -> Self {
         Self {
             name: name.into(),
             method,
@@ -64,14 +68,15 @@ impl Description {
             stable_off_policy: false,
             published: None,
             fixed_point: None,
-            iterates: true,
+            step,
+            mean_update: None,
             note: None,
         }
     }
 
     /// Reads the keys that every evaluator has.
     pub fn into_learner(mut self, problem: Arc<Problem>, run: &mut Fields, setup: &Setup) -> Result<Arc<dyn Learner>> {
-        let (average, schedule) = match self.iterates {
+        let (average, schedule) = match self.step.is_some() {
             true => (run.choice(&AVERAGE, Average::None)?, Schedule::read(run)?),
             false => (Average::None, Schedule::Constant),
         };
@@ -87,7 +92,7 @@ impl Description {
             _ => 0.0,
         };
         let scorer = Scorer::new(problem.clone(), self.fixed_point.take(), self.second_moment, regularization);
-        let initial = match self.iterates {
+        let initial = match self.step.is_some() {
             true => read_initial(run, &problem, &scorer.fixed_point)?,
             false => vec![0.0; scorer.fixed_point.len()],
         };
@@ -188,17 +193,6 @@ impl Learner for Evaluator {
         notes
     }
 
-    fn why_diverged(&self) -> String {
-        let triad = !self.problem.is_on_policy() && !self.problem.features.are_indicators();
-        if triad && !self.description.stable_off_policy {
-            "Bootstrapping, shared features and off-policy samples together can make the mean update unstable, however \
-             small the step."
-        } else {
-            "Steps this large can overshoot by more than they correct. A smaller step size is the cure."
-        }
-        .into()
-    }
-
     fn cost(&self) -> Cost {
         let (method, copies) = (&self.description.method, if self.average == Average::Tail { 6 } else { 1 });
         Cost {
@@ -206,8 +200,9 @@ impl Learner for Evaluator {
             nanoseconds_per_step: method.nanoseconds_per_step(),
             nanoseconds_per_observation: 500.0
                 + self.scorer.multiplications() as f64
-                + if self.description.iterates { 0.0 } else { self.problem.nanoseconds_to_solve() },
+                + if self.description.step.is_some() { 0.0 } else { self.problem.nanoseconds_to_solve() },
             bytes_per_trial: 8.0 * (copies * self.initial.len() + method.numbers()) as f64 + 600.0,
+            bytes_per_estimate: 8.0 * (self.initial.len() + 2 * self.problem.distribution.len()) as f64,
             lanes: (!self.expected).then_some(LANES),
         }
     }

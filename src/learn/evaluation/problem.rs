@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::exact::{Chain, LongRun, Projected};
+use crate::exact::{Chain, LongRun, Projected, Transitions};
 use crate::input::{Edit, Field, Fields, Remedy, Result};
 use crate::learn::engine::Sample;
 use crate::learn::{SAMPLING, Sampler, Sampling, Setup};
@@ -69,7 +69,7 @@ impl Problem {
             let kinds = Kinds::features(&model.mdp).or_absent(Some("The model's"));
             let field = run.at(label.key);
             run.controls.extend(kinds.controls(crate::input::Label { folded: true, ..label }, &field));
-            run.get(label.key).map(|field| Features::read(&model.mdp, &field).map(Arc::new)).transpose()
+            run.get(label.key).map(|field| model.read_features(&field)).transpose()
         };
         let features = read(FEATURES)?.unwrap_or_else(|| model.features.clone());
         let square =
@@ -109,10 +109,15 @@ impl Problem {
             )
         };
         let chain = if target == model.policy { model.chain.clone() } else { Arc::new(Chain::new(mdp, &target)) };
-        let equation = Projected::new(&features, &distribution, &chain.p.scale_rows(|_| mdp.gamma));
+        let equation = Projected::new(&features, &distribution, &Transitions::discounted(mdp, &target));
+        let fixed_point = if features.are_tabular() && target == model.policy {
+            tabular_weights(&features, &distribution, &model.truth.value)
+        } else {
+            equation.solve(&chain.reward, 0.0)
+        };
         Self {
             samples: mdp.outcomes.iter().map(sample).collect(),
-            fixed_point: equation.solve(&chain.reward, 0.0),
+            fixed_point,
             model: model.clone(),
             square: OnceLock::new(),
             target,
@@ -129,9 +134,15 @@ impl Problem {
 
     pub fn square(&self) -> &Square {
         self.square.get_or_init(|| {
-            let discounted = self.chain.p.scale_rows(|_| self.chain.gamma * self.chain.gamma);
+            let discounted = Transitions::twice_discounted(&self.model.mdp, &self.target);
             let equation = Projected::new(&self.square_features, &self.distribution, &discounted);
-            Square { fixed_point: equation.solve(&self.square_target(&self.fixed_point), 0.0), equation }
+            let is_tabular = self.features.are_tabular() && self.square_features.are_tabular();
+            let fixed_point = if is_tabular && self.target == self.model.policy {
+                tabular_weights(&self.square_features, &self.distribution, &self.model.truth.second_moment())
+            } else {
+                equation.solve(&self.square_target(&self.fixed_point), 0.0)
+            };
+            Square { equation, fixed_point }
         })
     }
 
@@ -169,11 +180,17 @@ impl Problem {
     pub fn unvisited_note(&self) -> Option<String> {
         let mdp = &self.model.mdp;
         let unvisited: Vec<usize> = mdp.live_states().filter(|&state| self.distribution[state] == 0.0).collect();
-        let names = list(unvisited.iter().map(|&state| quoted(&mdp.states[state])), 4);
+        let names = mdp.name_states(&unvisited);
         let them = if unvisited.len() == 1 { "it" } else { "them" };
         (!unvisited.is_empty()).then(|| {
             format!("Never learned: {names}. The long-run distribution gives {them} no weight; uniform sampling would reach {them}.")
         })
+    }
+
+    /// Whether doubles can tell where TD converges. On-policy its matrix is never singular, except by rounding.
+    pub fn has_resolved_fixed_point(&self) -> bool {
+        let has_truth = self.model.truth.value.iter().all(|value| !value.is_nan());
+        has_truth && !(self.is_on_policy() && self.equation.is_singular())
     }
 
     pub fn largest_rho(&self) -> f64 {
@@ -211,6 +228,13 @@ impl Problem {
         let nearest = || Projected::nearest(&self.features, &mdp.uniform_distribution(), &own.table.apply(initial));
         Some(if own == *self.features { initial.to_vec() } else { nearest() })
     }
+}
+
+/// With a weight for each state, the fixed point is the truth, which was solved for with more care than the projected
+/// equation is. The weight of a state that is never visited, or whose truth is unresolved, is zero.
+fn tabular_weights(features: &Features, distribution: &[f64], truth: &[f64]) -> Vec<f64> {
+    let learned = |(&share, &answer): (&f64, &f64)| if share > 0.0 && !answer.is_nan() { answer } else { 0.0 };
+    features.table.apply_transposed(&distribution.iter().zip(truth).map(learned).collect::<Vec<_>>())
 }
 
 /// One path stays in whichever closed class it enters, so it has no single long-run distribution to learn under.

@@ -33,6 +33,17 @@ impl Schedule {
         })
     }
 
+    /// The sum of the rates over this many steps, as an integral.
+    pub fn total(self, steps: u64) -> f64 {
+        let steps = steps as f64;
+        match self {
+            Self::Constant => steps,
+            Self::Harmonic(offset) => 1.0 + offset * libm::log1p((steps - 1.0) / offset),
+            Self::Power(1.0) => 1.0 + libm::log(steps),
+            Self::Power(exponent) => 1.0 + libm::expm1((1.0 - exponent) * libm::log(steps)) / (1.0 - exponent),
+        }
+    }
+
     /// What multiplies the step size once `done` updates are done.
     pub fn rate(self, done: u64) -> f64 {
         match self {

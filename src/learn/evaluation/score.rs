@@ -22,7 +22,9 @@ pub struct Scorer {
     whitened: Sparse,
     /// W (b − Aθ*), which is zero where the fixed point solves TD's equation.
     residual: Vec<f64>,
-    reachable: Vec<usize>,
+    /// The states over which values, and variances, are held against the truth: the reachable ones that have one.
+    value_states: Vec<usize>,
+    variance_states: Vec<usize>,
 }
 
 impl Scorer {
@@ -34,6 +36,15 @@ impl Scorer {
         if second_moment {
             curves.extend([Curve::SquaredError, Curve::VarianceError, Curve::ReturnVariance]);
         }
+        let reachable = problem.model.mdp.reachable_states();
+        let resolved = |truth: &[f64]| reachable.iter().copied().filter(|&s| !truth[s].is_nan()).collect::<Vec<_>>();
+        let value_states = resolved(&problem.model.truth.value);
+        let variance_states = resolved(&problem.model.truth.variance);
+        curves.retain(|curve| match curve {
+            Curve::ValueError => !value_states.is_empty(),
+            Curve::VarianceError => !variance_states.is_empty(),
+            _ => true,
+        });
         let regularized = (regularization > 0.0).then(|| problem.joint_fixed_point(regularization));
         curves.extend(regularized.as_ref().map(|_| Curve::RegularizedError));
         let (whitened, target) =
@@ -45,7 +56,8 @@ impl Scorer {
         Self {
             fixed_point,
             root: problem.equation.basis.root(),
-            reachable: problem.model.mdp.reachable_states(),
+            value_states,
+            variance_states,
             curves,
             regularized,
             whitened,
@@ -78,9 +90,12 @@ impl Scorer {
             }
             Curve::ValueError => {
                 let mut shares = vec![0.0; problem.distribution.len()];
-                self.reachable.iter().for_each(|&state| shares[state] = 1.0 / (self.reachable.len() as f64).sqrt());
-                let offset = shares.iter().zip(&problem.model.truth.value).map(|(share, value)| share * value);
-                (problem.features.table.scale_rows(|state| shares[state]), offset.collect())
+                let mut offset = shares.clone();
+                for &state in &self.value_states {
+                    shares[state] = 1.0 / (self.value_states.len() as f64).sqrt();
+                    offset[state] = shares[state] * problem.model.truth.value[state];
+                }
+                (problem.features.table.scale_rows(|state| shares[state]), offset)
             }
             _ => return None,
         })
@@ -110,8 +125,8 @@ impl Scorer {
         let width = problem.features.width();
         let minus = |a: &[f64x4], b: &[f64]| a.iter().zip(b).map(|(&a, &b)| a - all_four(b)).collect::<Vec<_>>();
         let square = |x: &[f64x4]| x.iter().fold(f64x4::ZERO, |sum, &x| sum + x * x);
-        let over_states = |error: &dyn Fn(usize) -> f64x4| {
-            (square(&self.reachable.iter().map(|&s| error(s)).collect::<Vec<_>>()) / self.reachable.len() as f64).sqrt()
+        let over_states = |states: &[usize], error: &dyn Fn(usize) -> f64x4| {
+            (square(&states.iter().map(|&s| error(s)).collect::<Vec<_>>()) / states.len() as f64).sqrt()
         };
         let within_span = |z: &[f64x4]| {
             square(&problem.equation.basis.span.apply(&z[..width]))
@@ -126,12 +141,12 @@ impl Scorer {
             if weights.len() > width { problem.square_features.table.apply(&weights[width..]) } else { Vec::new() };
         let measure = |curve: &Curve| match curve {
             Curve::Error => square(&self.root.apply(&z)).sqrt(),
-            Curve::ValueError => over_states(&|s| value[s] - all_four(model.truth.value[s])),
+            Curve::ValueError => over_states(&self.value_states, &|s| value[s] - all_four(model.truth.value[s])),
             Curve::Mspbe => square(&minus(&self.whitened.apply(&z), &self.residual)) * 0.5,
             Curve::SquaredError => within_span(&z),
-            Curve::VarianceError => {
-                over_states(&|s| second[s] - value[s] * value[s] - all_four(model.truth.variance[s]))
-            }
+            Curve::VarianceError => over_states(&self.variance_states, &|s| {
+                second[s] - value[s] * value[s] - all_four(model.truth.variance[s])
+            }),
             Curve::ReturnVariance => at_start(&second) - square(&[at_start(&value)]),
             Curve::RegularizedError => within_span(&minus(weights, self.regularized.as_deref().unwrap_or_default())),
             _ => unreachable!("only the actor-critic has this curve"),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ALPHA, BETA, TD_ERROR};
+use super::{TD_ERROR, read_gradient_steps};
 use crate::input::{Fields, Result};
 use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
 use crate::learn::evaluation::{Description, Problem};
@@ -44,8 +44,8 @@ impl Rule for Gtd2 {
 }
 
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let rule = Gtd2 { alpha: run.number(&ALPHA, 0.02)?, beta: run.number(&BETA, 0.002)? };
+    let (alpha, beta) = read_gradient_steps(run, &setup.model)?;
     let problem = Problem::read(run, setup, None)?;
-    let description = Description::new(GTD2.name, compile(rule, &problem));
+    let description = Description::new(GTD2.name, compile(Gtd2 { alpha, beta }, &problem), Some(alpha));
     Description { stable_off_policy: true, ..description }.into_learner(problem, run, setup)
 }

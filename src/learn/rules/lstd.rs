@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::exact::{Projected, Sparse};
+use crate::exact::{Projected, Sparse, Transitions};
 use crate::input::{Fields, Label, Number, Result};
 use crate::learn::engine::{ByStep, Sample, Stepwise};
 use crate::learn::evaluation::{Description, Problem};
@@ -24,8 +24,12 @@ pub static LSTD: Algorithm = Algorithm {
     build,
 };
 
+/// It is off by default. However small, it shrinks V and U by different shares, which U − V² magnifies.
 const REGULARIZATION: Number =
-    Number::new(Label::new("regularization", "Regularisation", "ε"), 1e-9, 1e9).log_slider(1e-3, 100.0);
+    Number::new(Label::new("regularization", "Regularisation", "ε"), 0.0, 1e9).log_slider(1e-3, 100.0);
+
+/// A direction of the weights is left at zero while the samples tell this much less about it than a single one could.
+const UNDETERMINED: f64 = 1e-3;
 
 struct Trial {
     problem: Arc<Problem>,
@@ -41,19 +45,26 @@ impl Trial {
     fn solve(&self, features: &Features, discount: fn(f64) -> f64, target: &dyn Fn(&Sample) -> f64) -> Vec<f64> {
         let (mdp, samples) = (&self.problem.model.mdp, &self.problem.samples);
         let (mut visits, mut targets, mut rows) = (Vec::new(), Vec::new(), Vec::new());
+        let mut stopping = Vec::new();
         for state in 0..mdp.states.len() {
             let seen = || mdp.outcome_range(state).map(|k| (&samples[k], f64::from(self.counts[k]) * samples[k].rho));
             let total: f64 = seen().map(|entry| entry.1).sum();
             let (mut mean, mut row) = (0.0, Vec::new());
+            let mut stops = if total > 0.0 { 0.0 } else { 1.0 };
             for (sample, weight) in seen().filter(|entry| entry.1 > 0.0) {
                 mean += weight / total * target(sample);
+                stops += weight / total * (1.0 - discount(sample.discount));
                 row.push((sample.states().1, weight / total * discount(sample.discount)));
             }
             visits.push(total);
             targets.push(mean);
             rows.push(row);
+            stopping.push(stops);
         }
-        Projected::new(features, &visits, &Sparse::from_rows(rows.len(), rows)).solve(&targets, self.regularization)
+        let seen = Transitions { onward: Sparse::from_rows(rows.len(), rows), stopping };
+        let samples: f64 = self.counts.iter().map(|&count| f64::from(count)).sum();
+        let tolerance = if self.regularization == 0.0 { UNDETERMINED / samples } else { 0.0 };
+        Projected::new(features, &visits, &seen).with_tolerance(tolerance).solve(&targets, self.regularization)
     }
 }
 
@@ -80,7 +91,7 @@ impl Stepwise for Trial {
 }
 
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let regularization = run.number(&REGULARIZATION, 0.1)?;
+    let regularization = run.optional_number(&REGULARIZATION, None)?.unwrap_or(0.0);
     let problem = Problem::read(run, setup, None)?;
     let (shared, outcomes) = (problem.clone(), problem.samples.len());
     let begin = move |weights, _| -> Box<dyn Stepwise> {
@@ -94,7 +105,6 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     };
     let width = problem.features.width() + problem.square_features.width();
     let method = ByStep { begin: Box::new(begin), width, nanoseconds: 6.0, numbers: outcomes / 2, stepper: None };
-    let description = Description::new(LSTD.name, Arc::new(method));
-    Description { second_moment: true, stable_off_policy: true, iterates: false, ..description }
-        .into_learner(problem, run, setup)
+    let description = Description::new(LSTD.name, Arc::new(method), None);
+    Description { second_moment: true, stable_off_policy: true, ..description }.into_learner(problem, run, setup)
 }

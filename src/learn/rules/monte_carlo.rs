@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::step_size;
+use super::{FeatureScale, USUAL_STEP, step_size};
 use crate::exact::Projected;
 use crate::input::{Fields, Label, Number, Result, limits};
 use crate::learn::engine::{ByStep, Notes, Stepwise};
@@ -30,6 +30,11 @@ const NEGLIGIBLE: f64 = 1e-6;
 /// Below this discount a rollout goes on by chance instead, which ends it soon and adds no bias.
 const FAINT: f64 = 0.05;
 
+/// A trial keeps room for this many returns. More would double what a long episode costs in memory.
+const RETURNS_KEPT: usize = 256;
+/// Next to no episode is this many times longer than the longest expected one.
+const LONGEST_EPISODE: f64 = 60.0;
+
 struct Trial {
     problem: Arc<Problem>,
     source: Source,
@@ -44,9 +49,40 @@ struct Descent {
 }
 
 enum Source {
-    /// The outcomes whose returns are not known yet, each with room for it, and how many must follow one before it is.
-    Path(Vec<(u32, f64)>, usize),
+    Path(Path),
     Rollouts(Arc<Sampler>, Generator),
+}
+
+struct Path {
+    /// The outcomes whose returns are not known yet.
+    waiting: Vec<u32>,
+    /// How many steps must follow one before its return counts as known.
+    horizon: usize,
+    /// Room to work those returns out in.
+    returns: Vec<f64>,
+}
+
+impl Path {
+    fn learn(&mut self, problem: &Problem, descent: &mut Descent, outcome: usize, rate: f64) {
+        self.waiting.push(outcome as u32);
+        descent.last = None;
+        let ended = problem.samples[outcome].discount == 0.0;
+        if !ended && self.waiting.len() < self.horizon.saturating_add(self.horizon / 4 + 1) {
+            return;
+        }
+        let mut later = 0.0;
+        for &outcome in self.waiting.iter().rev() {
+            let sample = &problem.samples[outcome as usize];
+            later = sample.rho * (sample.reward + sample.discount * later);
+            self.returns.push(later);
+        }
+        let known = self.waiting.len() - if ended { 0 } else { self.horizon };
+        for (outcome, &target) in self.waiting.drain(..known).zip(self.returns.iter().rev()) {
+            descent.step(problem, outcome as usize, target, rate);
+        }
+        self.returns.clear();
+        self.returns.shrink_to(RETURNS_KEPT);
+    }
 }
 
 impl Descent {
@@ -79,30 +115,13 @@ fn roll_out(problem: &Problem, paths: &Sampler, mut outcome: usize, random: &mut
 
 impl Stepwise for Trial {
     fn learn(&mut self, outcome: usize, rate: f64) {
-        let (waiting, horizon) = match &mut self.source {
-            Source::Path(waiting, horizon) => (waiting, *horizon),
+        match &mut self.source {
+            Source::Path(path) => path.learn(&self.problem, &mut self.descent, outcome, rate),
             Source::Rollouts(paths, random) => {
                 let target = roll_out(&self.problem, paths, outcome, random);
-                return self.descent.step(&self.problem, outcome, target, rate);
+                self.descent.step(&self.problem, outcome, target, rate);
             }
-        };
-        waiting.push((outcome as u32, 0.0));
-        self.descent.last = None;
-        let ended = self.problem.samples[outcome].discount == 0.0;
-        if !ended && waiting.len() < horizon.saturating_add(horizon / 4 + 1) {
-            return;
         }
-        let mut later = 0.0;
-        for (outcome, sampled) in waiting.iter_mut().rev() {
-            let sample = &self.problem.samples[*outcome as usize];
-            later = sample.rho * (sample.reward + sample.discount * later);
-            *sampled = later;
-        }
-        let known = waiting.len() - if ended { 0 } else { horizon };
-        for &(outcome, target) in &waiting[..known] {
-            self.descent.step(&self.problem, outcome as usize, target, rate);
-        }
-        waiting.drain(..known);
     }
 
     fn weights(&self) -> &[f64] {
@@ -115,7 +134,7 @@ impl Stepwise for Trial {
 }
 
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let step = run.number(&STEP, 0.01)?;
+    let step = FeatureScale::of_value(run, &setup.model, USUAL_STEP).read_step(run, STEP, USUAL_STEP)?;
     let problem = Problem::read(run, setup, setup.model.blueprint.sampling.or(Some(Sampling::Trajectory)))?;
     let (mdp, width) = (&problem.model.mdp, problem.features.width());
     check_ends(mdp, &problem.behavior, "the behaviour policy")?;
@@ -142,16 +161,19 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     };
     let (shared, paths) = (problem.clone(), paths.map(Arc::new));
     let begin = move |weights, random| -> Box<dyn Stepwise> {
-        let source = paths.clone().map_or(Source::Path(Vec::new(), horizon), |paths| Source::Rollouts(paths, random));
+        let path = Path { waiting: Vec::new(), horizon, returns: Vec::new() };
+        let source = paths.clone().map_or(Source::Path(path), |paths| Source::Rollouts(paths, random));
         Box::new(Trial { problem: shared.clone(), source, descent: Descent { size: step, weights, last: None } })
     };
-    let numbers = (60.0 * length).min(setup.steps() as f64) as usize;
+    // A waiting outcome takes half a number, and its list may have room for twice as many.
+    let numbers = (LONGEST_EPISODE * length).min(setup.steps() as f64) as usize;
     let method =
         ByStep { begin: Box::new(begin), width, nanoseconds: nanoseconds + width as f64, numbers, stepper: None };
 
     // Without bootstrapping, the fixed point is the true value's projection onto the features.
-    let fixed_point = Some(Projected::nearest(&problem.features, &problem.distribution, &problem.model.truth.value));
-    let description = Description::new(MONTE_CARLO.name, Arc::new(method));
+    let resolved: Vec<f64> = problem.model.truth.value.iter().map(|&x| if x.is_nan() { 0.0 } else { x }).collect();
+    let fixed_point = Some(Projected::nearest(&problem.features, &problem.distribution, &resolved));
+    let description = Description::new(MONTE_CARLO.name, Arc::new(method), Some(step));
     Description { fixed_point, stable_off_policy: true, note: Some(format!("Monte Carlo {note}.")), ..description }
         .into_learner(problem, run, setup)
 }

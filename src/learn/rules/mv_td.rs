@@ -4,7 +4,7 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use super::{MV, TD_ERROR, step_size};
+use super::{FeatureScale, MV, TD_ERROR, USUAL_STEP, step_size};
 use crate::input::{Field, Fields, Label, Number, Result};
 use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
 use crate::learn::evaluation::{Average, Description, Problem, Published};
@@ -84,7 +84,9 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
         0.0 => Ok(positive(field)?.mu / sizes.c()),
         zeta => Ok(zeta / sizes.regularized_c(zeta)),
     };
-    let step = run.number_or_theory(&STEP, Some(0.01), largest_step)?.expect("it has a default");
+    let scale = FeatureScale::of_both(run, &setup.model, USUAL_STEP);
+    let step = run.number_or_theory(&scale.step_parameter(STEP), Some(scale.step(USUAL_STEP)), largest_step)?;
+    let step = step.expect("it has a default");
     let radius = run.number_or_theory(&RADIUS, None, |field| Ok(1.1 * positive(field)?.least_radius()))?;
 
     let rule = MvTd { step, regularization, radius };
@@ -94,7 +96,7 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
         (false, true) => ", projected",
         (true, true) => ", regularised, projected",
     };
-    let description = Description::new(format!("{}{variant}", MV_TD.name), compile(rule, &problem));
+    let description = Description::new(format!("{}{variant}", MV_TD.name), compile(rule, &problem), Some(step));
     Description { second_moment: true, published: Some(Published::MvTd(rule)), ..description }.into_learner(
         problem.clone(),
         run,

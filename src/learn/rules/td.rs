@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{PE, TD_ERROR, step_size, trace};
+use super::{FeatureScale, PE, TD_ERROR, USUAL_STEP, step_size, trace};
 use crate::input::{Fields, Label, Number, Result};
 use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
 use crate::learn::evaluation::{Description, Problem, Published};
@@ -43,11 +43,11 @@ impl Rule for Td {
 }
 
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let step = run.number(&STEP, 0.01)?;
+    let step = FeatureScale::of_value(run, &setup.model, USUAL_STEP).read_step(run, STEP, USUAL_STEP)?;
     if let Some(decay) = run.optional_number(&trace::TRACE, None)?.filter(|&decay| decay > 0.0) {
         return trace::build(step, decay, run, setup);
     }
     let problem = Problem::read(run, setup, None)?;
-    let description = Description::new(TD.name, compile(Td { step }, &problem));
+    let description = Description::new(TD.name, compile(Td { step }, &problem), Some(step));
     Description { published: Some(Published::Td { step }), ..description }.into_learner(problem, run, setup)
 }

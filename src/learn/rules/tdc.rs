@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ALPHA, BETA, PE, TD_ERROR};
+use super::{PE, TD_ERROR, read_gradient_steps};
 use crate::input::{Choice, Fields, Label, Result};
 use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
 use crate::learn::evaluation::{Description, Problem, Published};
@@ -65,11 +65,11 @@ impl Tdc {
 }
 
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let (alpha, beta) = (run.number(&ALPHA, 0.02)?, run.number(&BETA, 0.002)?);
+    let (alpha, beta) = read_gradient_steps(run, &setup.model)?;
     let textbook = run.choice(&RHO, false)?;
     let problem = Problem::read(run, setup, None)?;
     let name = if textbook { "TDC, textbook" } else { TDC.name };
-    let description = Description::new(name, compile(Tdc { alpha, beta, textbook }, &problem));
+    let description = Description::new(name, compile(Tdc { alpha, beta, textbook }, &problem), Some(alpha));
     let published = (!textbook).then_some(Published::Tdc { alpha, beta });
     Description { published, stable_off_policy: true, ..description }.into_learner(problem, run, setup)
 }

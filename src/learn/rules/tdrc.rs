@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::tdc::{CORRECTED, Tdc};
-use super::{ALPHA, BETA, TD_ERROR};
+use super::{FeatureScale, TD_ERROR, USUAL_ALPHA, read_gradient_steps};
 use crate::input::{Fields, Label, Number, Result};
 use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
 use crate::learn::evaluation::{Description, Problem};
@@ -23,7 +23,7 @@ pub static TDRC: Algorithm = Algorithm {
 };
 
 const REGULARIZATION: Number =
-    Number::new(Label::folded("regularization", "Regularisation", "ζ"), 0.0, 1e6).log_slider(0.01, 10.0);
+    Number::new(Label::folded("regularization", "Regularisation", "ζ"), 0.0, 1e100).log_slider(0.01, 10.0);
 
 #[derive(Clone, Copy)]
 struct Tdrc {
@@ -48,9 +48,11 @@ impl Rule for Tdrc {
 }
 
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let tdc = Tdc { alpha: run.number(&ALPHA, 0.02)?, beta: run.number(&BETA, 0.002)?, textbook: false };
-    let rule = Tdrc { tdc, regularization: run.number(&REGULARIZATION, 1.0)? };
+    let (alpha, beta) = read_gradient_steps(run, &setup.model)?;
+    let scale = FeatureScale::of_value(run, &setup.model, USUAL_ALPHA);
+    let regularization = scale.read_regularization(run, REGULARIZATION, 1.0)?;
+    let rule = Tdrc { tdc: Tdc { alpha, beta, textbook: false }, regularization };
     let problem = Problem::read(run, setup, None)?;
-    let description = Description::new(TDRC.name, compile(rule, &problem));
+    let description = Description::new(TDRC.name, compile(rule, &problem), Some(alpha));
     Description { stable_off_policy: true, ..description }.into_learner(problem, run, setup)
 }

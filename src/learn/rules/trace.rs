@@ -60,14 +60,16 @@ pub fn build(step: f64, decay: f64, run: &mut Fields, setup: &mut Setup) -> Resu
         let remedy = Remedy::new("Follow one trajectory", [Edit::set(&field.path, "trajectory")]);
         return Err(field.error("a trace remembers the path, so it needs \"trajectory\"").with_remedies([remedy]));
     }
-    let (features, chain, width) = (&problem.features, &problem.chain, problem.features.width());
+    let (features, width) = (&problem.features, problem.features.width());
     // With a weight for each state, every λ has TD's fixed point.
-    let fixed_point = if features.are_tabular() {
+    let traced = if features.are_tabular() {
         None
     } else {
         limits::check(&run.at(TRACE.label.key).place, "shared features with a trace", width, limits::OTHER_FEATURES)?;
-        Some(Projected::traced_fixed_point(features, &problem.distribution, chain, decay))
+        Some(Projected::traced(features, &problem.distribution, &problem.model.mdp, &problem.target, decay))
     };
+    let fixed_point = traced.as_ref().map(|(equation, target)| equation.solve(target, 0.0));
+    let mean_update = traced.map(|(equation, _)| equation.matrix());
     let shared = problem.clone();
     let begin = move |mut weights: Vec<f64>, _| -> Box<dyn Stepwise> {
         weights.resize(width.next_multiple_of(4), 0.0);
@@ -76,6 +78,6 @@ pub fn build(step: f64, decay: f64, run: &mut Fields, setup: &mut Setup) -> Resu
     };
     let method =
         ByStep { begin: Box::new(begin), width, nanoseconds: 12.0 + 0.5 * width as f64, numbers: width, stepper: None };
-    let description = Description::new(format!("TD({})", short(decay)), Arc::new(method));
-    Description { fixed_point, ..description }.into_learner(problem, run, setup)
+    let description = Description::new(format!("TD({})", short(decay)), Arc::new(method), Some(step));
+    Description { fixed_point, mean_update, ..description }.into_learner(problem, run, setup)
 }

@@ -1,0 +1,71 @@
+//! The Markov chain that a policy makes of a model, and how long its episodes last.
+
+use super::linear::Resolvent;
+use super::sparse::{Sparse, add_scaled};
+use super::transitions::Transitions;
+use crate::model::{Mdp, Policy};
+
+/// What a policy makes of a model.
+#[derive(Clone, Debug)]
+pub struct Chain {
+    pub gamma: f64,
+    /// P(s, s′) = E[1{s′}], over the outcomes that go on.
+    pub p: Sparse,
+    /// C(s, s′) = E[r·1{s′}], over the same.
+    pub c: Sparse,
+    /// E[r].
+    pub reward: Vec<f64>,
+    /// E[r²].
+    pub square_reward: Vec<f64>,
+}
+
+impl Chain {
+    pub fn new(mdp: &Mdp, policy: &Policy) -> Self {
+        Self {
+            gamma: mdp.gamma,
+            p: mdp.matrix(policy, |_| 1.0),
+            c: mdp.matrix(policy, |outcome| outcome.reward),
+            reward: mdp.expect(policy, |outcome| outcome.reward),
+            square_reward: mdp.expect(policy, |outcome| outcome.reward * outcome.reward),
+        }
+    }
+
+    /// r₂ + 2γ C V, which stands to the second moment as the reward does to the value.
+    pub fn square_target(&self, value: &[f64]) -> Vec<f64> {
+        let mut target = self.square_reward.clone();
+        add_scaled(&mut target, 2.0 * self.gamma, &self.c.apply(value));
+        target
+    }
+}
+
+/// A state from which no episode ends, if γ = 1 and there is one. The return is then undefined.
+pub fn endless_state(mdp: &Mdp, policy: &Policy) -> Option<usize> {
+    if mdp.gamma < 1.0 {
+        return None;
+    }
+    let ending = mdp.expect(policy, |outcome| f64::from(!outcome.goes_on));
+    let can_end = mdp.matrix(policy, |_| 1.0).transposed().reachable(mdp.live_states().filter(|&s| ending[s] > 0.0));
+    mdp.live_states().find(|&s| !can_end[s])
+}
+
+/// How many steps a return lasts: 1/(1 − γ), or for γ = 1 the longest expected episode.
+pub fn horizon(mdp: &Mdp, policy: &Policy) -> f64 {
+    if mdp.gamma < 1.0 {
+        return 1.0 / (1.0 - mdp.gamma);
+    }
+    discounted_length(mdp, policy)
+}
+
+/// The longest expected episode, with each step discounted.
+pub fn discounted_length(mdp: &Mdp, policy: &Policy) -> f64 {
+    Resolvent::new(Transitions::discounted(mdp, policy))
+        .solve(&mdp.expect(policy, |_| 1.0))
+        .into_iter()
+        .fold(1.0, f64::max)
+}
+
+/// What finding one policy's moments costs, roughly.
+pub fn nanoseconds_to_solve(mdp: &Mdp) -> f64 {
+    let (states, outcomes) = (mdp.states.len() as f64, mdp.outcomes.len() as f64);
+    2000.0 + 60.0 * outcomes + (states * states * states / 4.0).min(3000.0 * outcomes)
+}
