@@ -62,7 +62,8 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
 
     // Estimates far from the truth, as after divergence, leave the plot rather than flatten it.
     let spans = |estimate: &'_ Estimate| states.iter().flat_map(|&state| span(estimate, state)).collect::<Vec<_>>();
-    let (least, most) = extent(spans(&stage.scene.truth)).unwrap_or_default();
+    let (least, most) =
+        extent(spans(&stage.scene.truth)).or_else(|| extent(spans(learned[0].estimate))).unwrap_or_default();
     let reach =
         if most > least { 3.0 * (most - least).max(most.abs()).max(least.abs()) } else { 30.0 + 3.0 * most.abs() };
     let near = layers().flat_map(|layer| spans(layer.estimate)).filter(|y| (least - reach..most + reach).contains(y));

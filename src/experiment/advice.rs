@@ -14,6 +14,8 @@ const TIME_CONSTANTS: f64 = 3.0;
 const LEAST_VISITS: f64 = 10.0;
 /// With more visits than this, it is the step size that is small, and that is the user's own choice.
 const MANY_VISITS: f64 = 300.0;
+/// A run that is too short for returns of fewer steps than this is short by the user's own choice.
+const LONG_RETURN: f64 = 1000.0;
 /// A direction of the weights is slow if it learns this many times slower than the fastest.
 const SLOW: f64 = 100.0;
 /// Slow directions matter if they hold this share of the first squared error.
@@ -41,6 +43,7 @@ pub fn advice(plan: &Plan, run: usize) -> Vec<Advice> {
     advice.extend(plan.model.unresolved_note().map(Advice::plain));
     if let Some(evaluator) = plan.runs[run].learner_as::<Evaluator>() {
         advice.extend(unresolved_fixed_point_note(&evaluator.problem).map(Advice::plain));
+        advice.extend(long_returns(plan, &evaluator));
         advice.extend(poor_conditioning(plan, &evaluator).or_else(|| few_visits(plan, &evaluator)));
     }
     advice
@@ -54,6 +57,16 @@ pub fn unresolved_fixed_point_note(problem: &Problem) -> Option<String> {
 /// The sum of a run's step sizes, if it has any.
 fn total_step(plan: &Plan, evaluator: &Evaluator) -> Option<f64> {
     Some(evaluator.description.step? * evaluator.schedule.total(plan.steps()))
+}
+
+/// Each update carries news one step, and only a step size's share of it.
+fn long_returns(plan: &Plan, evaluator: &Evaluator) -> Option<Advice> {
+    let length = plan.model.return_length;
+    let square_norm = evaluator.problem.features.largest_norm().powi(2);
+    let reach = total_step(plan, evaluator).map_or(plan.steps() as f64, |total| total * square_norm);
+    let steps = if length.is_finite() { format!("up to {}", short(length)) } else { "over 10³⁰⁸".into() };
+    let text = format!("Returns last {steps} steps on average, which is too long for this run to learn.");
+    (length > LONG_RETURN && length > reach).then(|| Advice::plain(text))
 }
 
 /// The weights learn along each eigenvector of Σ at a pace that goes with its eigenvalue.

@@ -21,7 +21,7 @@ pub use row::{Row, Rows, json_number};
 use serde_json::{Value, json};
 pub use table::check_numbers;
 
-use crate::exact::{Chain, Moments, endless_state};
+use crate::exact::{Chain, Moments, discounted_length, endless_state};
 use crate::input::{Control, Edit, Field, Fields, Label, Number, Remedy, Result, limits};
 use crate::text::quoted;
 
@@ -61,6 +61,8 @@ pub struct Model {
     pub standardize: bool,
     pub chain: Arc<Chain>,
     pub truth: Moments,
+    /// How many steps the longest return is expected to last, with each step discounted.
+    pub return_length: f64,
     pub preset: Option<&'static Preset>,
     /// What the preset brings, less its rows.
     pub blueprint: Blueprint,
@@ -128,6 +130,7 @@ impl Model {
         Ok(Self {
             chain: Arc::new(Chain::new(&mdp, &policy)),
             truth: Moments::new(&mdp, &policy),
+            return_length: discounted_length(&mdp, &policy),
             square_features: square_features.map(Arc::new),
             controls: fields.controls,
             mdp,
@@ -160,6 +163,9 @@ impl Model {
             (None, None) => return None,
             (Some(values), None) => format!("the exact value of {values}"),
             (None, Some(variances)) => format!("the exact variance of {variances}"),
+            (Some(values), Some(variances)) if values == variances => {
+                format!("the exact value of {values}, or their variance")
+            }
             (Some(values), Some(variances)) => format!("the exact value of {values}, or the variance of {variances}"),
         };
         Some(format!(

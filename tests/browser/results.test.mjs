@@ -78,3 +78,12 @@ test("a sweep's point loads when clicked, and keeps the sweep", async (t) => {
   assert.ok(before.x.values.includes(runs[0].step) && runs[2].alpha === runs[0].step);
   assert.deepEqual(JSON.parse(await exported(page, "Results (JSON)")).sweep, before);
 });
+
+test("poorly conditioned features are named, and one click standardises them", async (t) => {
+  const features = [0, 1, 2].map((state) => `features.table.s${state}=1,${50 * state}`).join("&");
+  const page = await open(t, `#preset=garnet&garnet.states=3&${features}&run=td&v=1`);
+  await page.getByText("poorly conditioned").waitFor();
+  await press(page, "Standardise the features");
+  await page.waitForURL(/standardize=true/);
+  assert.equal(await page.getByText("poorly conditioned").count(), 0);
+});

@@ -133,6 +133,16 @@ fn what_doubles_cannot_hold_is_named_and_has_no_number() {
 }
 
 #[test]
+fn episodes_too_long_to_learn_are_named_and_are_no_divergence() {
+    for length in [20, 400] {
+        let runs = json!([{ "algorithm": "mv-td", "step": 0.1, "sampling": "uniform" }]);
+        let model = undiscounted(queue(length, 0.1, |_, _| -1e3));
+        let run = &run(&json!({ "model": model, "runs": runs, "trials": 1 }))[0];
+        assert!(run["diverged"] == 0 && run["notes"].to_string().contains("too long for this run"), "{}", run["notes"]);
+    }
+}
+
+#[test]
 fn powers_of_a_large_number_span_what_small_ones_do() {
     let walk = |features: Value| merged(&random_model(3, 6), &json!({ "features": features }));
     let powers = |first: f64, unit: f64| table(6, |s| (0..3).map(|k| (first + unit * s as f64).powi(k)).collect());

@@ -98,8 +98,11 @@ impl Description {
         };
         let mut limit = problem.outside_span(&initial);
         add_scaled(&mut limit, 1.0, &scorer.fixed_point);
+        // Where the truth is unresolved, weights may be on their way to any size.
+        let has_truth = problem.model.truth.variance.iter().all(|variance| !variance.is_nan());
+        let expected_size = if has_truth { norm(&scorer.fixed_point) } else { 1e150 };
         Ok(Arc::new(Evaluator {
-            divergence_threshold: 1e6 * (1.0 + norm(&initial) + norm(&scorer.fixed_point)),
+            divergence_threshold: 1e6 * (1.0 + norm(&initial) + expected_size),
             checkpoints: setup.checkpoints.clone(),
             description: self,
             problem,

@@ -153,11 +153,12 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
         }
         (
             20.0 + 10.0 * rollout,
-            "rolls each sampled step out to a whole return, so it sees more transitions than its steps say".into(),
+            "Each sampled step is rolled out to a whole return, so more transitions are seen than the steps say."
+                .into(),
         )
     } else {
         let endless = if mdp.gamma < 1.0 { format!(", or {} later", plural(horizon, "step")) } else { String::new() };
-        (20.0, format!("learns from a step only once its return is known: when the episode ends{endless}"))
+        (20.0, format!("A step teaches nothing until its return is known: when the episode ends{endless}."))
     };
     let (shared, paths) = (problem.clone(), paths.map(Arc::new));
     let begin = move |weights, random| -> Box<dyn Stepwise> {
@@ -174,6 +175,6 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let resolved: Vec<f64> = problem.model.truth.value.iter().map(|&x| if x.is_nan() { 0.0 } else { x }).collect();
     let fixed_point = Some(Projected::nearest(&problem.features, &problem.distribution, &resolved));
     let description = Description::new(MONTE_CARLO.name, Arc::new(method), Some(step));
-    Description { fixed_point, stable_off_policy: true, note: Some(format!("Monte Carlo {note}.")), ..description }
+    Description { fixed_point, stable_off_policy: true, note: Some(note), ..description }
         .into_learner(problem, run, setup)
 }
