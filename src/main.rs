@@ -69,7 +69,13 @@ fn main() -> ExitCode {
 
 fn execute(command: Command) -> Result<()> {
     match command {
-        Command::Run { source, overrides, threads, csv, svg } => {
+        Command::Run {
+            source,
+            overrides,
+            threads,
+            csv,
+            svg,
+        } => {
             let outputs = Outputs::checked(csv, svg, &source)?;
             let plan = source::plan(&source, &overrides)?;
             let collector = runner::run(Arc::new(plan), threads)?;

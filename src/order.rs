@@ -2,7 +2,10 @@
 
 /// The items by rising key. Equal ones keep their order.
 pub fn sorted_by<T>(items: &[T], key: impl Fn(&T) -> f64) -> Vec<&T> {
-    order(items.iter().map(key).collect()).into_iter().map(|index| &items[index]).collect()
+    order(items.iter().map(key).collect())
+        .into_iter()
+        .map(|index| &items[index])
+        .collect()
 }
 
 /// The positions of the keys, from that of the least.

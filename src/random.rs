@@ -28,7 +28,11 @@ pub fn normal(random: &mut Generator) -> f64 {
 }
 
 pub fn sign(random: &mut Generator) -> f64 {
-    if random.next_u64() >> 63 == 0 { 1.0 } else { -1.0 }
+    if random.next_u64() >> 63 == 0 {
+        1.0
+    } else {
+        -1.0
+    }
 }
 
 /// A new stream, independent of what `random` goes on to give.

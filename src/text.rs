@@ -10,7 +10,11 @@ pub fn count(n: u64) -> String {
 
 /// `3 trials`, `1 trial`.
 pub fn plural(n: usize, noun: &str) -> String {
-    format!("{} {noun}{}", count(n as u64), if n == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        count(n as u64),
+        if n == 1 { "" } else { "s" }
+    )
 }
 
 /// To three significant digits.
@@ -27,8 +31,13 @@ pub fn significant(x: f64, digits: usize) -> String {
         return "∞".into();
     }
     let scientific = format!("{:.*e}", digits - 1, x.abs());
-    let (mantissa, exponent) = scientific.split_once('e').expect("scientific notation has an exponent");
-    let parse = |text: &str| text.parse::<f64>().expect("Rust reads the numbers it prints");
+    let (mantissa, exponent) = scientific
+        .split_once('e')
+        .expect("scientific notation has an exponent");
+    let parse = |text: &str| {
+        text.parse::<f64>()
+            .expect("Rust reads the numbers it prints")
+    };
     match parse(exponent) as i32 {
         exponent @ 0..=5 if exponent as usize + 1 >= digits => count(x.round() as u64),
         -3..=5 => parse(&scientific).to_string(),
@@ -54,15 +63,27 @@ pub fn round_to(x: f64, digits: usize) -> f64 {
 pub const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
 pub fn power_of_ten(exponent: i32) -> String {
-    let raise = |c: char| c.to_digit(10).map_or('⁻', |digit| SUPERSCRIPTS[digit as usize]);
-    format!("10{}", exponent.to_string().chars().map(raise).collect::<String>())
+    let raise = |c: char| {
+        c.to_digit(10)
+            .map_or('⁻', |digit| SUPERSCRIPTS[digit as usize])
+    };
+    format!(
+        "10{}",
+        exponent.to_string().chars().map(raise).collect::<String>()
+    )
 }
 
 /// A name as it stands inside a sentence. One that starts with an abbreviation stays as it is.
 pub fn lowered(name: &str) -> String {
     let mut name = name.to_string();
-    if name.as_bytes().get(1).is_some_and(|second| !second.is_ascii_uppercase()) {
-        name.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+    if name
+        .as_bytes()
+        .get(1)
+        .is_some_and(|second| !second.is_ascii_uppercase())
+    {
+        name.get_mut(..1)
+            .into_iter()
+            .for_each(str::make_ascii_lowercase);
     }
     name
 }
@@ -70,7 +91,11 @@ pub fn lowered(name: &str) -> String {
 /// At most `longest` characters, with an ellipsis where it was cut.
 pub fn clipped(text: &str, longest: usize) -> String {
     match text.chars().nth(longest) {
-        Some(_) => text.chars().take(longest.saturating_sub(1)).chain(['…']).collect(),
+        Some(_) => text
+            .chars()
+            .take(longest.saturating_sub(1))
+            .chain(['…'])
+            .collect(),
         None => text.into(),
     }
 }
@@ -84,7 +109,11 @@ pub fn quoted(text: &str) -> String {
 pub fn list(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
     let more = items.len().saturating_sub(most);
     let shown = items.take(most).collect::<Vec<_>>().join(", ");
-    if more == 0 { shown } else { format!("{shown} and {} more", count(more as u64)) }
+    if more == 0 {
+        shown
+    } else {
+        format!("{shown} and {} more", count(more as u64))
+    }
 }
 
 /// Reads `0.25`, `1e-3`, `1/3` or `25%`.
@@ -104,9 +133,19 @@ mod tests {
 
     #[test]
     fn short_numbers_read_as_in_print() {
-        let cases =
-            [(0.0, "0"), (-0.0, "0"), (0.012345, "0.0123"), (-4.5, "−4.5"), (1.2e-5, "1.2×10⁻⁵"), (1e20, "10²⁰")];
-        for (x, text) in cases.into_iter().chain([(31622.8, "31,623"), (99.99, "100"), (f64::NAN, "∞")]) {
+        let cases = [
+            (0.0, "0"),
+            (-0.0, "0"),
+            (0.012345, "0.0123"),
+            (-4.5, "−4.5"),
+            (1.2e-5, "1.2×10⁻⁵"),
+            (1e20, "10²⁰"),
+        ];
+        for (x, text) in
+            cases
+                .into_iter()
+                .chain([(31622.8, "31,623"), (99.99, "100"), (f64::NAN, "∞")])
+        {
             assert_eq!(short(x), text);
         }
     }

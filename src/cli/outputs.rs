@@ -27,16 +27,33 @@ struct Output {
 impl Outputs {
     /// Refuses files that cannot be written or that are in use for something else. It leaves every file as it was.
     pub fn checked(csv: Option<PathBuf>, svg: Option<PathBuf>, source: &str) -> Result<Self> {
-        let csv = csv.map(|path| Output { option: "--csv", path, render: |collector| curves_csv(collector, false) });
-        let svg = svg.map(|path| Output { option: "--svg", path, render: convergence_svg });
+        let csv = csv.map(|path| Output {
+            option: "--csv",
+            path,
+            render: |collector| curves_csv(collector, false),
+        });
+        let svg = svg.map(|path| Output {
+            option: "--svg",
+            path,
+            render: convergence_svg,
+        });
         let outputs: Vec<Output> = [csv, svg].into_iter().flatten().collect();
         if outputs.iter().filter(|output| output.is_printed()).count() > 1 {
-            return Err(Error::new("--csv and --svg", "only one of them can go to standard output"));
+            return Err(Error::new(
+                "--csv and --svg",
+                "only one of them can go to standard output",
+            ));
         }
 
-        let files: Vec<&Output> = outputs.iter().filter(|output| !output.is_printed()).collect();
-        let new_files: Vec<&Path> =
-            files.iter().map(|file| file.path.as_path()).filter(|path| !path.exists()).collect();
+        let files: Vec<&Output> = outputs
+            .iter()
+            .filter(|output| !output.is_printed())
+            .collect();
+        let new_files: Vec<&Path> = files
+            .iter()
+            .map(|file| file.path.as_path())
+            .filter(|path| !path.exists())
+            .collect();
         let checked = check_files(&files, source);
         // A run may yet be refused or interrupted, and should then leave no empty file behind.
         for path in new_files {
@@ -48,7 +65,11 @@ impl Outputs {
 
     /// Tries every output even if one fails, since the run may have taken long.
     pub fn write(&self, collector: &Collector) -> Result<()> {
-        let mut outcomes: Vec<Result<()>> = self.0.iter().map(|output| output.write(collector)).collect();
+        let mut outcomes: Vec<Result<()>> = self
+            .0
+            .iter()
+            .map(|output| output.write(collector))
+            .collect();
         if !self.0.iter().any(Output::is_printed) {
             outcomes.push(print(&results(collector).to_string()));
         }
@@ -62,13 +83,21 @@ impl Output {
     }
 
     fn error(&self, cause: impl ToString) -> Error {
-        Error::new(format!("{} {}", self.option, self.path.display()), cause.to_string())
+        Error::new(
+            format!("{} {}", self.option, self.path.display()),
+            cause.to_string(),
+        )
     }
 
     /// Opens the file for writing, and creates it if need be, but keeps what it holds.
     fn open(&self) -> Result<Handle> {
-        let file = OpenOptions::new().write(true).create(true).truncate(false).open(&self.path);
-        file.and_then(Handle::from_file).map_err(|error| self.error(error))
+        let file = OpenOptions::new()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&self.path);
+        file.and_then(Handle::from_file)
+            .map_err(|error| self.error(error))
     }
 
     fn write(&self, collector: &Collector) -> Result<()> {
@@ -92,7 +121,9 @@ fn check_files(files: &[&Output], source: &str) -> Result<()> {
     for file in files.iter().filter(|file| !is_pipe_or_device(&file.path)) {
         let handle = file.open()?;
         if let Some((_, user)) = in_use.iter().find(|(other, _)| *other == handle) {
-            return Err(file.error(format!("this is the same file as {user}, which it would overwrite; name another")));
+            return Err(file.error(format!(
+                "this is the same file as {user}, which it would overwrite; name another"
+            )));
         }
         in_use.push((handle, file.option.to_string()));
     }
@@ -114,7 +145,10 @@ fn is_pipe_or_device(path: &Path) -> bool {
 }
 
 fn convergence_svg(collector: &Collector) -> String {
-    let figure = Figure { standalone: true, ..Figure::new(PLOT_WIDTH, PLOT_HEIGHT, Theme::LIGHT) };
+    let figure = Figure {
+        standalone: true,
+        ..Figure::new(PLOT_WIDTH, PLOT_HEIGHT, Theme::LIGHT)
+    };
     draw::svg(&Stage::finished(collector).draw(Panel::Convergence, figure))
 }
 
@@ -122,7 +156,9 @@ fn convergence_svg(collector: &Collector) -> String {
 pub fn print(text: &str) -> Result<()> {
     match writeln!(io::stdout(), "{text}") {
         // A reader such as `head` may leave early.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new("output", error.to_string())),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new("output", error.to_string()))
+        }
         _ => Ok(()),
     }
 }

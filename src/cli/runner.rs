@@ -9,13 +9,17 @@ use tdlab::input::{Error, Result};
 
 pub fn run(plan: Arc<Plan>, threads: Option<NonZeroUsize>) -> Result<Collector> {
     const SLICE_NANOSECONDS: f64 = 1e7;
-    let threads =
-        threads.map_or(0, |threads| threads.get().min(plan.trials * plan.runs.len() + plan.cells()).min(1024));
+    let threads = threads.map_or(0, |threads| {
+        threads
+            .get()
+            .min(plan.trials * plan.runs.len() + plan.cells())
+            .min(1024)
+    });
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(|error| Error::new("--threads", error.to_string()))?;
     // indicatif draws only where standard error is a terminal.
-    let style =
-        ProgressStyle::with_template("{wide_bar} step {human_pos} of {human_len}").expect("the template is valid");
+    let style = ProgressStyle::with_template("{wide_bar} step {human_pos} of {human_len}")
+        .expect("the template is valid");
     let progress = ProgressBar::new(plan.steps() * (1 + plan.cells() as u64)).with_style(style);
     let collector = Mutex::new(Collector::new(plan.clone()));
     pool.broadcast(|thread| {

@@ -37,7 +37,11 @@ impl Overrides {
             imported.set_policy(policy)?;
         }
         if let Some(repair) = self.repair {
-            repair.remedy().edits.iter().try_for_each(|edit| imported.document.edit(edit))?;
+            repair
+                .remedy()
+                .edits
+                .iter()
+                .try_for_each(|edit| imported.document.edit(edit))?;
         }
         Ok(())
     }
@@ -62,7 +66,9 @@ impl Overrides {
 pub fn plan(source: &str, overrides: &Overrides) -> Result<Plan> {
     let mut imported = read(source, overrides)?;
     if imported.is_foreign {
-        imported.add_learners().map_err(|error| overrides.explain(error))?;
+        imported
+            .add_learners()
+            .map_err(|error| overrides.explain(error))?;
     }
     let plan = Plan::new(&imported.document).map_err(|error| overrides.explain(error))?;
     if imported.is_foreign {
@@ -72,9 +78,14 @@ pub fn plan(source: &str, overrides: &Overrides) -> Result<Plan> {
 }
 
 pub fn read(source: &str, overrides: &Overrides) -> Result<Imported> {
-    let mut imported =
-        if link::is_link(source) { Imported::own(link::decode(source)?) } else { import(&read_text(source)?)? };
-    overrides.apply(&mut imported).map_err(|error| overrides.explain(error))?;
+    let mut imported = if link::is_link(source) {
+        Imported::own(link::decode(source)?)
+    } else {
+        import(&read_text(source)?)?
+    };
+    overrides
+        .apply(&mut imported)
+        .map_err(|error| overrides.explain(error))?;
     Ok(imported)
 }
 
@@ -85,7 +96,9 @@ fn read_text(source: &str) -> Result<String> {
         path => Box::new(std::fs::File::open(path).map_err(failed)?),
     };
     let mut bytes = Vec::new();
-    file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    file.take(limits::FILE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(failed)?;
     if bytes.len() > limits::FILE_BYTES {
         return Err(limits::file_too_large(source));
     }

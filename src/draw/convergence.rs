@@ -31,10 +31,17 @@ fn gather<'a>(stage: &'a Stage, figure: &Figure) -> Vec<Series<'a>> {
     let (scene, view) = (&stage.scene, &stage.scene.view);
     let series = scene.runs.iter().enumerate().filter_map(|(run, shown)| {
         let index = shown.curves.iter().position(|&curve| curve == view.curve)?;
-        let xs: Vec<f64> = scene.checkpoints.iter().map(|&step| scene.x_of(run, step)).collect();
+        let xs: Vec<f64> = scene
+            .checkpoints
+            .iter()
+            .map(|&step| scene.x_of(run, step))
+            .collect();
         let frames = stage.shown_frames(run);
         let trace = |read: &dyn Fn(&Statistics) -> Option<f64>| {
-            xs.iter().zip(frames).filter_map(|(&x, frame)| Some((x, read(&frame.statistics[index])?))).collect()
+            xs.iter()
+                .zip(frames)
+                .filter_map(|(&x, frame)| Some((x, read(&frame.statistics[index])?)))
+                .collect()
         };
         Some(Series {
             center: trace(&|statistics| Some(statistics.center(view.center))),
@@ -57,8 +64,14 @@ fn y_scale(stage: &Stage, all: &[Series], extras: &[f64], promises: &Promises) -
     for series in all {
         // Every computed frame counts, so that the axis holds still while time is scrubbed.
         let frames = &stage.frames[series.run];
-        let centers = frames.iter().map(|frame| frame.statistics[series.index].center(view.center));
-        let start = centers.clone().find(|center| *center != 0.0 && center.is_finite()).unwrap_or(1.0).abs();
+        let centers = frames
+            .iter()
+            .map(|frame| frame.statistics[series.index].center(view.center));
+        let start = centers
+            .clone()
+            .find(|center| *center != 0.0 && center.is_finite())
+            .unwrap_or(1.0)
+            .abs();
         let diverges = frames.last().is_some_and(|frame| frame.diverged > 0);
         let reach = match (diverges, view.curve.is_logarithmic()) {
             (false, _) => f64::MAX,
@@ -66,38 +79,86 @@ fn y_scale(stage: &Stage, all: &[Series], extras: &[f64], promises: &Promises) -
             (true, false) => 10.0 * start.max(series.floor.unwrap_or(0.0).abs()),
         };
         for (frame, center) in frames.iter().zip(centers) {
-            let band = frame.statistics[series.index].band(view.band).unwrap_or([center; 2]);
-            let low = if view.curve.is_logarithmic() { band[0].max(center / 5.0) } else { band[0] };
+            let band = frame.statistics[series.index]
+                .band(view.band)
+                .unwrap_or([center; 2]);
+            let low = if view.curve.is_logarithmic() {
+                band[0].max(center / 5.0)
+            } else {
+                band[0]
+            };
             values.extend(
-                [low, center, band[1]].map(|y| y.clamp(-reach, reach)).into_iter().filter(|y| y.abs() < f64::MAX),
+                [low, center, band[1]]
+                    .map(|y| y.clamp(-reach, reach))
+                    .into_iter()
+                    .filter(|y| y.abs() < f64::MAX),
             );
         }
     }
     if !view.curve.is_logarithmic() {
-        return Scale::around(values.into_iter().chain(all.iter().filter_map(|series| series.floor)));
+        return Scale::around(
+            values
+                .into_iter()
+                .chain(all.iter().filter_map(|series| series.floor)),
+        );
     }
     let (least, most) = extent(values.into_iter().filter(|&y| y > 0.0)).unwrap_or((1e-3, 1.0));
-    let floors = all.iter().filter_map(|series| series.floor).filter(|&floor| floor > least * 1e-3);
-    let (least, most) = floors.fold((least, most), |(least, most), floor| (least.min(floor * 0.8), most.max(floor)));
+    let floors = all
+        .iter()
+        .filter_map(|series| series.floor)
+        .filter(|&floor| floor > least * 1e-3);
+    let (least, most) = floors.fold((least, most), |(least, most), floor| {
+        (least.min(floor * 0.8), most.max(floor))
+    });
     // A bound may add as many decades again as half the data spans. One further off is shown by its ratio.
-    let (least, reach) = (least.max(most * 1e-12), most * (most / least.max(most * 1e-12)).sqrt().max(30.0));
-    Scale::decades((least, promises.ends().filter(|&end| end <= reach).fold(most, |most, end| most.max(2.0 * end))))
+    let (least, reach) = (
+        least.max(most * 1e-12),
+        most * (most / least.max(most * 1e-12)).sqrt().max(30.0),
+    );
+    Scale::decades((
+        least,
+        promises
+            .ends()
+            .filter(|&end| end <= reach)
+            .fold(most, |most, end| most.max(2.0 * end)),
+    ))
 }
 
 pub fn draw(stage: &Stage, figure: &mut Figure) {
     let (scene, view) = (&stage.scene, &stage.scene.view);
     let all = gather(stage, figure);
     let promises = Promises::new(stage);
-    let (mut keys, styles) =
-        (all.iter().map(|series| run_key(scene, figure.theme, series.run)).collect::<Vec<_>>(), promises.keys(figure));
+    let (mut keys, styles) = (
+        all.iter()
+            .map(|series| run_key(scene, figure.theme, series.run))
+            .collect::<Vec<_>>(),
+        promises.keys(figure),
+    );
     if figure.is_narrow() {
         keys.extend(styles.iter().cloned().chain(promises.named_keys(figure)));
     }
-    let (area, margin) = naming_room(figure, &keys, if view.curve.is_logarithmic() { 122.0 } else { 60.0 });
+    let (area, margin) = naming_room(
+        figure,
+        &keys,
+        if view.curve.is_logarithmic() {
+            122.0
+        } else {
+            60.0
+        },
+    );
     let faint = stage.faint_curves();
-    let held: Vec<f64> = faint.iter().flat_map(|(_, points)| points).map(|at| at.1).collect();
-    let (first, last) = extent(all.iter().flat_map(|series| series.xs.iter().copied())).unwrap_or((1.0, 10.0));
-    let axes = Axes::within(area, Scale::log(first, last), y_scale(stage, &all, &held, &promises));
+    let held: Vec<f64> = faint
+        .iter()
+        .flat_map(|(_, points)| points)
+        .map(|at| at.1)
+        .collect();
+    let (first, last) =
+        extent(all.iter().flat_map(|series| series.xs.iter().copied())).unwrap_or((1.0, 10.0));
+    let axes = Axes::within(
+        area,
+        Scale::log(first, last),
+        y_scale(stage, &all, &held, &promises),
+    );
     let x_title = match (scene.goal, view.against_samples) {
         (_, true) => "samples",
         (Goal::Evaluate, _) => "steps",
@@ -110,23 +171,55 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
     };
     axes.draw(figure, x_title, &title);
     let (font, top) = (figure.quiet_font(), axes.frame.top - 27.0);
-    let left = figure.bounds.right - styles.iter().map(|key| 33.0 + font.width(&key.1)).sum::<f64>();
+    let left = figure.bounds.right
+        - styles
+            .iter()
+            .map(|key| 33.0 + font.width(&key.1))
+            .sum::<f64>();
     if margin.is_some() && left > font.width(&title) + 24.0 {
-        legend(figure, Rect { left, top, ..figure.bounds }, &styles);
+        legend(
+            figure,
+            Rect {
+                left,
+                top,
+                ..figure.bounds
+            },
+            &styles,
+        );
     }
 
     for (run, points) in &faint {
-        axes.line(figure, points, Pen::new(figure.theme.learner(*run).faded(0.22), 2.0));
+        axes.line(
+            figure,
+            points,
+            Pen::new(figure.theme.learner(*run).faded(0.22), 2.0),
+        );
     }
     for series in &all {
-        axes.band(figure, &series.band[0], &series.band[1], series.color.faded(0.17));
+        axes.band(
+            figure,
+            &series.band[0],
+            &series.band[1],
+            series.color.faded(0.17),
+        );
     }
     let mut room = Room::new(axes.frame.grown(2.0));
-    let ends: Vec<_> =
-        all.iter().map(|series| axes.leaving_line(figure, &series.center, Pen::new(series.color, 2.25))).collect();
-    for (series, end) in all.iter().zip(&ends).filter(|(series, _)| series.frames.len() < series.xs.len()) {
+    let ends: Vec<_> = all
+        .iter()
+        .map(|series| axes.leaving_line(figure, &series.center, Pen::new(series.color, 2.25)))
+        .collect();
+    for (series, end) in all
+        .iter()
+        .zip(&ends)
+        .filter(|(series, _)| series.frames.len() < series.xs.len())
+    {
         end.iter()
-            .filter(|_| series.frames.last().is_some_and(|frame| frame.diverged == 0))
+            .filter(|_| {
+                series
+                    .frames
+                    .last()
+                    .is_some_and(|frame| frame.diverged == 0)
+            })
             .for_each(|&end| figure.marker(end, 3.0, series.color));
     }
     for at in all.iter().flat_map(|series| &series.center) {
@@ -134,10 +227,15 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
     }
     draw_floors(figure, &axes, &all, view.curve, &mut room);
     let mut labels = promises.draw(figure, &axes);
-    if let Some(&(x, y)) =
-        all.iter().find_map(|series| series.center.first()).filter(|_| view.curve == Curve::AverageSquaredGradient)
+    if let Some(&(x, y)) = all
+        .iter()
+        .find_map(|series| series.center.first())
+        .filter(|_| view.curve == Curve::AverageSquaredGradient)
     {
-        let (guide, color) = ([(x, y), (last, y * libm::pow(last / x, -0.25))], figure.theme.muted);
+        let (guide, color) = (
+            [(x, y), (last, y * libm::pow(last / x, -0.25))],
+            figure.theme.muted,
+        );
         let end = axes.line(figure, &guide, Pen::new(color, 1.75).dashed(0.5, 5.0));
         labels.extend(end.map(|end| EndLabel {
             end,
@@ -148,8 +246,10 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
     }
     for (series, end) in all.iter().zip(ends) {
         if let Some(&(_, y)) = series.center.last() {
-            let end =
-                end.unwrap_or(point(axes.frame.right, axes.at(1.0, y).y.clamp(axes.frame.top, axes.frame.bottom)));
+            let end = end.unwrap_or(point(
+                axes.frame.right,
+                axes.at(1.0, y).y.clamp(axes.frame.top, axes.frame.bottom),
+            ));
             labels.push(EndLabel {
                 end,
                 color: series.color,
@@ -171,29 +271,56 @@ fn details(series: &Series, promises: &Promises, curve: Curve) -> Vec<String> {
         return vec!["diverged".into()];
     }
     let slope = |name: &str, points: &[(f64, f64)]| {
-        let slope = (fitted_slope(points).filter(|_| curve.is_logarithmic())? * 100.0).round() / 100.0;
+        let slope =
+            (fitted_slope(points).filter(|_| curve.is_logarithmic())? * 100.0).round() / 100.0;
         Some(format!("{name} {}", short(slope)))
     };
     let fitted = slope("slope", &series.center);
-    let predicted =
-        fitted.as_ref().and_then(|_| slope("predicted", &promises.predicted(series.run, series.center.len())));
+    let predicted = fitted.as_ref().and_then(|_| {
+        slope(
+            "predicted",
+            &promises.predicted(series.run, series.center.len()),
+        )
+    });
     fitted.into_iter().chain(predicted).collect()
 }
 
 fn draw_floors(figure: &mut Figure, axes: &Axes, all: &[Series], curve: Curve, room: &mut Room) {
-    let name = if curve.is_logarithmic() { "floor of these features" } else { "at the fixed point" };
-    let same = |a: &Series, b: &Series| a.floor.zip(b.floor).is_some_and(|(a, b)| (a - b).abs() <= 1e-9 * a.abs());
-    for (index, series) in
-        all.iter().enumerate().filter(|(index, series)| !all[..*index].iter().any(|other| same(series, other)))
+    let name = if curve.is_logarithmic() {
+        "floor of these features"
+    } else {
+        "at the fixed point"
+    };
+    let same = |a: &Series, b: &Series| {
+        a.floor
+            .zip(b.floor)
+            .is_some_and(|(a, b)| (a - b).abs() <= 1e-9 * a.abs())
+    };
+    for (index, series) in all
+        .iter()
+        .enumerate()
+        .filter(|(index, series)| !all[..*index].iter().any(|other| same(series, other)))
     {
         let shared = all[index + 1..].iter().any(|other| same(series, other));
-        let color = if shared { figure.theme.muted } else { series.color };
-        if let Some(end) =
-            series.floor.and_then(|floor| axes.level(figure, floor, Pen::new(color, 1.25).dashed(1.0, 4.0)))
+        let color = if shared {
+            figure.theme.muted
+        } else {
+            series.color
+        };
+        if let Some(end) = series
+            .floor
+            .and_then(|floor| axes.level(figure, floor, Pen::new(color, 1.25).dashed(1.0, 4.0)))
         {
-            let spots = [0.02, 0.3, 0.55]
-                .map(|share| [11.0, -11.0].map(|dy| point(axes.frame.left + share * axes.frame.width(), end.y + dy)));
-            room.write(figure, spots.into_iter().flatten(), name, Font::new(color, 11.0));
+            let spots = [0.02, 0.3, 0.55].map(|share| {
+                [11.0, -11.0]
+                    .map(|dy| point(axes.frame.left + share * axes.frame.width(), end.y + dy))
+            });
+            room.write(
+                figure,
+                spots.into_iter().flatten(),
+                name,
+                Font::new(color, 11.0),
+            );
         }
     }
 }
@@ -202,26 +329,51 @@ fn describe(stage: &Stage, figure: &mut Figure, all: &[Series]) {
     let curve = stage.scene.view.curve;
     let ending = |series: &Series| {
         let (x, y) = series.center.last()?;
-        Some(format!("{} reaches {} at {}.", series.label, short(*y), count(*x as u64)))
+        Some(format!(
+            "{} reaches {} at {}.",
+            series.label,
+            short(*y),
+            count(*x as u64)
+        ))
     };
-    figure.description = format!("{}. {}", curve.name(), all.iter().filter_map(ending).collect::<Vec<_>>().join(" "));
+    figure.description = format!(
+        "{}. {}",
+        curve.name(),
+        all.iter().filter_map(ending).collect::<Vec<_>>().join(" ")
+    );
     if stage.playhead.step() == Some(0) {
         figure.notice("Press Step or Play to begin");
     }
-    let mut values = all.iter().flat_map(|series| &series.center).map(|at| at.1).peekable();
+    let mut values = all
+        .iter()
+        .flat_map(|series| &series.center)
+        .map(|at| at.1)
+        .peekable();
     if curve.is_logarithmic() && values.peek().is_some() && values.all(|y| y == 0.0) {
         figure.notice("Exactly zero throughout, which a log axis cannot show");
     }
 }
 
 fn hover(stage: &Stage, figure: &mut Figure, axes: &Axes, all: &[Series], promises: &Promises) {
-    let Some(pointer) = figure.pointer.filter(|&at| axes.frame.grown(8.0).contains(at)) else { return };
+    let Some(pointer) = figure
+        .pointer
+        .filter(|&at| axes.frame.grown(8.0).contains(at))
+    else {
+        return;
+    };
     let distance = |x: f64| (axes.at(x, 1.0).x - pointer.x).abs();
     let nearest = |series: &Series| {
-        (0..series.center.len()).min_by(|&a, &b| distance(series.xs[a]).total_cmp(&distance(series.xs[b])))
+        (0..series.center.len())
+            .min_by(|&a, &b| distance(series.xs[a]).total_cmp(&distance(series.xs[b])))
     };
-    let picks: Vec<(&Series, usize)> = all.iter().filter_map(|series| Some((series, nearest(series)?))).collect();
-    let Some(x) = picks.iter().map(|(series, i)| series.xs[*i]).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+    let picks: Vec<(&Series, usize)> = all
+        .iter()
+        .filter_map(|series| Some((series, nearest(series)?)))
+        .collect();
+    let Some(x) = picks
+        .iter()
+        .map(|(series, i)| series.xs[*i])
+        .min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
     else {
         return;
     };
@@ -236,15 +388,32 @@ fn hover(stage: &Stage, figure: &mut Figure, axes: &Axes, all: &[Series], promis
         (_, Goal::Improve) => "Iteration",
     };
     let mut lines = vec![(None, format!("{unit} {}", count(x as u64)))];
-    for (series, i) in picks.into_iter().filter(|(series, i)| (series.xs[*i] / x).max(x / series.xs[*i]) < 1.15) {
+    for (series, i) in picks
+        .into_iter()
+        .filter(|(series, i)| (series.xs[*i] / x).max(x / series.xs[*i]) < 1.15)
+    {
         let at = axes.at(series.xs[i], series.center[i].1);
         if axes.frame.grown(1.0).contains(at) {
             figure.marker(at, 3.5, series.color);
         }
-        let range = series.band[0].get(i).map(|low| format!("  ({} to {})", short(low.1), short(series.band[1][i].1)));
+        let range = series.band[0]
+            .get(i)
+            .map(|low| format!("  ({} to {})", short(low.1), short(series.band[1][i].1)));
         let name = crate::text::clipped(series.label, 26);
-        lines.push((Some(series.color), format!("{name}: {}{}", short(series.center[i].1), range.unwrap_or_default())));
-        lines.extend(promises.readout(series.run, i).into_iter().map(|line| (None, line)));
+        lines.push((
+            Some(series.color),
+            format!(
+                "{name}: {}{}",
+                short(series.center[i].1),
+                range.unwrap_or_default()
+            ),
+        ));
+        lines.extend(
+            promises
+                .readout(series.run, i)
+                .into_iter()
+                .map(|line| (None, line)),
+        );
     }
     figure.tooltip(Rect::around(point(rule, pointer.y), 0.0, 0.0), &lines);
 }

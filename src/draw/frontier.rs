@@ -20,11 +20,22 @@ fn place([mean, variance]: [f64; 2]) -> Place {
 /// Each trial's path so far, from the first policy.
 fn paths(stage: &Stage, run: usize) -> Vec<Vec<Place>> {
     let (shown, frames) = (&stage.scene.runs[run], stage.shown_frames(run));
-    let moments = crate::exact::Moments { value: shown.first.value.clone(), variance: shown.first.variance.clone() };
-    let (first, width) = (place(moments.at(&stage.scene.start).into()), shown.curves.len());
-    let trials = frames.first().map_or(1, |frame| frame.values.len() / width).min(100);
+    let moments = crate::exact::Moments {
+        value: shown.first.value.clone(),
+        variance: shown.first.variance.clone(),
+    };
+    let (first, width) = (
+        place(moments.at(&stage.scene.start).into()),
+        shown.curves.len(),
+    );
+    let trials = frames
+        .first()
+        .map_or(1, |frame| frame.values.len() / width)
+        .min(100);
     let path = |trial: usize| {
-        let later = frames.iter().map(|frame| place(ActorCritic::moments_in(&frame.values[trial * width..])));
+        let later = frames
+            .iter()
+            .map(|frame| place(ActorCritic::moments_in(&frame.values[trial * width..])));
         [first].into_iter().chain(later).collect()
     };
     (0..trials).map(path).collect()
@@ -33,36 +44,76 @@ fn paths(stage: &Stage, run: usize) -> Vec<Vec<Place>> {
 /// Where a run's trials end at each setting of a sweep over one parameter.
 fn swept(stage: &Stage, run: usize) -> Vec<(usize, Vec<Place>)> {
     let cells = crate::order::sorted_by(&stage.cells, |cell| cell.index as f64);
-    let ends = cells
-        .iter()
-        .filter_map(|cell| Some((cell.index, cell.runs.as_ref().ok()?[run].ends.iter().copied().map(place).collect())));
-    ends.filter(|_| stage.scene.sweep.as_ref().is_some_and(|sweep| sweep.axes.len() == 1)).collect()
+    let ends = cells.iter().filter_map(|cell| {
+        Some((
+            cell.index,
+            cell.runs.as_ref().ok()?[run]
+                .ends
+                .iter()
+                .copied()
+                .map(place)
+                .collect(),
+        ))
+    });
+    ends.filter(|_| {
+        stage
+            .scene
+            .sweep
+            .as_ref()
+            .is_some_and(|sweep| sweep.axes.len() == 1)
+    })
+    .collect()
 }
 
 fn middle(places: &[Place]) -> Place {
     let count = places.len() as f64;
-    places.iter().fold((0.0, 0.0), |sum, at| (sum.0 + at.0 / count, sum.1 + at.1 / count))
+    places.iter().fold((0.0, 0.0), |sum, at| {
+        (sum.0 + at.0 / count, sum.1 + at.1 / count)
+    })
 }
 
 pub fn draw(stage: &Stage, figure: &mut Figure) {
     let (scene, theme, nothing) = (&stage.scene, figure.theme, Frontier::default());
-    let known = stage.insights.frontier.as_ref().filter(|_| stage.is_revealed());
+    let known = stage
+        .insights
+        .frontier
+        .as_ref()
+        .filter(|_| stage.is_revealed());
     let frontier = known.unwrap_or(&nothing);
-    let best: Vec<Place> = frontier.points.iter().map(|found| place([found.mean, found.variance])).collect();
+    let best: Vec<Place> = frontier
+        .points
+        .iter()
+        .map(|found| place([found.mean, found.variance]))
+        .collect();
     let runs = (0..scene.runs.len()).filter(|&run| scene.runs[run].objective.is_some());
     let all: Vec<Vec<Vec<Place>>> = runs.map(|run| paths(stage, run)).collect();
-    let Some(focused) = all.get(scene.view.run) else { return figure.notice("Only the actor-critic has a frontier") };
+    let Some(focused) = all.get(scene.view.run) else {
+        return figure.notice("Only the actor-critic has a frontier");
+    };
 
     // Early iterates stray far. The axes keep to where trials start and stand, so that they hold still.
-    let ends = all.iter().flatten().flat_map(|path| [path[0], path[path.len() - 1]]);
+    let ends = all
+        .iter()
+        .flatten()
+        .flat_map(|path| [path[0], path[path.len() - 1]]);
     let mut framed: Vec<Place> = ends.collect();
     // The frontier's safest policies may be sure losses, far below anything that a trial is after.
     let cautious = |at: &Place| at.1 - 3.0 * at.0 * at.0 / framed[0].0.max(1e-150);
-    let safest = best.iter().reduce(|a, b| if cautious(b) > cautious(a) { b } else { a });
-    let lowest = framed.iter().chain(safest).fold(f64::MAX, |lowest, at| lowest.min(at.1));
+    let safest = best
+        .iter()
+        .reduce(|a, b| if cautious(b) > cautious(a) { b } else { a });
+    let lowest = framed
+        .iter()
+        .chain(safest)
+        .fold(f64::MAX, |lowest, at| lowest.min(at.1));
     framed.extend(best.iter().filter(|at| at.1 >= lowest));
-    let (x, y) = (Scale::around(framed.iter().map(|at| at.0)), Scale::around(framed.iter().map(|at| at.1)));
-    let mut keys: Vec<_> = (0..scene.runs.len()).map(|run| run_key(scene, theme, run)).collect();
+    let (x, y) = (
+        Scale::around(framed.iter().map(|at| at.0)),
+        Scale::around(framed.iter().map(|at| at.1)),
+    );
+    let mut keys: Vec<_> = (0..scene.runs.len())
+        .map(|run| run_key(scene, theme, run))
+        .collect();
     keys.extend((!best.is_empty()).then(|| (Pen::new(theme.ink, 2.0), "best found".into())));
     keys.extend(scene.runs[scene.view.run].objective.map(|objective| {
         let name = match objective {
@@ -71,26 +122,61 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
         };
         (level_pen(theme.learner(scene.view.run)), name)
     }));
-    let top = legend(figure, figure.bounds.inset(60.0, 3.0, 0.0, figure.bounds.height() * 0.75), &keys);
-    let axes = Axes::within(figure.bounds.inset(0.0, top - 22.0, 16.0, 0.0), Scale { from: x.from.max(0.0), ..x }, y);
+    let top = legend(
+        figure,
+        figure
+            .bounds
+            .inset(60.0, 3.0, 0.0, figure.bounds.height() * 0.75),
+        &keys,
+    );
+    let axes = Axes::within(
+        figure.bounds.inset(0.0, top - 22.0, 16.0, 0.0),
+        Scale {
+            from: x.from.max(0.0),
+            ..x
+        },
+        y,
+    );
     axes.draw(figure, "standard deviation of the return", "");
     figure.text(point(12.0, 11.0), "mean", figure.quiet_font());
 
-    let within = |at: Place| Some(axes.at(at.0, at.1)).filter(|&spot| axes.frame.grown(1.0).contains(spot));
-    for spot in frontier.deterministic.iter().filter_map(|&moments| within(place(moments))).take(1500) {
+    let within =
+        |at: Place| Some(axes.at(at.0, at.1)).filter(|&spot| axes.frame.grown(1.0).contains(spot));
+    for spot in frontier
+        .deterministic
+        .iter()
+        .filter_map(|&moments| within(place(moments)))
+        .take(1500)
+    {
         figure.disc(spot, 1.75, theme.muted.faded(0.4));
     }
     axes.line(figure, &best, Pen::new(theme.ink, 2.0));
     let now: Vec<Place> = focused.iter().map(|path| path[path.len() - 1]).collect();
-    draw_objective(stage, figure, &axes, scene.view.trial.and_then(|trial| now.get(trial..=trial)).unwrap_or(&now));
+    draw_objective(
+        stage,
+        figure,
+        &axes,
+        scene
+            .view
+            .trial
+            .and_then(|trial| now.get(trial..=trial))
+            .unwrap_or(&now),
+    );
     for (run, trials) in all.iter().enumerate().rev() {
         let color = theme.learner(run);
         for (trial, path) in trials.iter().enumerate() {
             let is_picked = run == scene.view.run && scene.view.trial == Some(trial);
-            let strength = if is_picked { 1.0 } else { (2.0 / trials.len() as f64).clamp(0.06, 0.6) };
+            let strength = if is_picked {
+                1.0
+            } else {
+                (2.0 / trials.len() as f64).clamp(0.06, 0.6)
+            };
             axes.line(figure, path, Pen::new(color.faded(strength), 1.25));
         }
-        for spot in trials.iter().filter_map(|path| within(path[path.len() - 1])) {
+        for spot in trials
+            .iter()
+            .filter_map(|path| within(path[path.len() - 1]))
+        {
             figure.marker(spot, 4.0, color);
         }
     }
@@ -103,7 +189,10 @@ pub fn draw(stage: &Stage, figure: &mut Figure) {
             figure.quiet_font().centered(),
         );
     }
-    if let Some(pinned) = stage.pinned().and_then(|pinned| within(place([pinned.mean, pinned.variance]))) {
+    if let Some(pinned) = stage
+        .pinned()
+        .and_then(|pinned| within(place([pinned.mean, pinned.variance])))
+    {
         figure.marker(pinned, 6.0, theme.ink);
     }
     if known.is_some_and(|known| known.points.is_empty()) {
@@ -132,9 +221,17 @@ fn draw_objective(stage: &Stage, figure: &mut Figure, axes: &Axes, now: &[Place]
     let pen = level_pen(color);
     match stage.scene.runs[stage.scene.view.run].objective {
         Some(Objective::Penalty(lambda)) => {
-            let level = now.iter().map(|at| at.1 - lambda * at.0 * at.0).sum::<f64>() / now.len() as f64;
+            let level = now
+                .iter()
+                .map(|at| at.1 - lambda * at.0 * at.0)
+                .sum::<f64>()
+                / now.len() as f64;
             let xs = (0..=48).map(|i| axes.x.value_at(f64::from(i) / 48.0));
-            axes.line(figure, &xs.map(|x| (x, level + lambda * x * x)).collect::<Vec<_>>(), pen)
+            axes.line(
+                figure,
+                &xs.map(|x| (x, level + lambda * x * x)).collect::<Vec<_>>(),
+                pen,
+            )
         }
         Some(Objective::Limit(limit)) => axes.upright(figure, limit.sqrt(), pen),
         None => None,
@@ -147,13 +244,18 @@ fn level_pen(color: Color) -> Pen {
 
 /// The frontier that a sweep learned. Gives whether the pointer is on it.
 fn draw_sweep(stage: &Stage, figure: &mut Figure, axes: &Axes) -> bool {
-    let Some(sweep) = &stage.scene.sweep else { return false };
+    let Some(sweep) = &stage.scene.sweep else {
+        return false;
+    };
     let (mut spots, mut cells) = (Vec::new(), Vec::new());
     for run in 0..stage.scene.runs.len() {
         let (settings, color) = (swept(stage, run), figure.theme.learner(run));
         let middles: Vec<Place> = settings.iter().map(|(_, ends)| middle(ends)).collect();
         axes.line(figure, &middles, Pen::new(color, 2.0));
-        for ((cell, _), &at) in settings.iter().zip(&middles).filter(|(_, at)| axes.frame.contains(axes.at(at.0, at.1)))
+        for ((cell, _), &at) in settings
+            .iter()
+            .zip(&middles)
+            .filter(|(_, at)| axes.frame.contains(axes.at(at.0, at.1)))
         {
             figure.disc(axes.at(at.0, at.1), 4.5, color);
             figure.disc(axes.at(at.0, at.1), 2.5, figure.theme.paper);
@@ -161,21 +263,29 @@ fn draw_sweep(stage: &Stage, figure: &mut Figure, axes: &Axes) -> bool {
             cells.push((*cell, at));
         }
     }
-    let Some(index) = figure.pointed_at(&spots, 7.0) else { return false };
+    let Some(index) = figure.pointed_at(&spots, 7.0) else {
+        return false;
+    };
     let (cell, (deviation, mean)) = cells[index];
     let lines = [
         super::sweep::setting_name(sweep, cell),
         format!("Learned: {} ± {}", short(mean), short(deviation)),
         "Click to load it".into(),
     ];
-    figure.tooltip(Rect::around(spots[index], 8.0, 8.0), &lines.map(|line| (None, line)));
+    figure.tooltip(
+        Rect::around(spots[index], 8.0, 8.0),
+        &lines.map(|line| (None, line)),
+    );
     figure.action = Some(Action::Edit(sweep.edits(cell)));
     true
 }
 
 fn hover(figure: &mut Figure, axes: &Axes, best: &[Place]) {
     let spots: Vec<Point> = best.iter().map(|at| axes.at(at.0, at.1)).collect();
-    if let Some(index) = figure.pointed_at(&spots, 24.0).filter(|&index| axes.frame.contains(spots[index])) {
+    if let Some(index) = figure
+        .pointed_at(&spots, 24.0)
+        .filter(|&index| axes.frame.contains(spots[index]))
+    {
         figure.marker(spots[index], 5.0, figure.theme.ink);
         let (deviation, mean) = best[index];
         let lines = [
@@ -183,7 +293,10 @@ fn hover(figure: &mut Figure, axes: &Axes, best: &[Place]) {
             format!("Variance {}", short(deviation * deviation)),
             "Click to see its policy".into(),
         ];
-        figure.tooltip(Rect::around(spots[index], 8.0, 8.0), &lines.map(|line| (None, line)));
+        figure.tooltip(
+            Rect::around(spots[index], 8.0, 8.0),
+            &lines.map(|line| (None, line)),
+        );
         figure.action = Some(Action::Edit(vec![Edit::set("/view/point", index)]));
     }
 }

@@ -22,7 +22,10 @@ pub fn across(direction: Point) -> Point {
 /// The least and the greatest of the values that are finite.
 pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
     fn of(values: &mut dyn Iterator<Item = f64>) -> Option<(f64, f64)> {
-        values.filter(|x| x.is_finite()).map(|x| (x, x)).reduce(|(a, b), (x, _)| (a.min(x), b.max(x)))
+        values
+            .filter(|x| x.is_finite())
+            .map(|x| (x, x))
+            .reduce(|(a, b), (x, _)| (a.min(x), b.max(x)))
     }
     // One copy serves every kind of iterator, which keeps the page small.
     of(&mut values.into_iter())
@@ -39,7 +42,12 @@ pub struct Rect {
 impl Rect {
     pub fn around(center: Point, width: f64, height: f64) -> Self {
         let (x, y) = (width / 2.0, height / 2.0);
-        Self { left: center.x - x, top: center.y - y, right: center.x + x, bottom: center.y + y }
+        Self {
+            left: center.x - x,
+            top: center.y - y,
+            right: center.x + x,
+            bottom: center.y + y,
+        }
     }
 
     pub fn width(&self) -> f64 {
@@ -58,7 +66,12 @@ impl Rect {
     #[must_use]
     pub fn inset(&self, left: f64, top: f64, right: f64, bottom: f64) -> Self {
         let (left, top) = (self.left + left, self.top + top);
-        Self { left, top, right: (self.right - right).max(left + 1.0), bottom: (self.bottom - bottom).max(top + 1.0) }
+        Self {
+            left,
+            top,
+            right: (self.right - right).max(left + 1.0),
+            bottom: (self.bottom - bottom).max(top + 1.0),
+        }
     }
 
     #[must_use]
@@ -71,11 +84,15 @@ impl Rect {
     }
 
     pub fn encloses(&self, other: &Self) -> bool {
-        self.contains(point(other.left, other.top)) && self.contains(point(other.right, other.bottom))
+        self.contains(point(other.left, other.top))
+            && self.contains(point(other.right, other.bottom))
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.left < other.right && other.left < self.right && self.top < other.bottom && other.top < self.bottom
+        self.left < other.right
+            && other.left < self.right
+            && self.top < other.bottom
+            && other.top < self.bottom
     }
 
     /// The pieces of a line that lie inside. plotters would pin the rest to the border, where it would seem to level off.
@@ -84,7 +101,11 @@ impl Rect {
         for pair in points.windows(2) {
             let (from, step) = (pair[0], pair[1] - pair[0]);
             let (mut enter, mut leave) = (0.0f64, 1.0f64);
-            for (outside, outward) in self.sides(from).into_iter().zip([-step.x, step.x, -step.y, step.y]) {
+            for (outside, outward) in self
+                .sides(from)
+                .into_iter()
+                .zip([-step.x, step.x, -step.y, step.y])
+            {
                 match outward {
                     0.0 if outside > 0.0 => leave = -1.0,
                     0.0 => {}
@@ -120,6 +141,11 @@ impl Rect {
 
     /// How far a point lies beyond the left, right, top and bottom.
     fn sides(&self, at: Point) -> [f64; 4] {
-        [self.left - at.x, at.x - self.right, self.top - at.y, at.y - self.bottom]
+        [
+            self.left - at.x,
+            at.x - self.right,
+            self.top - at.y,
+            at.y - self.bottom,
+        ]
     }
 }

@@ -13,7 +13,10 @@ pub struct Room {
 
 impl Room {
     pub fn new(bounds: Rect) -> Self {
-        Self { bounds, taken: Vec::new() }
+        Self {
+            bounds,
+            taken: Vec::new(),
+        }
     }
 
     pub fn take(&mut self, rect: Rect) {
@@ -28,8 +31,13 @@ impl Room {
         text: &str,
         font: Font,
     ) -> bool {
-        let is_free = |rect: &Rect| self.bounds.encloses(rect) && !self.taken.iter().any(|other| other.overlaps(rect));
-        let found = spots.into_iter().map(|at| (at, font.bounds(at, text).grown(2.0))).find(|(_, rect)| is_free(rect));
+        let is_free = |rect: &Rect| {
+            self.bounds.encloses(rect) && !self.taken.iter().any(|other| other.overlaps(rect))
+        };
+        let found = spots
+            .into_iter()
+            .map(|at| (at, font.bounds(at, text).grown(2.0)))
+            .find(|(_, rect)| is_free(rect));
         if let Some((at, rect)) = found {
             figure.tag(at, text, font);
             self.take(rect);
@@ -61,33 +69,77 @@ fn wrap(name: &str, font: Font, width: f64) -> Vec<String> {
     for piece in name.split_inclusive(", ").flat_map(clause_or_words) {
         let full = lines.len() == 3;
         match lines.last_mut() {
-            Some(line) if full || font.width(&format!("{line}{}", piece.trim_end())) <= width => *line += &piece,
+            Some(line) if full || font.width(&format!("{line}{}", piece.trim_end())) <= width => {
+                *line += &piece
+            }
             _ => lines.push(piece),
         }
     }
-    lines.iter().map(|line| font.fitted(line.trim_end(), width)).collect()
+    lines
+        .iter()
+        .map(|line| font.fitted(line.trim_end(), width))
+        .collect()
 }
 
 /// Stacks labels in the margin, each as near its line's end as the others allow.
 pub fn end_labels(figure: &mut Figure, margin: Rect, labels: &[EndLabel]) {
     let labels = crate::order::sorted_by(labels, |label| label.end.y);
-    let (font, small) = (Font::new(figure.theme.ink, 12.0).bold(), Font::new(figure.theme.muted, 11.0));
+    let (font, small) = (
+        Font::new(figure.theme.ink, 12.0).bold(),
+        Font::new(figure.theme.muted, 11.0),
+    );
     let full = |label: &&EndLabel| {
-        let name =
-            wrap(&label.name, font, margin.width()).into_iter().map(|line| (line, Font { color: label.color, ..font }));
-        name.chain(label.details.iter().map(|line| (small.fitted(line, margin.width()), small))).collect::<Vec<_>>()
+        let name = wrap(&label.name, font, margin.width())
+            .into_iter()
+            .map(|line| {
+                (
+                    line,
+                    Font {
+                        color: label.color,
+                        ..font
+                    },
+                )
+            });
+        name.chain(
+            label
+                .details
+                .iter()
+                .map(|line| (small.fitted(line, margin.width()), small)),
+        )
+        .collect::<Vec<_>>()
     };
     let mut blocks: Vec<_> = labels.iter().map(full).collect();
     let mut gap = 5.0;
-    if blocks.iter().map(|block| block.len() as f64 * LEADING + gap).sum::<f64>() > margin.height() {
-        let brief =
-            |label: &&EndLabel| vec![(font.fitted(&label.name, margin.width()), Font { color: label.color, ..font })];
-        (blocks, gap) = (labels.iter().map(brief).take((margin.height() / LEADING) as usize).collect(), 0.0);
+    if blocks
+        .iter()
+        .map(|block| block.len() as f64 * LEADING + gap)
+        .sum::<f64>()
+        > margin.height()
+    {
+        let brief = |label: &&EndLabel| {
+            vec![(
+                font.fitted(&label.name, margin.width()),
+                Font {
+                    color: label.color,
+                    ..font
+                },
+            )]
+        };
+        (blocks, gap) = (
+            labels
+                .iter()
+                .map(brief)
+                .take((margin.height() / LEADING) as usize)
+                .collect(),
+            0.0,
+        );
     }
     let height = |index: usize| blocks[index].len() as f64 * LEADING + gap;
     let mut tops: Vec<f64> = Vec::new();
     for (index, label) in labels.iter().enumerate().take(blocks.len()) {
-        let free = tops.last().map_or(margin.top, |top| top + height(index - 1));
+        let free = tops
+            .last()
+            .map_or(margin.top, |top| top + height(index - 1));
         tops.push((label.end.y - LEADING / 2.0).max(free));
     }
     let mut floor = margin.bottom;
@@ -98,7 +150,10 @@ pub fn end_labels(figure: &mut Figure, margin: Rect, labels: &[EndLabel]) {
     for ((label, block), top) in labels.iter().zip(&blocks).zip(tops) {
         let first = point(margin.left, top + LEADING / 2.0);
         if (first.y - label.end.y).abs() > 6.0 && first.x - label.end.x < 20.0 {
-            figure.line([label.end + point(2.0, 0.0), first - point(2.5, 0.0)], Pen::new(label.color.faded(0.45), 1.0));
+            figure.line(
+                [label.end + point(2.0, 0.0), first - point(2.5, 0.0)],
+                Pen::new(label.color.faded(0.45), 1.0),
+            );
         }
         for (row, (text, font)) in block.iter().enumerate() {
             figure.text(first + point(0.0, row as f64 * LEADING), text, *font);
@@ -108,7 +163,10 @@ pub fn end_labels(figure: &mut Figure, margin: Rect, labels: &[EndLabel]) {
 
 /// A run's key in a legend.
 pub fn run_key(scene: &Scene, theme: Theme, run: usize) -> (Pen, String) {
-    (Pen::new(theme.learner(run), 2.5), scene.runs[run].label.clone())
+    (
+        Pen::new(theme.learner(run), 2.5),
+        scene.runs[run].label.clone(),
+    )
 }
 
 /// A row of keys that wraps. Gives the y below it.
@@ -123,22 +181,47 @@ pub fn legend(figure: &mut Figure, area: Rect, keys: &[(Pen, String)]) -> f64 {
         if at.y + 8.0 > area.bottom {
             return area.bottom;
         }
-        figure.line([at + point(pen.width / 2.0, 0.0), at + point(16.0 - pen.width / 2.0, 0.0)], *pen);
+        figure.line(
+            [
+                at + point(pen.width / 2.0, 0.0),
+                at + point(16.0 - pen.width / 2.0, 0.0),
+            ],
+            *pen,
+        );
         figure.text(at + point(21.0, 0.0), &name, font);
         at.x += 33.0 + font.width(&name);
     }
-    if keys.is_empty() { area.top } else { at.y + 10.0 }
+    if keys.is_empty() {
+        area.top
+    } else {
+        at.y + 10.0
+    }
 }
 
 /// Makes room for naming lines: a margin on the right or, in a narrow panel, a legend on top.
 /// Gives the plot's area, and the margin if there is one.
-pub fn naming_room(figure: &mut Figure, keys: &[(Pen, String)], least: f64) -> (Rect, Option<Rect>) {
+pub fn naming_room(
+    figure: &mut Figure,
+    keys: &[(Pen, String)],
+    least: f64,
+) -> (Rect, Option<Rect>) {
     let bounds = figure.bounds;
     if figure.is_narrow() {
-        let top = legend(figure, bounds.inset(12.0, 0.0, 6.0, bounds.height() * 0.7), keys);
+        let top = legend(
+            figure,
+            bounds.inset(12.0, 0.0, 6.0, bounds.height() * 0.7),
+            keys,
+        );
         return (bounds.inset(0.0, top, 16.0, 0.0), None);
     }
     let font = Font::new(figure.theme.ink, 12.0).bold();
-    let width = keys.iter().map(|key| font.width(&key.1)).fold(least, f64::max).min(0.22 * bounds.width());
-    (bounds.inset(0.0, 0.0, width + 18.0, 0.0), Some(bounds.inset(bounds.width() - width - 6.0, 22.0, 6.0, 24.0)))
+    let width = keys
+        .iter()
+        .map(|key| font.width(&key.1))
+        .fold(least, f64::max)
+        .min(0.22 * bounds.width());
+    (
+        bounds.inset(0.0, 0.0, width + 18.0, 0.0),
+        Some(bounds.inset(bounds.width() - width - 6.0, 22.0, 6.0, 24.0)),
+    )
 }

@@ -8,25 +8,39 @@ pub struct Color {
 
 impl Color {
     const fn hex(hex: u32) -> Self {
-        Self { rgb: [(hex >> 16) as u8, (hex >> 8) as u8, hex as u8], alpha: 1.0 }
+        Self {
+            rgb: [(hex >> 16) as u8, (hex >> 8) as u8, hex as u8],
+            alpha: 1.0,
+        }
     }
 
     #[must_use]
     pub fn faded(self, alpha: f64) -> Self {
-        Self { alpha: self.alpha * alpha, ..self }
+        Self {
+            alpha: self.alpha * alpha,
+            ..self
+        }
     }
 
     #[must_use]
     pub fn mixed(self, other: Self, share: f64) -> Self {
-        let channel =
-            |i: usize| (f64::from(self.rgb[i]) * (1.0 - share) + f64::from(other.rgb[i]) * share).round() as u8;
-        Self { rgb: std::array::from_fn(channel), ..self }
+        let channel = |i: usize| {
+            (f64::from(self.rgb[i]) * (1.0 - share) + f64::from(other.rgb[i]) * share).round() as u8
+        };
+        Self {
+            rgb: std::array::from_fn(channel),
+            ..self
+        }
     }
 
     /// An ink that reads well on this colour.
     pub fn contrasting(self) -> Self {
         let [red, green, blue] = self.rgb.map(f64::from);
-        Self::hex(if 0.299 * red + 0.587 * green + 0.114 * blue > 140.0 { 0x14202b } else { 0xffffff })
+        Self::hex(if 0.299 * red + 0.587 * green + 0.114 * blue > 140.0 {
+            0x14202b
+        } else {
+            0xffffff
+        })
     }
 
     pub fn css(self) -> String {
@@ -55,7 +69,9 @@ impl Theme {
         muted: Color::hex(0x5d6877),
         grid: Color::hex(0xe8ebef),
         danger: Color::hex(0xc0394b),
-        learners: [0x0072b2, 0xd55e00, 0x008a64, 0xb8578d, 0xb87f00, 0x3d9bd1, 0x4b3a9e, 0x77772a],
+        learners: [
+            0x0072b2, 0xd55e00, 0x008a64, 0xb8578d, 0xb87f00, 0x3d9bd1, 0x4b3a9e, 0x77772a,
+        ],
         actions: [0x55657a, 0x9046b8, 0xa87b1c, 0x2a8f87, 0xb5485d, 0x6b8e23],
         ramp: [0xf6f5e4, 0xcbe6cf, 0x84c6c1, 0x3f8fb0, 0x274b86],
     };
@@ -65,7 +81,9 @@ impl Theme {
         muted: Color::hex(0x9ca8b8),
         grid: Color::hex(0x2a313c),
         danger: Color::hex(0xf2808f),
-        learners: [0x56b4e9, 0xf58a3c, 0x35c79a, 0xe08fbd, 0xf0c03c, 0xa5d8f5, 0xa596f0, 0xbdbd62],
+        learners: [
+            0x56b4e9, 0xf58a3c, 0x35c79a, 0xe08fbd, 0xf0c03c, 0xa5d8f5, 0xa596f0, 0xbdbd62,
+        ],
         actions: [0xa3b2c6, 0xcb94ea, 0xdbb45c, 0x62c9c0, 0xec8a9c, 0xa5c65e],
         ramp: [0x26304a, 0x2b5a82, 0x3a8fa3, 0x84c9b8, 0xe4f2cf],
     };
@@ -88,8 +106,13 @@ impl Theme {
 
     /// The colour of a value that lies this share of the way from least to greatest.
     pub fn ramp(&self, share: f64) -> Color {
-        let position = if share.is_nan() { 4.0 } else { share.clamp(0.0, 1.0) * 4.0 };
+        let position = if share.is_nan() {
+            4.0
+        } else {
+            share.clamp(0.0, 1.0) * 4.0
+        };
         let below = (position as usize).min(3);
-        Color::hex(self.ramp[below]).mixed(Color::hex(self.ramp[below + 1]), position - below as f64)
+        Color::hex(self.ramp[below])
+            .mixed(Color::hex(self.ramp[below + 1]), position - below as f64)
     }
 }

@@ -16,13 +16,23 @@ impl Basis {
         if features.are_indicators() || distribution.iter().all(|&mass| mass == 0.0) {
             let masses = features.table.apply_transposed(distribution);
             let visited = || masses.iter().enumerate().filter(|&(_, &mass)| mass > 0.0);
-            let span = Sparse::from_rows(masses.len(), visited().map(|(column, _)| [(column, 1.0)]));
-            return Self { span, lengths: visited().map(|(_, mass)| mass.sqrt()).collect() };
+            let span =
+                Sparse::from_rows(masses.len(), visited().map(|(column, _)| [(column, 1.0)]));
+            return Self {
+                span,
+                lengths: visited().map(|(_, mass)| mass.sqrt()).collect(),
+            };
         }
         // Decomposing √D Φ keeps twice the digits that decomposing Σ would.
-        let weighted = features.table.scale_rows(|s| distribution[s].sqrt()).to_dense();
+        let weighted = features
+            .table
+            .scale_rows(|s| distribution[s].sqrt())
+            .to_dense();
         let singular = Singular::new(weighted);
-        Self { span: Sparse::from_dense(&singular.directions), lengths: singular.values }
+        Self {
+            span: Sparse::from_dense(&singular.directions),
+            lengths: singular.values,
+        }
     }
 
     /// R with ‖R z‖ = ‖z‖_Σ.
@@ -52,6 +62,9 @@ impl Basis {
         if self.is_full() {
             return vec![0.0; weights.len()];
         }
-        super::sparse::difference(weights, &self.span.apply_transposed(&self.span.apply(weights)))
+        super::sparse::difference(
+            weights,
+            &self.span.apply_transposed(&self.span.apply(weights)),
+        )
     }
 }

@@ -44,7 +44,10 @@ pub fn endless_state(mdp: &Mdp, policy: &Policy) -> Option<usize> {
         return None;
     }
     let ending = mdp.expect(policy, |outcome| f64::from(!outcome.goes_on));
-    let can_end = mdp.matrix(policy, |_| 1.0).transposed().reachable(mdp.live_states().filter(|&s| ending[s] > 0.0));
+    let can_end = mdp
+        .matrix(policy, |_| 1.0)
+        .transposed()
+        .reachable(mdp.live_states().filter(|&s| ending[s] > 0.0));
     mdp.live_states().find(|&s| !can_end[s])
 }
 

@@ -32,8 +32,15 @@ pub struct Elimination {
 impl Elimination {
     pub fn new(transitions: &Transitions) -> Self {
         let order = farthest_first(transitions);
-        let stopping = order.iter().map(|&state| transitions.stopping[state]).collect();
-        let rows = factorize(&transitions.onward.restricted(&order), stopping, f64::MIN_POSITIVE);
+        let stopping = order
+            .iter()
+            .map(|&state| transitions.stopping[state])
+            .collect();
+        let rows = factorize(
+            &transitions.onward.restricted(&order),
+            stopping,
+            f64::MIN_POSITIVE,
+        );
         Self { order, rows }
     }
 
@@ -47,7 +54,11 @@ impl Elimination {
         for (i, row) in ordered.rows().enumerate() {
             let first = row.first().map_or(i, |entry| entry.0.min(i));
             total += work_before[i] - work_before[first];
-            last_column = row.last().map_or(0, |entry| entry.0).max(last_column).max(i);
+            last_column = row
+                .last()
+                .map_or(0, |entry| entry.0)
+                .max(last_column)
+                .max(i);
             work_before.push(work_before[i] + (last_column - i + 1) as f64);
         }
         total
@@ -55,7 +66,10 @@ impl Elimination {
 
     /// Whether a chance of getting from one state to another may have been too small for a double.
     pub fn may_have_underflowed(&self) -> bool {
-        let mut entries = self.rows.iter().flat_map(|row| row.multipliers.iter().chain(&row.reduced));
+        let mut entries = self
+            .rows
+            .iter()
+            .flat_map(|row| row.multipliers.iter().chain(&row.reduced));
         entries.any(|&entry| entry > 0.0 && entry < NEAR_UNDERFLOW)
     }
 
@@ -148,7 +162,12 @@ fn factorize(onward: &Sparse, mut stopping: Vec<f64>, least_pivot: f64) -> Vec<F
         }
         let reduced = work[i + 1..end].to_vec();
         let pivot = (stopping[i] + reduced.iter().sum::<f64>()).max(least_pivot);
-        rows.push(FactorRow { first, multipliers: work[first..i].to_vec(), pivot, reduced });
+        rows.push(FactorRow {
+            first,
+            multipliers: work[first..i].to_vec(),
+            pivot,
+            reduced,
+        });
         work[first..end].fill(0.0);
     }
     rows

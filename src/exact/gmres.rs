@@ -28,7 +28,10 @@ pub fn gmres(operator: &dyn Fn(&[f64]) -> Vec<f64>, b: &[f64]) -> Option<Vec<f64
             add_scaled(&mut next, -column[i], earlier);
         }
         for (i, &(cos, sin)) in rotations.iter().enumerate() {
-            (column[i], column[i + 1]) = (cos * column[i] + sin * column[i + 1], cos * column[i + 1] - sin * column[i]);
+            (column[i], column[i + 1]) = (
+                cos * column[i] + sin * column[i + 1],
+                cos * column[i + 1] - sin * column[i],
+            );
         }
         let length = norm(&next);
         let radius = libm::hypot(column[k], length);
@@ -39,10 +42,15 @@ pub fn gmres(operator: &dyn Fn(&[f64]) -> Vec<f64>, b: &[f64]) -> Option<Vec<f64
         projected[k] *= cos;
 
         let known = DVector::from_column_slice(&projected[..=k]);
-        let coordinates = triangle.view((0, 0), (k + 1, k + 1)).solve_upper_triangular(&known)?;
+        let coordinates = triangle
+            .view((0, 0), (k + 1, k + 1))
+            .solve_upper_triangular(&known)?;
         if projected[k + 1].abs() <= CONVERGED * coordinates.norm() {
             let mut x = vec![0.0; b.len()];
-            basis.iter().zip(&coordinates).for_each(|(direction, &amount)| add_scaled(&mut x, amount, direction));
+            basis
+                .iter()
+                .zip(&coordinates)
+                .for_each(|(direction, &amount)| add_scaled(&mut x, amount, direction));
             return is_accurate(operator, &x, b).then_some(x);
         }
         basis.push(next.iter().map(|x| x / length).collect());
@@ -54,7 +62,11 @@ pub fn gmres(operator: &dyn Fn(&[f64]) -> Vec<f64>, b: &[f64]) -> Option<Vec<f64
 /// drown small ones in another.
 fn is_accurate(operator: &dyn Fn(&[f64]) -> Vec<f64>, x: &[f64], b: &[f64]) -> bool {
     let sizes: Vec<f64> = x.iter().map(|x| x.abs()).collect();
-    let (residual, onward) = (difference(&operator(x), b), difference(&sizes, &operator(&sizes)));
+    let (residual, onward) = (
+        difference(&operator(x), b),
+        difference(&sizes, &operator(&sizes)),
+    );
     norm(&residual) <= OVERALL_RESIDUAL * norm(x)
-        && (0..x.len()).all(|i| residual[i].abs() <= ROW_RESIDUAL * (sizes[i] + onward[i].abs() + b[i].abs()))
+        && (0..x.len())
+            .all(|i| residual[i].abs() <= ROW_RESIDUAL * (sizes[i] + onward[i].abs() + b[i].abs()))
 }

@@ -25,19 +25,29 @@ impl Performance {
         let cross = mdp.matrix(policy, |outcome| 2.0 * mdp.gamma * outcome.reward);
         let y = solvers.once.solve_transposed(&cross.apply_transposed(&d2));
 
-        let gradients = mdp.choices.iter().zip(policy.chances()).map(|(choice, chance)| {
-            let (s, mut q, mut w) = (choice.state, 0.0, 0.0);
-            for outcome in mdp.outcomes_of(choice) {
-                let (r, g, next) = (outcome.reward, mdp.discount(outcome), outcome.next);
-                q += outcome.probability * (r + g * v[next]);
-                w += outcome.probability * (r * r + 2.0 * g * r * v[next] + g * g * u[next]);
-            }
-            let of_mean = chance * d1[s] * (q - v[s]);
-            let of_square = chance * (d2[s] * (w - u[s]) + y[s] * (q - v[s]));
-            (of_mean, of_square - 2.0 * mean * of_mean)
-        });
+        let gradients = mdp
+            .choices
+            .iter()
+            .zip(policy.chances())
+            .map(|(choice, chance)| {
+                let (s, mut q, mut w) = (choice.state, 0.0, 0.0);
+                for outcome in mdp.outcomes_of(choice) {
+                    let (r, g, next) = (outcome.reward, mdp.discount(outcome), outcome.next);
+                    q += outcome.probability * (r + g * v[next]);
+                    w += outcome.probability * (r * r + 2.0 * g * r * v[next] + g * g * u[next]);
+                }
+                let of_mean = chance * d1[s] * (q - v[s]);
+                let of_square = chance * (d2[s] * (w - u[s]) + y[s] * (q - v[s]));
+                (of_mean, of_square - 2.0 * mean * of_mean)
+            });
         let (mean_gradient, variance_gradient) = gradients.unzip();
-        Self { moments, mean, variance, mean_gradient, variance_gradient }
+        Self {
+            moments,
+            mean,
+            variance,
+            mean_gradient,
+            variance_gradient,
+        }
     }
 
     /// f = J − λ·variance.

@@ -30,45 +30,71 @@ pub struct Resolvent {
 
 impl Resolvent {
     pub fn new(transitions: Transitions) -> Self {
-        let is_costly = transitions.states() > FEW_STATES && Elimination::work(&transitions) > LITTLE_WORK;
-        Self { tries_gmres: is_costly && stops_soon(&transitions), transitions, elimination: OnceCell::new() }
+        let is_costly =
+            transitions.states() > FEW_STATES && Elimination::work(&transitions) > LITTLE_WORK;
+        Self {
+            tries_gmres: is_costly && stops_soon(&transitions),
+            transitions,
+            elimination: OnceCell::new(),
+        }
     }
 
     pub fn solve(&self, b: &[f64]) -> Vec<f64> {
         let operator = |x: &[f64]| difference(x, &self.transitions.onward.apply(x));
-        self.iterate(&operator, b).unwrap_or_else(|| self.eliminated().solve(b))
+        self.iterate(&operator, b)
+            .unwrap_or_else(|| self.eliminated().solve(b))
     }
 
     pub fn solve_transposed(&self, b: &[f64]) -> Vec<f64> {
         let operator = |x: &[f64]| difference(x, &self.transitions.onward.apply_transposed(x));
-        self.iterate(&operator, b).unwrap_or_else(|| self.eliminated().solve_transposed(b))
+        self.iterate(&operator, b)
+            .unwrap_or_else(|| self.eliminated().solve_transposed(b))
     }
 
     /// Whether the answers hang on chances that are too small for a double.
     pub fn is_out_of_range(&self) -> bool {
-        if !self.elimination.get().is_some_and(Elimination::may_have_underflowed) {
+        if !self
+            .elimination
+            .get()
+            .is_some_and(Elimination::may_have_underflowed)
+        {
             return false;
         }
         let lengths = self.solve(&vec![1.0; self.transitions.states()]);
-        !lengths.iter().all(|&length| length < LONGEST_WITH_UNDERFLOW)
+        !lengths
+            .iter()
+            .all(|&length| length < LONGEST_WITH_UNDERFLOW)
     }
 
     fn iterate(&self, operator: &dyn Fn(&[f64]) -> Vec<f64>, b: &[f64]) -> Option<Vec<f64>> {
-        if self.tries_gmres && self.elimination.get().is_none() { gmres(operator, b) } else { None }
+        if self.tries_gmres && self.elimination.get().is_none() {
+            gmres(operator, b)
+        } else {
+            None
+        }
     }
 
     fn eliminated(&self) -> &Elimination {
-        self.elimination.get_or_init(|| Elimination::new(&self.transitions))
+        self.elimination
+            .get_or_init(|| Elimination::new(&self.transitions))
     }
 }
 
 fn stops_soon(transitions: &Transitions) -> bool {
-    if transitions.stopping.iter().all(|chance| chance * LONGEST_FOR_GMRES >= 1.0) {
+    if transitions
+        .stopping
+        .iter()
+        .all(|chance| chance * LONGEST_FOR_GMRES >= 1.0)
+    {
         return true;
     }
     let operator = |x: &[f64]| difference(x, &transitions.onward.apply(x));
     let lengths = gmres(&operator, &vec![1.0; transitions.states()]);
-    lengths.is_some_and(|lengths| lengths.iter().all(|length| (0.0..LONGEST_FOR_GMRES).contains(length)))
+    lengths.is_some_and(|lengths| {
+        lengths
+            .iter()
+            .all(|length| (0.0..LONGEST_FOR_GMRES).contains(length))
+    })
 }
 
 /// The stationary distribution of an irreducible stochastic matrix.
@@ -78,9 +104,16 @@ pub fn stationary(chain: &Sparse) -> Vec<f64> {
     let share = 1.0 / states as f64;
     let operator = |x: &[f64]| {
         let mean = x.iter().sum::<f64>() * share;
-        x.iter().zip(chain.apply_transposed(x)).map(|(x, inflow)| x - inflow + mean).collect()
+        x.iter()
+            .zip(chain.apply_transposed(x))
+            .map(|(x, inflow)| x - inflow + mean)
+            .collect()
     };
-    let iterated = if states > FEW_STATES { gmres(&operator, &vec![share; states]) } else { None };
+    let iterated = if states > FEW_STATES {
+        gmres(&operator, &vec![share; states])
+    } else {
+        None
+    };
     iterated
         .filter(|shares| shares.iter().all(|&share| share > LEAST_SHARE_FOR_GMRES))
         .unwrap_or_else(|| elimination::stationary(chain))

@@ -50,7 +50,11 @@ impl Moments {
     }
 
     pub(super) fn solved(mdp: &Mdp, policy: &Policy, resolvents: &Resolvents) -> Self {
-        let solver = Solver { mdp, policy, resolvents };
+        let solver = Solver {
+            mdp,
+            policy,
+            resolvents,
+        };
         let mut best = Best::new(&solver);
         for _ in 0..REFINEMENTS {
             if best.least_accurate().is_some() {
@@ -58,7 +62,10 @@ impl Moments {
             }
         }
         let mut tried = Vec::new();
-        while let Some(state) = best.least_accurate().filter(|state| tried.len() < LEVELS && !tried.contains(state)) {
+        while let Some(state) = best
+            .least_accurate()
+            .filter(|state| tried.len() < LEVELS && !tried.contains(state))
+        {
             best.try_potential(&solver, &vec![best.values()[state]; mdp.states.len()]);
             tried.push(state);
         }
@@ -66,15 +73,27 @@ impl Moments {
     }
 
     pub fn second_moment(&self) -> Vec<f64> {
-        self.value.iter().zip(&self.variance).map(|(value, variance)| variance + value * value).collect()
+        self.value
+            .iter()
+            .zip(&self.variance)
+            .map(|(value, variance)| variance + value * value)
+            .collect()
     }
 
     /// The mean and the variance of the return when the first state is drawn from `start`.
     pub fn at(&self, start: &[f64]) -> (f64, f64) {
-        let starts = || start.iter().enumerate().filter(|&(_, &chance)| chance > 0.0);
+        let starts = || {
+            start
+                .iter()
+                .enumerate()
+                .filter(|&(_, &chance)| chance > 0.0)
+        };
         let mean = starts().fold(0.0, |sum, (state, chance)| sum + chance * self.value[state]);
         let spread = |state: usize| self.variance[state] + (self.value[state] - mean).powi(2);
-        (mean, starts().map(|(state, chance)| chance * spread(state)).sum())
+        (
+            mean,
+            starts().map(|(state, chance)| chance * spread(state)).sum(),
+        )
     }
 }
 
@@ -86,7 +105,10 @@ struct Bounded {
 }
 
 impl Bounded {
-    const UNKNOWN: Self = Self { number: 0.0, error: f64::INFINITY };
+    const UNKNOWN: Self = Self {
+        number: 0.0,
+        error: f64::INFINITY,
+    };
 
     fn keep_better(&mut self, other: Self) {
         if other.error < self.error && other.number.is_finite() {
@@ -96,7 +118,11 @@ impl Bounded {
 
     /// A number below `least_size` is judged against that, so that zero can be accurate too.
     fn relative_error(self, least_size: f64) -> f64 {
-        if self.error == 0.0 { 0.0 } else { self.error / self.number.abs().max(least_size) }
+        if self.error == 0.0 {
+            0.0
+        } else {
+            self.error / self.number.abs().max(least_size)
+        }
     }
 }
 
@@ -136,7 +162,11 @@ impl Solver<'_> {
         } else {
             self.total(&self.resolvents.once, |index, _| rewards[index].abs())
         };
-        Valued { rewards, value, size }
+        Valued {
+            rewards,
+            value,
+            size,
+        }
     }
 
     /// Twice the usual digits keep what is left after the cancelling exact.
@@ -150,38 +180,57 @@ impl Solver<'_> {
 
     /// The variance as (I − γ²P)⁻¹ E[δ²]. A large mean costs it nothing, but a long episode adds up δ's rounding.
     fn variance_from_td_errors(&self, valued: &Valued) -> Vec<Bounded> {
-        let Valued { rewards, value, size } = valued;
+        let Valued {
+            rewards,
+            value,
+            size,
+        } = valued;
         let delta = |index: usize, outcome: &Outcome| {
             rewards[index] + self.mdp.discount(outcome) * value[outcome.next] - value[outcome.state]
         };
-        let variance = self.total(&self.resolvents.twice, |index, outcome| delta(index, outcome).powi(2));
+        let variance = self.total(&self.resolvents.twice, |index, outcome| {
+            delta(index, outcome).powi(2)
+        });
         let errors = self.total(&self.resolvents.twice, |index, outcome| {
             let discount = self.mdp.discount(outcome);
-            let terms = rewards[index].abs() + discount * value[outcome.next].abs() + value[outcome.state].abs();
+            let terms = rewards[index].abs()
+                + discount * value[outcome.next].abs()
+                + value[outcome.state].abs();
             // The error that neighbouring values share cancels in δ, and only its change from one to the next is left.
-            let inherited =
-                (discount * size[outcome.next] - size[outcome.state]).abs() + ROUNDING * size[outcome.state];
+            let inherited = (discount * size[outcome.next] - size[outcome.state]).abs()
+                + ROUNDING * size[outcome.state];
             let rounding = ROUNDING * (terms + inherited);
             rounding * (2.0 * delta(index, outcome).abs() + rounding)
         });
         let bounded = |state: usize| {
             // Far parts of a model share none of it.
             let between_parts = ROUNDING * size[state];
-            let error = errors[state] + between_parts * (2.0 * variance[state].abs().sqrt() + between_parts);
-            Bounded { number: variance[state], error }
+            let error = errors[state]
+                + between_parts * (2.0 * variance[state].abs().sqrt() + between_parts);
+            Bounded {
+                number: variance[state],
+                error,
+            }
         };
         (0..value.len()).map(bounded).collect()
     }
 
     /// The variance as U − V². A long episode costs it nothing, but a large mean cancels its digits.
     fn variance_from_second_moment(&self, valued: &Valued) -> Vec<Bounded> {
-        let Valued { rewards, value, size } = valued;
+        let Valued {
+            rewards,
+            value,
+            size,
+        } = valued;
         let square_target = |reward: f64, outcome: &Outcome, value: &[f64]| {
             reward * (reward + 2.0 * self.mdp.discount(outcome) * value[outcome.next])
         };
-        let second = self.total(&self.resolvents.twice, |index, outcome| square_target(rewards[index], outcome, value));
-        let second_size =
-            self.total(&self.resolvents.twice, |index, outcome| square_target(rewards[index].abs(), outcome, size));
+        let second = self.total(&self.resolvents.twice, |index, outcome| {
+            square_target(rewards[index], outcome, value)
+        });
+        let second_size = self.total(&self.resolvents.twice, |index, outcome| {
+            square_target(rewards[index].abs(), outcome, size)
+        });
         let variance = |state: usize| Bounded {
             number: second[state] - value[state] * value[state],
             error: ROUNDING * (second_size[state] + 2.0 * size[state] * size[state]),
@@ -203,26 +252,46 @@ impl Best {
     fn new(solver: &Solver) -> Self {
         let mdp = solver.mdp;
         let valued = solver.value_of(mdp.outcomes.iter().map(|outcome| outcome.reward).collect());
-        let taken = mdp.outcomes.iter().filter(|outcome| solver.policy.chance_of(outcome) > 0.0);
-        let largest_reward = taken.map(|outcome| outcome.reward.abs()).fold(0.0, f64::max);
+        let taken = mdp
+            .outcomes
+            .iter()
+            .filter(|outcome| solver.policy.chance_of(outcome) > 0.0);
+        let largest_reward = taken
+            .map(|outcome| outcome.reward.abs())
+            .fold(0.0, f64::max);
         let mut best = Self {
             value: vec![Bounded::UNKNOWN; mdp.states.len()],
             variance: vec![Bounded::UNKNOWN; mdp.states.len()],
-            reward_size: valued.size.iter().map(|size| size.min(largest_reward)).collect(),
+            reward_size: valued
+                .size
+                .iter()
+                .map(|size| size.min(largest_reward))
+                .collect(),
         };
         best.consider(solver, &valued, &vec![0.0; mdp.states.len()]);
         best
     }
 
     fn try_potential(&mut self, solver: &Solver, potential: &[f64]) {
-        self.consider(solver, &solver.value_of(solver.shaped_rewards(potential)), potential);
+        self.consider(
+            solver,
+            &solver.value_of(solver.shaped_rewards(potential)),
+            potential,
+        );
     }
 
     /// `valued` is of the rewards as `potential` shapes them.
     fn consider(&mut self, solver: &Solver, valued: &Valued, potential: &[f64]) {
         for (state, &height) in potential.iter().enumerate() {
-            let shift = if solver.mdp.is_end(state) { 0.0 } else { height };
-            let found = Bounded { number: shift + valued.value[state], error: ROUNDING * valued.size[state] };
+            let shift = if solver.mdp.is_end(state) {
+                0.0
+            } else {
+                height
+            };
+            let found = Bounded {
+                number: shift + valued.value[state],
+                error: ROUNDING * valued.size[state],
+            };
             self.value[state].keep_better(found);
         }
         self.keep_better_variances(solver.variance_from_td_errors(valued));
@@ -257,11 +326,22 @@ impl Best {
     }
 
     fn finish(self, is_out_of_range: bool) -> Moments {
-        let resolved = |number: f64, error: f64| if error <= RESOLVED && !is_out_of_range { number } else { f64::NAN };
+        let resolved = |number: f64, error: f64| {
+            if error <= RESOLVED && !is_out_of_range {
+                number
+            } else {
+                f64::NAN
+            }
+        };
         let states = 0..self.value.len();
         Moments {
-            value: states.clone().map(|s| resolved(self.value[s].number, self.value_error(s))).collect(),
-            variance: states.map(|s| resolved(self.variance[s].number.max(0.0), self.variance_error(s))).collect(),
+            value: states
+                .clone()
+                .map(|s| resolved(self.value[s].number, self.value_error(s)))
+                .collect(),
+            variance: states
+                .map(|s| resolved(self.variance[s].number.max(0.0), self.variance_error(s)))
+                .collect(),
         }
     }
 }

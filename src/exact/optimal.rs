@@ -28,20 +28,35 @@ const LOITERING: f64 = 1e9;
 /// from which that is impossible, or from which never ending pays more.
 pub fn optimal_policy(mdp: &Mdp) -> Result<Policy, usize> {
     let every_choice = vec![true; mdp.choices.len()];
-    let search = Search { mdp, allowed: &every_choice, reward: |outcome| outcome.reward };
+    let search = Search {
+        mdp,
+        allowed: &every_choice,
+        reward: |outcome| outcome.reward,
+    };
     let (policy, optimum) = search.run()?;
     let ties = search.best_choices(&optimum, TIE);
 
     // Over a long episode the tiny losses of near ties can add up, so a way of breaking them has to be checked.
     let loses_nothing = |other: &Policy| {
-        *other == policy || (endless_state(mdp, other).is_none() && !optimum.beats(&search.evaluate(other)))
+        *other == policy
+            || (endless_state(mdp, other).is_none() && !optimum.beats(&search.evaluate(other)))
     };
     let direct = towards_an_end(mdp, &ties);
     if loses_nothing(&direct) && (mdp.gamma < 1.0 || discounted_length(mdp, &direct) < LOITERING) {
         return Ok(direct);
     }
-    let allowed: Vec<bool> = ties.iter().zip(policy.chances()).map(|(&tie, &chance)| tie || chance > 0.0).collect();
-    let quickest = Search { mdp, allowed: &allowed, reward: |_| -1.0 }.run().map(|(quickest, _)| quickest);
+    let allowed: Vec<bool> = ties
+        .iter()
+        .zip(policy.chances())
+        .map(|(&tie, &chance)| tie || chance > 0.0)
+        .collect();
+    let quickest = Search {
+        mdp,
+        allowed: &allowed,
+        reward: |_| -1.0,
+    }
+    .run()
+    .map(|(quickest, _)| quickest);
     Ok(quickest.ok().filter(loses_nothing).unwrap_or(policy))
 }
 
@@ -57,7 +72,9 @@ struct Values {
 impl Values {
     /// Whether some state is clearly better off here.
     fn beats(&self, other: &Self) -> bool {
-        let is_better = |s: usize| self.value[s] - other.value[s] > NEGLIGIBLE * self.size[s].min(other.size[s]);
+        let is_better = |s: usize| {
+            self.value[s] - other.value[s] > NEGLIGIBLE * self.size[s].min(other.size[s])
+        };
         (0..self.value.len()).any(is_better)
     }
 }
@@ -106,35 +123,50 @@ impl Search<'_> {
         let mut chances = vec![0.0; mdp.choices.len()];
         for state in mdp.live_states() {
             let share = 1.0 / self.choices_of(state).count() as f64;
-            self.choices_of(state).for_each(|choice| chances[choice] = share);
+            self.choices_of(state)
+                .for_each(|choice| chances[choice] = share);
         }
         let random = Policy::from_chances(chances);
         if let Some(state) = endless_state(mdp, &random) {
             return Err(state);
         }
         let greedy = towards_an_end(mdp, &self.best_choices(&self.evaluate(&random), TIE));
-        Ok(if endless_state(mdp, &greedy).is_none() { greedy } else { towards_an_end(mdp, self.allowed) })
+        Ok(if endless_state(mdp, &greedy).is_none() {
+            greedy
+        } else {
+            towards_an_end(mdp, self.allowed)
+        })
     }
 
     fn choices_of(&self, state: usize) -> impl Iterator<Item = usize> {
-        self.mdp.choices_of(state).filter(|&choice| self.allowed[choice])
+        self.mdp
+            .choices_of(state)
+            .filter(|&choice| self.allowed[choice])
     }
 
     fn evaluate(&self, policy: &Policy) -> Values {
         let resolvent = Resolvent::new(Transitions::discounted(self.mdp, policy));
         Values {
             value: resolvent.solve(&self.mdp.expect(policy, self.reward)),
-            size: resolvent.solve(&self.mdp.expect(policy, |outcome| (self.reward)(outcome).abs())),
+            size: resolvent.solve(
+                &self
+                    .mdp
+                    .expect(policy, |outcome| (self.reward)(outcome).abs()),
+            ),
         }
     }
 
     fn worth(&self, choice: usize, values: &Values) -> Worth {
-        let mut worth = Worth { value: 0.0, size: 0.0 };
+        let mut worth = Worth {
+            value: 0.0,
+            size: 0.0,
+        };
         for outcome in self.mdp.outcomes_of(&self.mdp.choices[choice]) {
             let reward = (self.reward)(outcome);
             let discount = self.mdp.discount(outcome);
             worth.value += outcome.probability * (reward + discount * values.value[outcome.next]);
-            worth.size += outcome.probability * (reward.abs() + discount * values.size[outcome.next]);
+            worth.size +=
+                outcome.probability * (reward.abs() + discount * values.size[outcome.next]);
         }
         worth
     }
@@ -143,8 +175,14 @@ impl Search<'_> {
     fn best_choices(&self, values: &Values, tolerance: f64) -> Vec<bool> {
         let mut is_best = vec![false; self.mdp.choices.len()];
         for state in self.mdp.live_states() {
-            let worths: Vec<_> = self.choices_of(state).map(|choice| (choice, self.worth(choice, values))).collect();
-            let best = worths.iter().map(|entry| entry.1).reduce(|a, b| if b.value > a.value { b } else { a });
+            let worths: Vec<_> = self
+                .choices_of(state)
+                .map(|choice| (choice, self.worth(choice, values)))
+                .collect();
+            let best = worths
+                .iter()
+                .map(|entry| entry.1)
+                .reduce(|a, b| if b.value > a.value { b } else { a });
             let least = best.map_or(0.0, |best| best.value - tolerance * best.size);
             for (choice, worth) in worths {
                 // A value that overflowed rules no choice out.
@@ -155,8 +193,16 @@ impl Search<'_> {
     }
 
     /// A better policy, after this many sweeps of value iteration from the `policy`'s own `values`, if there is one.
-    fn improve(&self, policy: &Policy, values: &Values, least_gain: f64, sweeps: usize) -> Option<Policy> {
-        let mut picked: Vec<usize> = (0..self.mdp.choices.len()).filter(|&c| policy.chances()[c] > 0.0).collect();
+    fn improve(
+        &self,
+        policy: &Policy,
+        values: &Values,
+        least_gain: f64,
+        sweeps: usize,
+    ) -> Option<Policy> {
+        let mut picked: Vec<usize> = (0..self.mdp.choices.len())
+            .filter(|&c| policy.chances()[c] > 0.0)
+            .collect();
         let mut values = values.clone();
         let mut has_changed = false;
         for _ in 0..sweeps {
@@ -197,8 +243,14 @@ impl Search<'_> {
 fn towards_an_end(mdp: &Mdp, allowed: &[bool]) -> Policy {
     let end = mdp.states.len();
     let targets = |choice: usize| {
-        let outcomes = if allowed[choice] { mdp.outcomes_of(&mdp.choices[choice]) } else { &[] };
-        outcomes.iter().map(|outcome| (if outcome.goes_on { outcome.next } else { end }, 1.0))
+        let outcomes = if allowed[choice] {
+            mdp.outcomes_of(&mdp.choices[choice])
+        } else {
+            &[]
+        };
+        outcomes
+            .iter()
+            .map(|outcome| (if outcome.goes_on { outcome.next } else { end }, 1.0))
     };
     let leading_to = Sparse::from_rows(end + 1, (0..mdp.choices.len()).map(targets)).transposed();
     let mut picked = vec![None; end];
@@ -213,5 +265,9 @@ fn towards_an_end(mdp: &Mdp, allowed: &[bool]) -> Policy {
         }
     }
     let first_allowed = |state: usize| mdp.choices_of(state).find(|&choice| allowed[choice]);
-    Policy::deterministic(mdp, mdp.live_states().filter_map(|state| picked[state].or_else(|| first_allowed(state))))
+    Policy::deterministic(
+        mdp,
+        mdp.live_states()
+            .filter_map(|state| picked[state].or_else(|| first_allowed(state))),
+    )
 }

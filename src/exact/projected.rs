@@ -25,7 +25,12 @@ pub struct Projected {
 
 impl Projected {
     pub fn new(features: &Features, distribution: &[f64], discounted: &Transitions) -> Self {
-        Self::with_onward(features, distribution, &|table| discounted.onward.times(table), &discounted.stopping)
+        Self::with_onward(
+            features,
+            distribution,
+            &|table| discounted.onward.times(table),
+            &discounted.stopping,
+        )
     }
 
     /// `onward` multiplies a table of features by gP, and `stopping` is what gP's rows lack of 1.
@@ -40,18 +45,38 @@ impl Projected {
         let project = whitened.scale_rows(|s| distribution[s]).transposed();
         let group_stopping = features.are_indicators().then(|| {
             // A weight that is never visited stays at zero, so a step to its states is as good as stopping.
-            let unvisited = whitened.rows().map(|row| row.is_empty().then_some((0, 1.0)));
+            let unvisited = whitened
+                .rows()
+                .map(|row| row.is_empty().then_some((0, 1.0)));
             let into_unvisited = onward(&Sparse::from_rows(1, unvisited)).apply(&[1.0]);
-            let leaving: Vec<f64> = stopping.iter().zip(into_unvisited).map(|(stops, lost)| stops + lost).collect();
-            project.apply(&leaving).iter().zip(&basis.lengths).map(|(sum, length)| sum / length).collect()
+            let leaving: Vec<f64> = stopping
+                .iter()
+                .zip(into_unvisited)
+                .map(|(stops, lost)| stops + lost)
+                .collect();
+            project
+                .apply(&leaving)
+                .iter()
+                .zip(&basis.lengths)
+                .map(|(sum, length)| sum / length)
+                .collect()
         });
-        Self { onward: project.times(&onward(&whitened)), basis, project, group_stopping, tolerance: RANK_TOLERANCE }
+        Self {
+            onward: project.times(&onward(&whitened)),
+            basis,
+            project,
+            group_stopping,
+            tolerance: RANK_TOLERANCE,
+        }
     }
 
     /// For a matrix that is known less well than rounding alone would allow.
     #[must_use]
     pub fn with_tolerance(self, tolerance: f64) -> Self {
-        Self { tolerance: tolerance.max(RANK_TOLERANCE), ..self }
+        Self {
+            tolerance: tolerance.max(RANK_TOLERANCE),
+            ..self
+        }
     }
 
     /// The weights whose values are nearest to these, by least squares.
@@ -69,17 +94,34 @@ impl Projected {
     ) -> (Self, Vec<f64>) {
         let gamma = mdp.gamma;
         let complement = (1.0 - gamma) + gamma * (1.0 - lambda);
-        let resolvent = Resolvent::new(Transitions::with_discount(mdp, policy, gamma * lambda, complement));
+        let resolvent = Resolvent::new(Transitions::with_discount(
+            mdp,
+            policy,
+            gamma * lambda,
+            complement,
+        ));
         let discounted = Transitions::discounted(mdp, policy);
         let onward = |table: &Sparse| {
-            let mut columns = discounted.onward.times(table).scale_rows(|_| 1.0 - lambda).to_dense();
+            let mut columns = discounted
+                .onward
+                .times(table)
+                .scale_rows(|_| 1.0 - lambda)
+                .to_dense();
             for column in columns.as_mut_slice().chunks_mut(distribution.len()) {
                 column.copy_from_slice(&resolvent.solve(column));
             }
             Sparse::from_dense(&columns)
         };
-        let equation = Self::with_onward(features, distribution, &onward, &resolvent.solve(&discounted.stopping));
-        (equation, resolvent.solve(&mdp.expect(policy, |outcome| outcome.reward)))
+        let equation = Self::with_onward(
+            features,
+            distribution,
+            &onward,
+            &resolvent.solve(&discounted.stopping),
+        );
+        (
+            equation,
+            resolvent.solve(&mdp.expect(policy, |outcome| outcome.reward)),
+        )
     }
 
     /// The minimum-norm solution, with ζI added to the matrix.
@@ -89,7 +131,10 @@ impl Projected {
             return vec![0.0; self.basis.span.width()];
         }
         let known = self.project.apply(target);
-        let penalties: Vec<f64> = lengths.iter().map(|length| regularization / (length * length)).collect();
+        let penalties: Vec<f64> = lengths
+            .iter()
+            .map(|length| regularization / (length * length))
+            .collect();
         let coordinates = match &self.group_stopping {
             Some(stopping) => self.solve_as_chain(&known, stopping, &penalties),
             None => self.solve_densely(known, &penalties),
@@ -103,14 +148,22 @@ impl Projected {
         let groups = 0..lengths.len();
         let share = |group: usize| 1.0 / (lengths[group] * (1.0 + penalties[group]));
         let mut chain = Transitions {
-            onward: self.onward.scale_rows(share).times(&Sparse::diagonal(lengths)),
-            stopping: groups.clone().map(|i| (stopping[i] + penalties[i]) / (1.0 + penalties[i])).collect(),
+            onward: self
+                .onward
+                .scale_rows(share)
+                .times(&Sparse::diagonal(lengths)),
+            stopping: groups
+                .clone()
+                .map(|i| (stopping[i] + penalties[i]) / (1.0 + penalties[i]))
+                .collect(),
         };
         let mut rewards: Vec<f64> = groups.map(|group| known[group] * share(group)).collect();
         // A few samples at γ = 1 may show no way for a group to stop. It then has no value yet, and stays at zero.
         if chain.stopping.contains(&0.0) {
             let steps = chain.steps_to_stop();
-            chain.onward = chain.onward.scale_rows(|group| f64::from(steps[group].is_some()));
+            chain.onward = chain
+                .onward
+                .scale_rows(|group| f64::from(steps[group].is_some()));
             for group in (0..steps.len()).filter(|&group| steps[group].is_none()) {
                 chain.stopping[group] = 1.0;
                 rewards[group] = 0.0;
@@ -125,14 +178,31 @@ impl Projected {
         let known = DVector::from_vec(known);
         let factors = matrix.clone().lu();
         // Off-policy the matrix can be singular, as θ→2θ's is at γ = 5/6.
-        let solved = if self.is_regular(&factors) { factors.solve(&known) } else { None };
-        let least_squares = || matrix.svd(true, true).solve(&known, self.tolerance).expect("U and V were asked for");
+        let solved = if self.is_regular(&factors) {
+            factors.solve(&known)
+        } else {
+            None
+        };
+        let least_squares = || {
+            matrix
+                .svd(true, true)
+                .solve(&known, self.tolerance)
+                .expect("U and V were asked for")
+        };
         let whitened = solved.unwrap_or_else(least_squares);
-        whitened.iter().zip(&self.basis.lengths).map(|(y, length)| y / length).collect()
+        whitened
+            .iter()
+            .zip(&self.basis.lengths)
+            .map(|(y, length)| y / length)
+            .collect()
     }
 
     fn is_regular(&self, factors: &LU<f64, Dyn, Dyn>) -> bool {
-        factors.u().diagonal().iter().all(|pivot| pivot.abs() > self.tolerance)
+        factors
+            .u()
+            .diagonal()
+            .iter()
+            .all(|pivot| pivot.abs() > self.tolerance)
     }
 
     /// Whether the matrix is singular as far as doubles can tell, so that it pins down no one solution.
@@ -150,7 +220,10 @@ impl Projected {
 
     /// A, the matrix of the mean update θ += η (b − Aθ).
     pub fn matrix(&self) -> Sparse {
-        self.basis.root().transposed().times(&self.whitened_matrix())
+        self.basis
+            .root()
+            .transposed()
+            .times(&self.whitened_matrix())
     }
 
     /// W b.

@@ -22,7 +22,10 @@ impl Singular {
     pub fn new(matrix: DMatrix<f64>) -> Self {
         // QR shrinks a tall matrix, and its rounding goes with each column's own size.
         let triangle = matrix.qr().unpack_r();
-        let sizes = DVector::from_iterator(triangle.ncols(), triangle.column_iter().map(|column| column.norm()));
+        let sizes = DVector::from_iterator(
+            triangle.ncols(),
+            triangle.column_iter().map(|column| column.norm()),
+        );
         let is_similar = |&size: &f64| size == 0.0 || size * SIMILAR_SIZES >= sizes.max();
         if !sizes.iter().all(is_similar) {
             return Self::by_rotations(triangle, &sizes);
@@ -43,13 +46,17 @@ impl Singular {
         for _ in 0..MOST_SWEEPS {
             let mut has_rotated = false;
             for (i, j) in (0..width).flat_map(|i| (i + 1..width).map(move |j| (i, j))) {
-                let Some(tangent) = orthogonalizing_tangent(&images, i, j) else { continue };
+                let Some(tangent) = orthogonalizing_tangent(&images, i, j) else {
+                    continue;
+                };
                 rotate(&mut images, i, j, tangent);
                 rotate(&mut directions, i, j, tangent);
                 has_rotated = true;
                 // A column that has cancelled to rounding must not be mixed into one that is really that small.
                 for k in [i, j] {
-                    if images.column(k).norm() <= RANK_TOLERANCE * directions.column(k).component_mul(sizes).norm() {
+                    if images.column(k).norm()
+                        <= RANK_TOLERANCE * directions.column(k).component_mul(sizes).norm()
+                    {
                         images.column_mut(k).fill(0.0);
                     }
                 }
@@ -58,7 +65,9 @@ impl Singular {
                 break;
             }
         }
-        let kept: Vec<usize> = (0..width).filter(|&k| images.column(k).norm() > 0.0).collect();
+        let kept: Vec<usize> = (0..width)
+            .filter(|&k| images.column(k).norm() > 0.0)
+            .collect();
         Self {
             values: kept.iter().map(|&k| images.column(k).norm()).collect(),
             directions: directions.select_columns(&kept).transpose(),
@@ -75,7 +84,10 @@ fn orthogonalizing_tangent(matrix: &DMatrix<f64>, i: usize, j: usize) -> Option<
         return None;
     }
     let cotangent_of_double = (second - first) * (second + first) / (2.0 * product);
-    Some(cotangent_of_double.signum() / (cotangent_of_double.abs() + libm::hypot(1.0, cotangent_of_double)))
+    Some(
+        cotangent_of_double.signum()
+            / (cotangent_of_double.abs() + libm::hypot(1.0, cotangent_of_double)),
+    )
 }
 
 fn rotate(matrix: &mut DMatrix<f64>, i: usize, j: usize, tangent: f64) {
@@ -97,7 +109,13 @@ pub fn orthonormal_columns(mut matrix: DMatrix<f64>) -> DMatrix<f64> {
             column.axpy(-unit.dot(&column), &unit, 1.0);
         }
         let left = matrix.column(j).norm();
-        matrix.column_mut(j).scale_mut(if left > RANK_TOLERANCE * size { 1.0 / left } else { 0.0 });
+        matrix
+            .column_mut(j)
+            .scale_mut(if left > RANK_TOLERANCE * size {
+                1.0 / left
+            } else {
+                0.0
+            });
     }
     matrix
 }

@@ -36,10 +36,14 @@ pub struct Sparse {
 
 impl Sparse {
     /// Entries that share a row and a column are added, and zeros are left out.
-    pub fn from_rows<R: IntoIterator<Item = (usize, f64)>>(columns: usize, rows: impl IntoIterator<Item = R>) -> Self {
+    pub fn from_rows<R: IntoIterator<Item = (usize, f64)>>(
+        columns: usize,
+        rows: impl IntoIterator<Item = R>,
+    ) -> Self {
         let mut builder = Builder::new(columns);
         for row in rows {
-            row.into_iter().for_each(|(column, value)| builder.add(column, value));
+            row.into_iter()
+                .for_each(|(column, value)| builder.add(column, value));
             builder.close_row();
         }
         builder.matrix
@@ -103,12 +107,17 @@ impl Sparse {
     }
 
     pub fn apply<T: Scalar>(&self, x: &[T]) -> Vec<T> {
-        (0..self.height()).map(|index| self.dot_row(index, x)).collect()
+        (0..self.height())
+            .map(|index| self.dot_row(index, x))
+            .collect()
     }
 
     pub fn apply_transposed(&self, x: &[f64]) -> Vec<f64> {
         let mut product = vec![0.0; self.columns];
-        x.iter().take(self.height()).enumerate().for_each(|(index, &x)| self.add_row(index, x, &mut product));
+        x.iter()
+            .take(self.height())
+            .enumerate()
+            .for_each(|(index, &x)| self.add_row(index, x, &mut product));
         product
     }
 
@@ -123,13 +132,26 @@ impl Sparse {
 
     #[must_use]
     pub fn times(&self, other: &Self) -> Self {
-        let scaled = |&(k, factor): &(usize, f64)| other.row(k).iter().map(move |&(j, value)| (j, factor * value));
-        Self::from_rows(other.columns, self.rows().map(|row| row.iter().flat_map(scaled)))
+        let scaled = |&(k, factor): &(usize, f64)| {
+            other
+                .row(k)
+                .iter()
+                .map(move |&(j, value)| (j, factor * value))
+        };
+        Self::from_rows(
+            other.columns,
+            self.rows().map(|row| row.iter().flat_map(scaled)),
+        )
     }
 
     #[must_use]
     pub fn minus(&self, other: &Self) -> Self {
-        let row = |i| self.row(i).iter().copied().chain(other.row(i).iter().map(|&(j, value)| (j, -value)));
+        let row = |i| {
+            self.row(i)
+                .iter()
+                .copied()
+                .chain(other.row(i).iter().map(|&(j, value)| (j, -value)))
+        };
         Self::from_rows(self.columns, (0..self.height()).map(row))
     }
 
@@ -139,7 +161,9 @@ impl Sparse {
         let mut scaled = self.clone();
         for (i, bounds) in self.starts.windows(2).enumerate() {
             let factor = factor(i);
-            scaled.entries[bounds[0]..bounds[1]].iter_mut().for_each(|entry| entry.1 *= factor);
+            scaled.entries[bounds[0]..bounds[1]]
+                .iter_mut()
+                .for_each(|entry| entry.1 *= factor);
         }
         scaled
     }
@@ -148,15 +172,22 @@ impl Sparse {
     #[must_use]
     pub fn restricted(&self, kept: &[usize]) -> Self {
         let mut position = vec![None; self.columns];
-        kept.iter().enumerate().for_each(|(new, &old)| position[old] = Some(new));
-        let row = |&i: &usize| self.row(i).iter().filter_map(|&(j, value)| Some((position[j]?, value)));
+        kept.iter()
+            .enumerate()
+            .for_each(|(new, &old)| position[old] = Some(new));
+        let row = |&i: &usize| {
+            self.row(i)
+                .iter()
+                .filter_map(|&(j, value)| Some((position[j]?, value)))
+        };
         Self::from_rows(kept.len(), kept.iter().map(row))
     }
 
     /// The fewest edges from any of `sources` to each node, with the non-zero entries as edges.
     pub fn distances(&self, sources: impl IntoIterator<Item = usize>) -> Vec<Option<usize>> {
         let mut distances = vec![None; self.columns];
-        let mut pending: VecDeque<(usize, usize)> = sources.into_iter().map(|node| (node, 0)).collect();
+        let mut pending: VecDeque<(usize, usize)> =
+            sources.into_iter().map(|node| (node, 0)).collect();
         for &(node, _) in &pending {
             distances[node] = Some(0);
         }
@@ -173,7 +204,10 @@ impl Sparse {
 
     /// Which nodes can be reached from `sources`.
     pub fn reachable(&self, sources: impl IntoIterator<Item = usize>) -> Vec<bool> {
-        self.distances(sources).iter().map(Option::is_some).collect()
+        self.distances(sources)
+            .iter()
+            .map(Option::is_some)
+            .collect()
     }
 }
 
@@ -186,8 +220,16 @@ struct Builder {
 
 impl Builder {
     fn new(columns: usize) -> Self {
-        let matrix = Sparse { columns, starts: vec![0], entries: Vec::new() };
-        Self { matrix, sums: vec![0.0; columns].into(), touched: Vec::new() }
+        let matrix = Sparse {
+            columns,
+            starts: vec![0],
+            entries: Vec::new(),
+        };
+        Self {
+            matrix,
+            sums: vec![0.0; columns].into(),
+            touched: Vec::new(),
+        }
     }
 
     #[inline(always)]
@@ -200,8 +242,13 @@ impl Builder {
 
     fn close_row(&mut self) {
         self.touched.sort_unstable();
-        let entries = self.touched.drain(..).map(|column| (column, std::mem::take(&mut self.sums[column])));
-        self.matrix.entries.extend(entries.filter(|entry| entry.1 != 0.0));
+        let entries = self
+            .touched
+            .drain(..)
+            .map(|column| (column, std::mem::take(&mut self.sums[column])));
+        self.matrix
+            .entries
+            .extend(entries.filter(|entry| entry.1 != 0.0));
         self.matrix.starts.push(self.matrix.entries.len());
     }
 }
@@ -217,17 +264,27 @@ pub fn norm(x: &[f64]) -> f64 {
 /// `target += factor · x`. It is vectorised by hand, because the page's build optimises for size.
 pub fn add_scaled(target: &mut [f64], factor: f64, x: &[f64]) {
     let length = target.len().min(x.len());
-    let ((fours, rest), (x_fours, x_rest)) = (target[..length].as_chunks_mut(), x[..length].as_chunks());
+    let ((fours, rest), (x_fours, x_rest)) =
+        (target[..length].as_chunks_mut(), x[..length].as_chunks());
     for (target, &x) in fours.iter_mut().zip(x_fours) {
         *target = (f64x4::from_array(*target) + f64x4::from_array(x) * all_four(factor)).to_array();
     }
-    rest.iter_mut().zip(x_rest).for_each(|(target, x)| *target += factor * x);
+    rest.iter_mut()
+        .zip(x_rest)
+        .for_each(|(target, x)| *target += factor * x);
 }
 
 /// `target += left · right`, for dense matrices that go column by column. `left` has this `height`.
 pub fn add_product(target: &mut [f64], left: &[f64], height: usize, right: &[f64]) {
-    for (target, factors) in target.chunks_mut(height).zip(right.chunks(left.len() / height)) {
-        for (column, &factor) in left.chunks(height).zip(factors).filter(|entry| *entry.1 != 0.0) {
+    for (target, factors) in target
+        .chunks_mut(height)
+        .zip(right.chunks(left.len() / height))
+    {
+        for (column, &factor) in left
+            .chunks(height)
+            .zip(factors)
+            .filter(|entry| *entry.1 != 0.0)
+        {
             add_scaled(target, factor, column);
         }
     }

@@ -25,11 +25,21 @@ impl LongRun {
         for (from, row) in chain.rows().enumerate() {
             graph.extend_with_edges(row.iter().map(|entry| (nodes[from], nodes[entry.0])));
         }
-        let mut classes = Self { closed: Vec::new(), passing: Vec::new() };
-        for class in kosaraju_scc(&graph).into_iter().filter(|class| reached[class[0].index()]) {
+        let mut classes = Self {
+            closed: Vec::new(),
+            passing: Vec::new(),
+        };
+        for class in kosaraju_scc(&graph)
+            .into_iter()
+            .filter(|class| reached[class[0].index()])
+        {
             let mut members: Vec<usize> = class.iter().map(|node| node.index()).collect();
             members.sort_unstable();
-            if members.iter().flat_map(|&s| chain.row(s)).all(|entry| members.binary_search(&entry.0).is_ok()) {
+            if members
+                .iter()
+                .flat_map(|&s| chain.row(s))
+                .all(|entry| members.binary_search(&entry.0).is_ok())
+            {
                 classes.closed.push(members);
             } else {
                 classes.passing.extend(members);
@@ -51,8 +61,16 @@ impl LongRun {
         for (class, chance) in self.closed.iter().zip(self.chances(&chain)) {
             let within = stationary(&chain.restricted(class));
             // Restarting takes no time.
-            let time: f64 = class.iter().zip(&within).filter(|&(&s, _)| s != restart).map(|(_, share)| share).sum();
-            class.iter().zip(within).for_each(|(&s, share)| distribution[s] = chance * share / time);
+            let time: f64 = class
+                .iter()
+                .zip(&within)
+                .filter(|&(&s, _)| s != restart)
+                .map(|(_, share)| share)
+                .sum();
+            class
+                .iter()
+                .zip(within)
+                .for_each(|(&s, share)| distribution[s] = chance * share / time);
         }
         distribution.truncate(restart);
         distribution
@@ -66,10 +84,17 @@ impl LongRun {
         let mut first = vec![0.0; self.passing.len()];
         first[self.passing.len() - 1] = 1.0;
         let mut visits = vec![0.0; chain.height()];
-        let passed = Resolvent::new(Transitions::within(chain, &self.passing)).solve_transposed(&first);
-        self.passing.iter().zip(passed).for_each(|(&s, count)| visits[s] = count);
+        let passed =
+            Resolvent::new(Transitions::within(chain, &self.passing)).solve_transposed(&first);
+        self.passing
+            .iter()
+            .zip(passed)
+            .for_each(|(&s, count)| visits[s] = count);
         let inflow = chain.apply_transposed(&visits);
-        self.closed.iter().map(|class| class.iter().map(|&s| inflow[s]).sum::<f64>().max(1e-100)).collect()
+        self.closed
+            .iter()
+            .map(|class| class.iter().map(|&s| inflow[s]).sum::<f64>().max(1e-100))
+            .collect()
     }
 }
 
@@ -77,10 +102,22 @@ impl LongRun {
 fn with_restarts(mdp: &Mdp, policy: &Policy) -> Sparse {
     let restart = mdp.states.len();
     let row = |s: usize| {
-        let onward = (s < restart).then(|| mdp.weighted_outcomes(s, policy)).into_iter().flatten();
+        let onward = (s < restart)
+            .then(|| mdp.weighted_outcomes(s, policy))
+            .into_iter()
+            .flatten();
         let starts = if s == restart { &mdp.start[..] } else { &[] };
         onward
-            .map(move |(outcome, chance)| (if outcome.goes_on { outcome.next } else { restart }, chance))
+            .map(move |(outcome, chance)| {
+                (
+                    if outcome.goes_on {
+                        outcome.next
+                    } else {
+                        restart
+                    },
+                    chance,
+                )
+            })
             .chain(starts.iter().copied().enumerate())
     };
     Sparse::from_rows(restart + 1, (0..=restart).map(row))

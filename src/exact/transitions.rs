@@ -30,12 +30,18 @@ impl Transitions {
         for state in (0..stopping.len()).filter(|&state| mdp.is_end(state)) {
             stopping[state] = 1.0;
         }
-        Self { onward: mdp.matrix(policy, |_| discount), stopping }
+        Self {
+            onward: mdp.matrix(policy, |_| discount),
+            stopping,
+        }
     }
 
     /// A chain that stops at once, wherever it is.
     pub fn none(states: usize) -> Self {
-        Self { onward: Sparse::diagonal(&vec![0.0; states]), stopping: vec![1.0; states] }
+        Self {
+            onward: Sparse::diagonal(&vec![0.0; states]),
+            stopping: vec![1.0; states],
+        }
     }
 
     /// The part of a chain that never stops on the states `kept`, in their order. Leaving them counts as stopping.
@@ -44,8 +50,14 @@ impl Transitions {
         for &state in kept {
             outside[state] = 0.0;
         }
-        let stopping = kept.iter().map(|&state| chain.dot_row(state, &outside)).collect();
-        Self { onward: chain.restricted(kept), stopping }
+        let stopping = kept
+            .iter()
+            .map(|&state| chain.dot_row(state, &outside))
+            .collect();
+        Self {
+            onward: chain.restricted(kept),
+            stopping,
+        }
     }
 
     pub fn states(&self) -> usize {

@@ -39,7 +39,12 @@ impl Advice {
 }
 
 pub fn advice(plan: &Plan, run: usize) -> Vec<Advice> {
-    let mut advice: Vec<Advice> = plan.runs[run].learner.notes().into_iter().map(Advice::plain).collect();
+    let mut advice: Vec<Advice> = plan.runs[run]
+        .learner
+        .notes()
+        .into_iter()
+        .map(Advice::plain)
+        .collect();
     advice.extend(plan.model.unresolved_note().map(Advice::plain));
     if let Some(evaluator) = plan.runs[run].learner_as::<Evaluator>() {
         advice.extend(unresolved_fixed_point_note(&evaluator.problem).map(Advice::plain));
@@ -50,8 +55,9 @@ pub fn advice(plan: &Plan, run: usize) -> Vec<Advice> {
 }
 
 pub fn unresolved_fixed_point_note(problem: &Problem) -> Option<String> {
-    (!problem.has_resolved_fixed_point())
-        .then(|| "Double precision cannot resolve the fixed point, so distances to it mean nothing.".into())
+    (!problem.has_resolved_fixed_point()).then(|| {
+        "Double precision cannot resolve the fixed point, so distances to it mean nothing.".into()
+    })
 }
 
 /// The sum of a run's step sizes, if it has any.
@@ -63,9 +69,15 @@ fn total_step(plan: &Plan, evaluator: &Evaluator) -> Option<f64> {
 fn long_returns(plan: &Plan, evaluator: &Evaluator) -> Option<Advice> {
     let length = plan.model.return_length;
     let square_norm = evaluator.problem.features.largest_norm().powi(2);
-    let reach = total_step(plan, evaluator).map_or(plan.steps() as f64, |total| total * square_norm);
-    let steps = if length.is_finite() { format!("up to {}", short(length)) } else { "over 10³⁰⁸".into() };
-    let text = format!("Returns last {steps} steps on average, which is too long for this run to learn.");
+    let reach =
+        total_step(plan, evaluator).map_or(plan.steps() as f64, |total| total * square_norm);
+    let steps = if length.is_finite() {
+        format!("up to {}", short(length))
+    } else {
+        "over 10³⁰⁸".into()
+    };
+    let text =
+        format!("Returns last {steps} steps on average, which is too long for this run to learn.");
     (length > LONG_RETURN && length > reach).then(|| Advice::plain(text))
 }
 
@@ -76,16 +88,27 @@ fn poor_conditioning(plan: &Plan, evaluator: &Evaluator) -> Option<Advice> {
     let total_step = total_step(plan, evaluator).filter(|_| !problem.features.are_indicators())?;
     let eigenvalues: Vec<f64> = basis.lengths.iter().map(|length| length * length).collect();
     let largest = eigenvalues.iter().copied().fold(0.0, f64::max);
-    let is_slow = |eigenvalue: f64| eigenvalue * SLOW < largest && eigenvalue * total_step < TIME_CONSTANTS;
+    let is_slow =
+        |eigenvalue: f64| eigenvalue * SLOW < largest && eigenvalue * total_step < TIME_CONSTANTS;
 
-    let first_error = basis.root().apply(&difference(&evaluator.initial, &evaluator.limit));
+    let first_error = basis
+        .root()
+        .apply(&difference(&evaluator.initial, &evaluator.limit));
     let whole: f64 = first_error.iter().map(|x| x * x).sum();
-    let slow: f64 = first_error.iter().zip(&eigenvalues).filter(|entry| is_slow(*entry.1)).map(|(x, _)| x * x).sum();
+    let slow: f64 = first_error
+        .iter()
+        .zip(&eigenvalues)
+        .filter(|entry| is_slow(*entry.1))
+        .map(|(x, _)| x * x)
+        .sum();
     if slow <= SLOW_SHARE * whole {
         return None;
     }
     let condition = basis.condition_number();
-    if Basis::new(&problem.features.standardized(), &problem.distribution).condition_number() * WORTHWHILE > condition {
+    if Basis::new(&problem.features.standardized(), &problem.distribution).condition_number()
+        * WORTHWHILE
+        > condition
+    {
         return None;
     }
     let text = format!(
@@ -93,7 +116,10 @@ fn poor_conditioning(plan: &Plan, evaluator: &Evaluator) -> Option<Advice> {
          Standardising them (\"standardize\": true) keeps the fixed point's values.",
         short(condition)
     );
-    Some(Advice { text, remedy: Some(standardizing(plan)) })
+    Some(Advice {
+        text,
+        remedy: Some(standardizing(plan)),
+    })
 }
 
 /// Step sizes and weights that were chosen for the old features give way to the defaults.
@@ -103,7 +129,11 @@ fn standardizing(plan: &Plan) -> Remedy {
         let keys = &plan.document.tree["runs"][run];
         let steps = SCALED_KEYS.into_iter().filter(|key| keys[key].is_number());
         let weights = keys["initial"].is_array().then_some("initial");
-        edits.extend(steps.chain(weights).map(|key| Edit::remove(format!("/runs/{run}/{key}"))));
+        edits.extend(
+            steps
+                .chain(weights)
+                .map(|key| Edit::remove(format!("/runs/{run}/{key}"))),
+        );
     }
     Remedy::new("Standardise the features", edits)
 }
@@ -121,38 +151,65 @@ fn few_visits(plan: &Plan, evaluator: &Evaluator) -> Option<Advice> {
     let whitening = problem.equation.basis.whitening().transposed();
     let shared = |state: usize| {
         let mut whitened = vec![0.0; whitening.width()];
-        problem.features.table.row(state).iter().for_each(|&(column, x)| whitening.add_row(column, x, &mut whitened));
+        problem
+            .features
+            .table
+            .row(state)
+            .iter()
+            .for_each(|&(column, x)| whitening.add_row(column, x, &mut whitened));
         1.0 / whitened.iter().map(|x| x * x).sum::<f64>()
     };
-    let first_error = problem.features.table.apply(&difference(&evaluator.initial, &evaluator.limit));
+    let first_error = problem
+        .features
+        .table
+        .apply(&difference(&evaluator.initial, &evaluator.limit));
     let is_starved = |&state: &usize| {
         let own = problem.distribution[state];
         let is_rare = own > 0.0 && own * steps < MANY_VISITS;
-        is_rare && first_error[state] != 0.0 && !is_enough(state, own) && !is_enough(state, shared(state))
+        is_rare
+            && first_error[state] != 0.0
+            && !is_enough(state, own)
+            && !is_enough(state, shared(state))
     };
-    let mut starved: Vec<usize> = mdp.reachable_states().into_iter().filter(is_starved).collect();
+    let mut starved: Vec<usize> = mdp
+        .reachable_states()
+        .into_iter()
+        .filter(is_starved)
+        .collect();
     starved.sort_by(|&a, &b| problem.distribution[a].total_cmp(&problem.distribution[b]));
     let most_visits = (problem.distribution[*starved.last()?] * steps).ceil();
     let text = format!(
         "Too few visits to learn{}: {}, with about {} or fewer in {} steps.",
-        if total_step.is_some() { " at this step size" } else { "" },
+        if total_step.is_some() {
+            " at this step size"
+        } else {
+            ""
+        },
         mdp.name_states(&starved),
         plural(most_visits as usize, "visit"),
         count(plan.steps()),
     );
     let even_share = 1.0 / mdp.live_states().count() as f64;
-    let uniform_helps =
-        problem.sampling == Sampling::Iid && problem.features.are_tabular() && is_enough(starved[0], even_share);
-    Some(Advice { text, remedy: uniform_helps.then(|| sampling_uniformly(plan)) })
+    let uniform_helps = problem.sampling == Sampling::Iid
+        && problem.features.are_tabular()
+        && is_enough(starved[0], even_share);
+    Some(Advice {
+        text,
+        remedy: uniform_helps.then(|| sampling_uniformly(plan)),
+    })
 }
 
 /// For every run that samples independently, so that they stay comparable.
 fn sampling_uniformly(plan: &Plan) -> Remedy {
     let is_independent = |&run: &usize| {
         let evaluator = plan.runs[run].learner_as::<Evaluator>();
-        evaluator.is_some_and(|own| own.problem.sampling == Sampling::Iid && own.problem.features.are_tabular())
+        evaluator.is_some_and(|own| {
+            own.problem.sampling == Sampling::Iid && own.problem.features.are_tabular()
+        })
     };
     let runs = (0..plan.runs.len()).filter(is_independent);
-    let edits: Vec<Edit> = runs.map(|run| Edit::set(format!("/runs/{run}/sampling"), "uniform")).collect();
+    let edits: Vec<Edit> = runs
+        .map(|run| Edit::set(format!("/runs/{run}/sampling"), "uniform"))
+        .collect();
     Remedy::new("Sample states uniformly", edits)
 }

@@ -49,7 +49,12 @@ pub struct Collector {
 impl Collector {
     pub fn new(plan: Arc<Plan>) -> Self {
         let waiting = vec![vec![Vec::new(); plan.checkpoints.len()]; plan.runs.len()];
-        Self { frames: vec![Vec::new(); plan.runs.len()], plan, cells: Vec::new(), waiting }
+        Self {
+            frames: vec![Vec::new(); plan.runs.len()],
+            plan,
+            cells: Vec::new(),
+            waiting,
+        }
     }
 
     /// Runs the whole experiment on this thread.
@@ -77,7 +82,11 @@ impl Collector {
 
     /// The last step that every run has reached.
     pub fn step(&self) -> u64 {
-        self.frames.iter().map(|frames| frames.last().map_or(0, |frame| frame.step)).min().unwrap_or(0)
+        self.frames
+            .iter()
+            .map(|frames| frames.last().map_or(0, |frame| frame.step))
+            .min()
+            .unwrap_or(0)
     }
 }
 
@@ -86,11 +95,22 @@ fn summarize(plan: &Plan, arrived: Vec<Record>, earlier: Option<&Frame>) -> Fram
     let (run, checkpoint) = (records[0].run, records[0].checkpoint);
     let learner = &plan.runs[run].learner;
     let curves = learner.curves().len();
-    let values = records.iter().map(|record| &record.values[..]).collect::<Vec<_>>().concat();
+    let values = records
+        .iter()
+        .map(|record| &record.values[..])
+        .collect::<Vec<_>>()
+        .concat();
     let mut mean_state = vec![0.0; records[0].state_sum.len()];
-    records.iter().for_each(|record| add_scaled(&mut mean_state, 1.0, &record.state_sum));
-    mean_state.iter_mut().for_each(|sum| *sum /= plan.trials as f64);
-    let diverged = records.iter().flat_map(|record| &record.diverged_by).copied();
+    records
+        .iter()
+        .for_each(|record| add_scaled(&mut mean_state, 1.0, &record.state_sum));
+    mean_state
+        .iter_mut()
+        .for_each(|sum| *sum /= plan.trials as f64);
+    let diverged = records
+        .iter()
+        .flat_map(|record| &record.diverged_by)
+        .copied();
     let why_diverged = match earlier {
         Some(earlier) if earlier.diverged > 0 => earlier.why_diverged.clone(),
         _ if diverged.clone().next().is_some() => why_diverged(&plan.runs[run]).into(),
@@ -100,7 +120,9 @@ fn summarize(plan: &Plan, arrived: Vec<Record>, earlier: Option<&Frame>) -> Fram
         run,
         why_diverged,
         step: plan.checkpoints[checkpoint],
-        statistics: (0..curves).map(|curve| Statistics::new(column(&values, curve, curves), plan.delta)).collect(),
+        statistics: (0..curves)
+            .map(|curve| Statistics::new(column(&values, curve, curves), plan.delta))
+            .collect(),
         diverged: diverged.clone().count(),
         first_diverged_by: diverged.min(),
         estimate: learner.estimate(&mean_state),
@@ -109,7 +131,11 @@ fn summarize(plan: &Plan, arrived: Vec<Record>, earlier: Option<&Frame>) -> Fram
             .filter_map(|record| record.state.as_ref())
             .map(|state| learner.estimate(state))
             .collect(),
-        outputs: records.iter().flat_map(|record| &record.outputs).copied().collect(),
+        outputs: records
+            .iter()
+            .flat_map(|record| &record.outputs)
+            .copied()
+            .collect(),
         values,
     }
 }

@@ -34,14 +34,31 @@ impl Document {
             return Err(limits::file_too_large("file"));
         }
         let text = text.trim_start_matches('\u{feff}').trim();
-        if link::is_link(text) { link::decode(text) } else { Self::from_json(text) }
+        if link::is_link(text) {
+            link::decode(text)
+        } else {
+            Self::from_json(text)
+        }
     }
 
     pub fn from_json(text: &str) -> Result<Self> {
         let mut rows = None;
-        let keys = parse(text, Object { rows: &mut rows, outermost: true })?;
+        let keys = parse(
+            text,
+            Object {
+                rows: &mut rows,
+                outermost: true,
+            },
+        )?;
         let bare = !keys.contains_key("model") && (rows.is_some() || keys.contains_key("preset"));
-        Ok(Self { tree: if bare { json!({ "model": keys }) } else { keys.into() }, rows })
+        Ok(Self {
+            tree: if bare {
+                json!({ "model": keys })
+            } else {
+                keys.into()
+            },
+            rows,
+        })
     }
 
     /// Any JSON, such as another program's file, read as strictly as an experiment: no key may be given twice.
@@ -60,13 +77,18 @@ impl Document {
     /// Whether the two differ at most in how they are shown.
     pub fn has_same_results(&self, other: &Self) -> bool {
         let shown = |key: &str| ["title", "notes", "view", "lesson", "try"].contains(&key);
-        let mut keys = [self, other].into_iter().filter_map(|document| document.tree.as_object()).flat_map(Map::keys);
+        let mut keys = [self, other]
+            .into_iter()
+            .filter_map(|document| document.tree.as_object())
+            .flat_map(Map::keys);
         self.rows == other.rows && keys.all(|key| shown(key) || self.tree[key] == other.tree[key])
     }
 
     /// The runs' feature tables count too, since they can keep a looping state from being an end state.
     pub fn has_same_model(&self, other: &Self) -> bool {
-        self.tree["model"] == other.tree["model"] && self.rows == other.rows && self.run_tables().eq(other.run_tables())
+        self.tree["model"] == other.tree["model"]
+            && self.rows == other.rows
+            && self.run_tables().eq(other.run_tables())
     }
 
     pub fn run_tables(&self) -> impl Iterator<Item = &Value> {
@@ -79,7 +101,10 @@ impl Document {
     pub fn edit(&mut self, edit: &Edit) -> Result<()> {
         match (edit.path.as_str(), Repair::of(edit)) {
             ("", _) => *self = Self::from_json(&edit.value.to_string())?,
-            (_, Some(repair)) => self.rows.iter_mut().for_each(|rows| repair.apply(Arc::make_mut(rows))),
+            (_, Some(repair)) => self
+                .rows
+                .iter_mut()
+                .for_each(|rows| repair.apply(Arc::make_mut(rows))),
             _ => edit.apply(&mut self.tree)?,
         }
         Ok(())
@@ -90,12 +115,18 @@ impl Document {
 fn parse<'de, R: DeserializeSeed<'de>>(text: &'de str, reader: R) -> Result<R::Value> {
     let mut track = serde_path_to_error::Track::new();
     let mut json = serde_json::Deserializer::from_str(text);
-    let read = reader.deserialize(serde_path_to_error::Deserializer::new(&mut json, &mut track));
-    read.and_then(|value| json.end().map(|()| value)).map_err(|error| {
-        let path = track.path().to_string();
-        let place = path.trim_end_matches(['.', '?']);
-        Error::new(if place.is_empty() { "file" } else { place }, error.to_string())
-    })
+    let read = reader.deserialize(serde_path_to_error::Deserializer::new(
+        &mut json, &mut track,
+    ));
+    read.and_then(|value| json.end().map(|()| value))
+        .map_err(|error| {
+            let path = track.path().to_string();
+            let place = path.trim_end_matches(['.', '?']);
+            Error::new(
+                if place.is_empty() { "file" } else { place },
+                error.to_string(),
+            )
+        })
 }
 
 /// Reads an object, and takes `transitions` out of it or out of its `model`.
@@ -107,7 +138,10 @@ struct Object<'a> {
 impl<'de> DeserializeSeed<'de> for Object<'_> {
     type Value = Map<String, Value>;
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> std::result::Result<Self::Value, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(
+        self,
+        deserializer: D,
+    ) -> std::result::Result<Self::Value, D::Error> {
         deserializer.deserialize_map(self)
     }
 }
@@ -119,22 +153,37 @@ impl<'de> Visitor<'de> for Object<'_> {
         formatter.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> std::result::Result<Self::Value, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(
+        self,
+        mut entries: A,
+    ) -> std::result::Result<Self::Value, A::Error> {
         let (mut keys, mut has_rows) = (Map::new(), false);
         while let Some(key) = entries.next_key::<String>()? {
             if keys.contains_key(&key) || (key == "transitions" && has_rows) {
                 return Err(repeated_key(&key));
             }
             match key.as_str() {
-                "transitions" => (*self.rows, has_rows) = (Some(Arc::new(entries.next_value::<Rows>()?.0)), true),
+                "transitions" => {
+                    (*self.rows, has_rows) = (Some(Arc::new(entries.next_value::<Rows>()?.0)), true)
+                }
                 "model" if self.outermost => {
-                    keys.insert(key, entries.next_value_seed(Object { rows: self.rows, outermost: false })?.into());
+                    keys.insert(
+                        key,
+                        entries
+                            .next_value_seed(Object {
+                                rows: self.rows,
+                                outermost: false,
+                            })?
+                            .into(),
+                    );
                 }
                 _ => drop(keys.insert(key, entries.next_value::<UniqueKeys>()?.0)),
             }
         }
         if self.outermost && has_rows && keys.contains_key("model") {
-            return Err(de::Error::custom("\"transitions\" belongs inside \"model\""));
+            return Err(de::Error::custom(
+                "\"transitions\" belongs inside \"model\"",
+            ));
         }
         Ok(keys)
     }
@@ -145,10 +194,15 @@ struct Joined<'a>(&'a Value, Option<&'a Vec<Row>>, bool);
 
 impl Serialize for Joined<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let &Self(Value::Object(keys), Some(rows), outermost) = self else { return self.0.serialize(serializer) };
+        let &Self(Value::Object(keys), Some(rows), outermost) = self else {
+            return self.0.serialize(serializer);
+        };
         let mut map = serializer.serialize_map(None)?;
         for (key, value) in keys {
-            map.serialize_entry(key, &Joined(value, (outermost && key == "model").then_some(rows), false))?;
+            map.serialize_entry(
+                key,
+                &Joined(value, (outermost && key == "model").then_some(rows), false),
+            )?;
         }
         if !outermost {
             map.serialize_entry("transitions", rows)?;

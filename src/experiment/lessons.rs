@@ -26,22 +26,31 @@ pub static LESSONS: [(&str, &str); 12] = lessons!(
 
 pub fn lesson(key: &str) -> Result<Document> {
     let found = LESSONS.iter().find(|lesson| lesson.0 == key);
-    let (_, text) =
-        found.ok_or_else(|| Error::unknown("link", "lesson", key, LESSONS.iter().map(|lesson| lesson.0)))?;
+    let (_, text) = found.ok_or_else(|| {
+        Error::unknown("link", "lesson", key, LESSONS.iter().map(|lesson| lesson.0))
+    })?;
     Document::from_json(text)
 }
 
 /// Checks an experiment's `lesson`, and gives the changes under its `try`.
 pub(super) fn read(experiment: &mut Fields) -> Result<Vec<Remedy>> {
     experiment.get("lesson").map(|key| key.text()).transpose()?;
-    let Some(list) = experiment.get("try") else { return Ok(Vec::new()) };
+    let Some(list) = experiment.get("try") else {
+        return Ok(Vec::new());
+    };
     limits::check(&list.place, "things to try", list.items()?.len(), 12)?;
     let mut tries = Vec::new();
     for item in list.items()? {
         let mut fields = Fields::new(item)?;
         let (label, changes) = (fields.at("label").text()?, fields.at("set"));
-        let edits = changes.object()?.iter().map(|(path, value)| Edit::set(path, value.clone()));
-        tries.push(Remedy::new(crate::text::clipped(label, 100), edits.collect::<Vec<_>>()));
+        let edits = changes
+            .object()?
+            .iter()
+            .map(|(path, value)| Edit::set(path, value.clone()));
+        tries.push(Remedy::new(
+            crate::text::clipped(label, 100),
+            edits.collect::<Vec<_>>(),
+        ));
         fields.finish()?;
     }
     Ok(tries)

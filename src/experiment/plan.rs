@@ -14,17 +14,39 @@ use crate::model::Model;
 use crate::text::{count, exact, round_to, short};
 
 pub const KEYS: [&str; 14] = [
-    "version", "title", "notes", "model", "runs", "steps", "trials", "seed", "delta", "theory", "sweep", "view",
-    "lesson", "try",
+    "version", "title", "notes", "model", "runs", "steps", "trials", "seed", "delta", "theory",
+    "sweep", "view", "lesson", "try",
 ];
-const STEPS: Number =
-    Number::new(Label::new("steps", "Steps", ""), 1.0, limits::SAMPLES as f64).log_slider(100.0, 1e7).whole();
-const ITERATIONS: Number = Number { label: Label::new("steps", "Iterations", "n"), ..STEPS.log_slider(10.0, 3e4) };
-const TRIALS: Number =
-    Number::new(Label::new("trials", "Trials", ""), 1.0, limits::TRIALS as f64).log_slider(1.0, 1000.0).whole();
-const SEED: Number = Number::new(Label::folded("seed", "Seed", ""), 0.0, 9_007_199_254_740_991.0).whole();
-const DELTA: Number =
-    Number::new(Label::folded("delta", "Chance a bound may fail", "δ"), 1e-12, 1.0).log_slider(1e-3, 0.5);
+const STEPS: Number = Number::new(
+    Label::new("steps", "Steps", ""),
+    1.0,
+    limits::SAMPLES as f64,
+)
+.log_slider(100.0, 1e7)
+.whole();
+const ITERATIONS: Number = Number {
+    label: Label::new("steps", "Iterations", "n"),
+    ..STEPS.log_slider(10.0, 3e4)
+};
+const TRIALS: Number = Number::new(
+    Label::new("trials", "Trials", ""),
+    1.0,
+    limits::TRIALS as f64,
+)
+.log_slider(1.0, 1000.0)
+.whole();
+const SEED: Number = Number::new(
+    Label::folded("seed", "Seed", ""),
+    0.0,
+    9_007_199_254_740_991.0,
+)
+.whole();
+const DELTA: Number = Number::new(
+    Label::folded("delta", "Chance a bound may fail", "δ"),
+    1e-12,
+    1.0,
+)
+.log_slider(1e-3, 0.5);
 const THEORY: Label = Label::folded("theory", "Predictions and bounds", "");
 const TITLE: Label = Label::folded("title", "Title", "");
 const NOTES: Label = Label::folded("notes", "Notes", "");
@@ -66,7 +88,9 @@ pub struct Run {
 impl Run {
     /// The learner, if it is of this kind.
     pub fn learner_as<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
-        (self.learner.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()
+        (self.learner.clone() as Arc<dyn Any + Send + Sync>)
+            .downcast()
+            .ok()
     }
 }
 
@@ -79,46 +103,91 @@ impl Plan {
     pub fn following(document: &Document, last: Option<&Self>) -> Result<Self> {
         let mut fields = open(document)?;
         let listed = fields.at("runs");
-        let items = listed.items().map_err(|_| listed.expected("a list of runs"))?;
+        let items = listed
+            .items()
+            .map_err(|_| listed.expected("a list of runs"))?;
         limits::check(&listed.place, "runs", items.len(), limits::RUNS)?;
         let run_fields: Vec<Field> = items.collect();
-        let algorithms: Vec<_> = run_fields.iter().map(read_algorithm).collect::<Result<_>>()?;
-        let goal = algorithms.first().ok_or_else(|| listed.error("there are none; give at least one"))?.goal;
-        if let Some(odd) = algorithms.iter().position(|algorithm| algorithm.goal != goal) {
-            let cause =
-                "the actor-critic counts iterations, not steps, so it shares an experiment only with its own kind";
+        let algorithms: Vec<_> = run_fields
+            .iter()
+            .map(read_algorithm)
+            .collect::<Result<_>>()?;
+        let goal = algorithms
+            .first()
+            .ok_or_else(|| listed.error("there are none; give at least one"))?
+            .goal;
+        if let Some(odd) = algorithms
+            .iter()
+            .position(|algorithm| algorithm.goal != goal)
+        {
+            let cause = "the actor-critic counts iterations, not steps, so it shares an experiment only with its own kind";
             return Err(run_fields[odd].error(cause));
         }
         let (steps, trials, per_decade) = match goal {
             Goal::Evaluate => (fields.number(&STEPS, 1e5)?, fields.count(&TRIALS, 100)?, 12),
-            Goal::Improve => (fields.number(&ITERATIONS, 3000.0)?, fields.count(&TRIALS, 8)?, 24),
+            Goal::Improve => (
+                fields.number(&ITERATIONS, 3000.0)?,
+                fields.count(&TRIALS, 8)?,
+                24,
+            ),
         };
-        let (seed, delta) = (fields.number(&SEED, 1.0)? as u64, fields.number(&DELTA, 0.05)?);
+        let (seed, delta) = (
+            fields.number(&SEED, 1.0)? as u64,
+            fields.number(&DELTA, 0.05)?,
+        );
         let theory = fields.toggle(THEORY, true)?;
-        let (title, notes) = (fields.text(TITLE, "", 200)?, fields.text(NOTES, "", 10_000)?);
+        let (title, notes) = (
+            fields.text(TITLE, "", 200)?,
+            fields.text(NOTES, "", 10_000)?,
+        );
 
         let (model, problems) = match last.filter(|last| last.document.has_same_model(document)) {
             Some(last) => (last.model.clone(), last.problems.clone()),
             None => (Arc::new(read_model(document)?), Vec::new()),
         };
         let checkpoints = checkpoints(steps as u64, per_decade);
-        let mut setup = Setup { model, checkpoints, problems: Vec::new(), earlier_problems: problems };
+        let mut setup = Setup {
+            model,
+            checkpoints,
+            problems: Vec::new(),
+            earlier_problems: problems,
+        };
         let mut runs = Vec::new();
         for (field, algorithm) in run_fields.iter().zip(algorithms) {
             runs.push(read_run(field, algorithm, &mut setup)?);
             check_memory(&runs, trials, &setup)?;
         }
         tell_apart(&mut runs, &run_fields);
-        let (sweep, sweep_controls) = Sweep::read(fields.at("sweep"), &runs, &setup.model.controls, &fields.controls)?;
-        let (view, view_controls) =
-            View::read(fields.at("view"), &runs, &setup.model.mdp, watched_trials(goal, trials))?;
+        let (sweep, sweep_controls) = Sweep::read(
+            fields.at("sweep"),
+            &runs,
+            &setup.model.controls,
+            &fields.controls,
+        )?;
+        let (view, view_controls) = View::read(
+            fields.at("view"),
+            &runs,
+            &setup.model.mdp,
+            watched_trials(goal, trials),
+        )?;
         let tries = lessons::read(&mut fields)?;
 
         let mut document = document.clone();
-        let keys = document.tree.as_object_mut().expect("it was read as an object");
+        let keys = document
+            .tree
+            .as_object_mut()
+            .expect("it was read as an object");
         keys.shift_insert(0, "version".into(), VERSION.into());
         keys.insert("seed".into(), seed.into());
-        let (controls, Setup { model, checkpoints, problems, .. }) = (fields.controls, setup);
+        let (
+            controls,
+            Setup {
+                model,
+                checkpoints,
+                problems,
+                ..
+            },
+        ) = (fields.controls, setup);
         Ok(Self {
             document,
             model,
@@ -160,14 +229,21 @@ impl Plan {
                 .map(|axis| (axis.paths.clone(), axis.values.clone()))
                 .collect::<Vec<_>>()
         };
-        values(self) == values(other) && first(self).zip(first(other)).is_some_and(|(a, b)| a.has_same_results(&b))
+        values(self) == values(other)
+            && first(self)
+                .zip(first(other))
+                .is_some_and(|(a, b)| a.has_same_results(&b))
     }
 
     /// Trials that advance together. Groups depend on the experiment alone, so sums over them come out the same
     /// however many workers share them.
     pub fn groups(&self, run: usize) -> impl ExactSizeIterator<Item = Range<usize>> + use<> {
         let trials = self.trials;
-        let count = self.runs[run].learner.cost().lanes.map_or(1, |lanes| trials.div_ceil(lanes).max(8).min(trials));
+        let count = self.runs[run]
+            .learner
+            .cost()
+            .lanes
+            .map_or(1, |lanes| trials.div_ceil(lanes).max(8).min(trials));
         (0..count).map(move |group| group * trials / count..(group + 1) * trials / count)
     }
 }
@@ -180,8 +256,13 @@ pub(super) fn watched_trials(goal: Goal, trials: usize) -> usize {
 /// Checks the version first, since a later one may have keys that are unknown here.
 fn open(document: &Document) -> Result<Fields<'_>> {
     let mut fields = Fields::new(Field::root(&document.tree))?;
-    if let Some(version) = fields.get("version").filter(|version| version.value.as_f64() != Some(VERSION as f64)) {
-        return Err(version.expected(&format!("format version {VERSION}, the newest that this release reads")));
+    if let Some(version) = fields
+        .get("version")
+        .filter(|version| version.value.as_f64() != Some(VERSION as f64))
+    {
+        return Err(version.expected(&format!(
+            "format version {VERSION}, the newest that this release reads"
+        )));
     }
     fields.allow_only(&KEYS)?;
     Ok(fields)
@@ -199,37 +280,64 @@ pub fn read_model(document: &Document) -> Result<Model> {
 fn read_algorithm(run: &Field) -> Result<&'static Algorithm> {
     run.object()?;
     let field = run.child("algorithm", &run.value["algorithm"]);
-    let key = field.text().map_err(|_| field.expected("the name of an algorithm, such as \"td\""))?;
-    let unknown = || Error::unknown(&field.place, "algorithm", key, ALGORITHMS.iter().map(|algorithm| algorithm.key));
-    ALGORITHMS.iter().copied().find(|algorithm| algorithm.key == key).ok_or_else(unknown)
+    let key = field
+        .text()
+        .map_err(|_| field.expected("the name of an algorithm, such as \"td\""))?;
+    let unknown = || {
+        Error::unknown(
+            &field.place,
+            "algorithm",
+            key,
+            ALGORITHMS.iter().map(|algorithm| algorithm.key),
+        )
+    };
+    ALGORITHMS
+        .iter()
+        .copied()
+        .find(|algorithm| algorithm.key == key)
+        .ok_or_else(unknown)
 }
 
 fn read_run(field: &Field, algorithm: &'static Algorithm, setup: &mut Setup) -> Result<Run> {
     let mut fields = Fields::new(field.clone())?;
     fields.at("algorithm");
     let learner = (algorithm.build)(&mut fields, setup)?;
-    let label = fields.text(LABEL, &learner.label(), 100)?.unwrap_or_else(|| learner.label());
-    let samples = learner.cost().samples_per_step.saturating_mul(setup.steps());
+    let label = fields
+        .text(LABEL, &learner.label(), 100)?
+        .unwrap_or_else(|| learner.label());
+    let samples = learner
+        .cost()
+        .samples_per_step
+        .saturating_mul(setup.steps());
     if samples > limits::SAMPLES {
         let (samples, limit) = (count(samples), count(limits::SAMPLES));
-        return Err(
-            field.error(format!("{samples} samples a trial, but the limit is {limit}; lower the steps or the batch"))
-        );
+        return Err(field.error(format!(
+            "{samples} samples a trial, but the limit is {limit}; lower the steps or the batch"
+        )));
     }
-    Ok(Run { label, algorithm, learner, controls: fields.finish()? })
+    Ok(Run {
+        label,
+        algorithm,
+        learner,
+        controls: fields.finish()?,
+    })
 }
 
 fn check_memory(runs: &[Run], trials: usize, setup: &Setup) -> Result<()> {
     let per_trial = |run: &Run| {
-        run.learner.cost().bytes_per_trial + (8 * run.learner.curves().len() * setup.checkpoints.len()) as f64
+        run.learner.cost().bytes_per_trial
+            + (8 * run.learner.curves().len() * setup.checkpoints.len()) as f64
     };
     let tables = 64 * setup.model.mdp.outcomes.len() * (runs.len() + setup.problems.len());
     let kept_estimates = |run: &Run| {
         let estimates = (1 + watched_trials(run.algorithm.goal, trials)) * setup.checkpoints.len();
         estimates as f64 * run.learner.cost().bytes_per_estimate
     };
-    let bytes =
-        runs.iter().map(|run| trials as f64 * per_trial(run) + kept_estimates(run)).sum::<f64>() + tables as f64;
+    let bytes = runs
+        .iter()
+        .map(|run| trials as f64 * per_trial(run) + kept_estimates(run))
+        .sum::<f64>()
+        + tables as f64;
     if bytes <= limits::MEMORY_BYTES {
         return Ok(());
     }
@@ -243,16 +351,34 @@ fn check_memory(runs: &[Run], trials: usize, setup: &Setup) -> Result<()> {
 /// Runs that would share a name get the setting in which they differ, or else a number.
 fn tell_apart(runs: &mut [Run], fields: &[Field]) {
     let names: Vec<String> = runs.iter().map(|run| run.label.clone()).collect();
-    let shown = |run: &Run| run.controls.iter().filter_map(|c| Some((c.label.key, c.describe()?))).collect::<Vec<_>>();
+    let shown = |run: &Run| {
+        run.controls
+            .iter()
+            .filter_map(|c| Some((c.label.key, c.describe()?)))
+            .collect::<Vec<_>>()
+    };
     let settings: Vec<_> = runs.iter().map(shown).collect();
-    for (index, run) in runs.iter_mut().enumerate().filter(|(index, _)| fields[*index].value["label"] == Value::Null) {
-        let twins = || (0..names.len()).filter(|&other| other != index && names[other] == names[index]);
+    for (index, run) in runs
+        .iter_mut()
+        .enumerate()
+        .filter(|(index, _)| fields[*index].value["label"] == Value::Null)
+    {
+        let twins =
+            || (0..names.len()).filter(|&other| other != index && names[other] == names[index]);
         let mut differences: Vec<&str> = Vec::new();
         for twin in twins() {
-            let differing = settings[index].iter().find(|setting| !settings[twin].contains(setting));
-            differences.extend(differing.map(|setting| setting.1.as_str()).filter(|text| !differences.contains(text)));
+            let differing = settings[index]
+                .iter()
+                .find(|setting| !settings[twin].contains(setting));
+            differences.extend(
+                differing
+                    .map(|setting| setting.1.as_str())
+                    .filter(|text| !differences.contains(text)),
+            );
         }
-        differences.iter().for_each(|text| run.label += &format!(", {text}"));
+        differences
+            .iter()
+            .for_each(|text| run.label += &format!(", {text}"));
         if twins().any(|twin| twin < index && settings[twin] == settings[index]) {
             run.label += &format!(" ({})", index + 1);
         }
@@ -261,8 +387,12 @@ fn tell_apart(runs: &mut [Run], fields: &[Field]) {
 
 /// Roughly log-spaced round numbers, with each power of ten and the last step.
 fn checkpoints(steps: u64, per_decade: u32) -> Arc<[u64]> {
-    let spaced = (0..).map(|i| round_to(libm::pow(10.0, f64::from(i) / f64::from(per_decade)), 2).round() as u64);
-    let mut checkpoints: Vec<u64> = spaced.take_while(|&step| step < steps).chain([steps]).collect();
+    let spaced = (0..)
+        .map(|i| round_to(libm::pow(10.0, f64::from(i) / f64::from(per_decade)), 2).round() as u64);
+    let mut checkpoints: Vec<u64> = spaced
+        .take_while(|&step| step < steps)
+        .chain([steps])
+        .collect();
     checkpoints.dedup();
     checkpoints.into()
 }

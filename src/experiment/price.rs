@@ -12,9 +12,15 @@ impl Plan {
     /// With every setting of its sweep, each at its own price.
     pub fn seconds(&self) -> f64 {
         let base = self.seconds_without_sweep();
-        let Some(sweep) = &self.sweep else { return base };
+        let Some(sweep) = &self.sweep else {
+            return base;
+        };
         // Costs along two axes multiply, as steps and batch sizes do.
-        let multiple: f64 = sweep.axes.iter().map(|axis| self.seconds_along(axis) / base).product();
+        let multiple: f64 = sweep
+            .axes
+            .iter()
+            .map(|axis| self.seconds_along(axis) / base)
+            .product();
         base * (1.0 + multiple)
     }
 
@@ -31,13 +37,20 @@ impl Plan {
     /// The sum over an axis's values. Checking each would take long, so prices follow a line between the two ends.
     fn seconds_along(&self, axis: &Axis) -> f64 {
         let descending: Vec<f64> = axis.values.iter().rev().copied().collect();
-        let ends = (self.first_that_runs(axis, &axis.values), self.first_that_runs(axis, &descending));
+        let ends = (
+            self.first_that_runs(axis, &axis.values),
+            self.first_that_runs(axis, &descending),
+        );
         let ((from, at_from), (to, at_to)) = match ends {
             (Some(first), Some(last)) if first.0 < last.0 => (first, last),
-            (Some((_, seconds)), _) | (_, Some((_, seconds))) => return seconds * axis.values.len() as f64,
+            (Some((_, seconds)), _) | (_, Some((_, seconds))) => {
+                return seconds * axis.values.len() as f64;
+            }
             (None, None) => return self.seconds_without_sweep() * axis.values.len() as f64,
         };
-        let price = |value: &f64| at_from + (at_to - at_from) * ((value - from) / (to - from)).clamp(0.0, 1.0);
+        let price = |value: &f64| {
+            at_from + (at_to - at_from) * ((value - from) / (to - from)).clamp(0.0, 1.0)
+        };
         axis.values.iter().map(price).sum()
     }
 
@@ -55,6 +68,10 @@ impl Plan {
         for edit in axis.edits(value).chain([Edit::remove("/sweep")]) {
             document.edit(&edit).ok()?;
         }
-        Some(Self::following(&document, Some(self)).ok()?.seconds_without_sweep())
+        Some(
+            Self::following(&document, Some(self))
+                .ok()?
+                .seconds_without_sweep(),
+        )
     }
 }

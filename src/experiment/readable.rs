@@ -35,11 +35,20 @@ pub fn write(experiment: &Value) -> String {
 
 /// What turns `old` into `new`, as pairs such as `runs.0.step=0.1`.
 pub fn changes(key: &str, old: &Value, new: &Value, pairs: &mut Vec<String>) {
-    let inner = |name: &str| if key.is_empty() { name.to_string() } else { format!("{key}.{name}") };
+    let inner = |name: &str| {
+        if key.is_empty() {
+            name.to_string()
+        } else {
+            format!("{key}.{name}")
+        }
+    };
     match (old, new) {
         _ if old == new => {}
         (Value::Object(before), Value::Object(after)) => {
-            for name in after.keys().chain(before.keys().filter(|name| !after.contains_key(*name))) {
+            for name in after
+                .keys()
+                .chain(before.keys().filter(|name| !after.contains_key(*name)))
+            {
                 changes(&inner(name), &old[name], &new[name], pairs);
             }
         }
@@ -53,26 +62,44 @@ pub fn changes(key: &str, old: &Value, new: &Value, pairs: &mut Vec<String>) {
 }
 
 fn flatten_others(object: &Value, written: &[&str], pairs: &mut Vec<String>) {
-    for (key, value) in object.as_object().into_iter().flatten().filter(|(key, _)| !written.contains(&key.as_str())) {
+    for (key, value) in object
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(key, _)| !written.contains(&key.as_str()))
+    {
         flatten(key, value, pairs);
     }
 }
 
 fn flatten(key: &str, value: &Value, pairs: &mut Vec<String>) {
     let escape = |text: &str| utf8_percent_encode(text, ESCAPED).to_string();
-    let word = |value: &Value| value.as_str().map_or_else(|| value.to_string().replace('+', ""), escape);
+    let word = |value: &Value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string().replace('+', ""), escape)
+    };
     match value {
-        Value::Object(keys) => keys.iter().for_each(|(inner, value)| flatten(&format!("{key}.{inner}"), value, pairs)),
+        Value::Object(keys) => keys
+            .iter()
+            .for_each(|(inner, value)| flatten(&format!("{key}.{inner}"), value, pairs)),
         Value::Array(items) => {
             let comma = if items.len() == 1 { "," } else { "" };
-            pairs.push(format!("{}={}{comma}", escape(key), items.iter().map(word).collect::<Vec<_>>().join(",")));
+            pairs.push(format!(
+                "{}={}{comma}",
+                escape(key),
+                items.iter().map(word).collect::<Vec<_>>().join(",")
+            ));
         }
         _ => pairs.push(format!("{}={}", escape(key), word(value))),
     }
 }
 
 /// Applies the pairs on top of `experiment`.
-pub fn read<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>, experiment: &mut Value) -> Result<()> {
+pub fn read<'a>(
+    pairs: impl Iterator<Item = (&'a str, &'a str)>,
+    experiment: &mut Value,
+) -> Result<()> {
     let mut owner = "/model".to_string();
     for (key, text) in pairs {
         let key = unescape(key)?;
@@ -91,16 +118,25 @@ pub fn read<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>, experiment: &mu
                 format!("{owner}/algorithm")
             }
             _ if KEYS.contains(&head) => format!("/{inner}"),
-            _ if PRESETS.iter().any(|preset| preset.key == head) => format!("/model/preset/{inner}"),
+            _ if PRESETS.iter().any(|preset| preset.key == head) => {
+                format!("/model/preset/{inner}")
+            }
             // No run has these keys, so they are the model's even when typed at the end.
-            "gamma" | "policy" | "start" | "preset" | "reward_scale" | "standardize" => format!("/model/{inner}"),
+            "gamma" | "policy" | "start" | "preset" | "reward_scale" | "standardize" => {
+                format!("/model/{inner}")
+            }
             _ => format!("{owner}/{inner}"),
         };
         let value = match text.contains(',') {
-            _ if text != "null" && FREE_TEXT.contains(&key.rsplit('.').next().unwrap_or_default()) => {
+            _ if text != "null"
+                && FREE_TEXT.contains(&key.rsplit('.').next().unwrap_or_default()) =>
+            {
                 unescape(text)?.into()
             }
-            true => text.split_terminator(',').map(scalar).collect::<Result<_>>()?,
+            true => text
+                .split_terminator(',')
+                .map(scalar)
+                .collect::<Result<_>>()?,
             false => scalar(text)?,
         };
         Edit::set(path, value).apply(experiment)?;
@@ -118,7 +154,10 @@ fn scalar(text: &str) -> Result<Value> {
 
 fn unescape(text: &str) -> Result<String> {
     let decoded = percent_decode_str(text).decode_utf8();
-    decoded
-        .map(String::from)
-        .map_err(|_| Error::new("link", format!("{} is not whole text", crate::text::quoted(text))))
+    decoded.map(String::from).map_err(|_| {
+        Error::new(
+            "link",
+            format!("{} is not whole text", crate::text::quoted(text)),
+        )
+    })
 }

@@ -45,9 +45,20 @@ pub struct Shard {
 impl Shard {
     /// Share number `index` of `count`.
     pub fn new(plan: Arc<Plan>, index: usize, count: usize) -> Self {
-        let all = (0..plan.runs.len()).flat_map(|run| plan.groups(run).map(move |trials| (run, trials)));
-        let groups = all.skip(index).step_by(count).map(|(run, trials)| Group { run, trials, step: 0, running: None });
-        Self { groups: groups.collect(), plan, checkpoint: 0, next_group: 0 }
+        let all =
+            (0..plan.runs.len()).flat_map(|run| plan.groups(run).map(move |trials| (run, trials)));
+        let groups = all.skip(index).step_by(count).map(|(run, trials)| Group {
+            run,
+            trials,
+            step: 0,
+            running: None,
+        });
+        Self {
+            groups: groups.collect(),
+            plan,
+            checkpoint: 0,
+            next_group: 0,
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -60,11 +71,20 @@ impl Shard {
         while nanoseconds > 0.0 && !self.is_done() {
             let (group, plan) = (&mut self.groups[self.next_group], &self.plan);
             let learner = &plan.runs[group.run].learner;
-            let streams = || group.trials.clone().map(|trial| random::stream(plan.seed, trial)).collect();
-            let running = group.running.get_or_insert_with(|| learner.clone().start(streams()));
+            let streams = || {
+                group
+                    .trials
+                    .clone()
+                    .map(|trial| random::stream(plan.seed, trial))
+                    .collect()
+            };
+            let running = group
+                .running
+                .get_or_insert_with(|| learner.clone().start(streams()));
             let (cost, target) = (learner.cost(), plan.checkpoints[self.checkpoint]);
             let size = cost.working(group.trials.len());
-            let steps = ((nanoseconds / (size * cost.nanoseconds_per_step)).ceil() as u64).min(target - group.step);
+            let steps = ((nanoseconds / (size * cost.nanoseconds_per_step)).ceil() as u64)
+                .min(target - group.step);
             running.advance(steps);
             group.step += steps;
             nanoseconds -= steps as f64 * size * cost.nanoseconds_per_step;
@@ -85,16 +105,34 @@ impl Shard {
     }
 }
 
-fn record(group: &Group, checkpoint: usize, observations: Vec<Observation>, watched: bool) -> Record {
+fn record(
+    group: &Group,
+    checkpoint: usize,
+    observations: Vec<Observation>,
+    watched: bool,
+) -> Record {
     let mut state_sum = vec![0.0; observations[0].state.len()];
-    observations.iter().for_each(|seen| add_scaled(&mut state_sum, 1.0, &seen.state));
+    observations
+        .iter()
+        .for_each(|seen| add_scaled(&mut state_sum, 1.0, &seen.state));
     Record {
         run: group.run,
         checkpoint,
         trials: group.trials.clone(),
-        values: observations.iter().flat_map(|seen| &seen.values).copied().collect(),
-        outputs: observations.iter().flat_map(|seen| &seen.output).copied().collect(),
-        diverged_by: observations.iter().filter_map(|seen| seen.diverged_by).collect(),
+        values: observations
+            .iter()
+            .flat_map(|seen| &seen.values)
+            .copied()
+            .collect(),
+        outputs: observations
+            .iter()
+            .flat_map(|seen| &seen.output)
+            .copied()
+            .collect(),
+        diverged_by: observations
+            .iter()
+            .filter_map(|seen| seen.diverged_by)
+            .collect(),
         state: watched.then(|| observations[0].state.clone()),
         state_sum,
     }

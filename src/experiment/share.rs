@@ -28,7 +28,12 @@ impl Share {
         let wanted = (0..plan.cells()).filter(|cell| !known.contains(cell));
         let mut cells: Vec<usize> = wanted.skip(index).step_by(count).collect();
         cells.reverse();
-        Self { shard: Shard::new(plan.clone(), index, count), plan, cells, cell: None }
+        Self {
+            shard: Shard::new(plan.clone(), index, count),
+            plan,
+            cells,
+            cell: None,
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -37,14 +42,22 @@ impl Share {
 
     /// Works for roughly this long.
     pub fn advance(&mut self, nanoseconds: f64, harvest: &mut Harvest) {
-        let Some((sweep, &index)) = self.plan.sweep.as_ref().zip(self.cells.last()).filter(|_| self.shard.is_done())
+        let Some((sweep, &index)) = self
+            .plan
+            .sweep
+            .as_ref()
+            .zip(self.cells.last())
+            .filter(|_| self.shard.is_done())
         else {
             return harvest.records.extend(self.shard.advance(nanoseconds));
         };
         let finished = match &mut self.cell {
             Some((shard, collector)) if shard.is_done() => Cell::new(index, collector),
             Some((shard, collector)) => {
-                return collector.absorb(Harvest { records: shard.advance(nanoseconds), cells: Vec::new() });
+                return collector.absorb(Harvest {
+                    records: shard.advance(nanoseconds),
+                    cells: Vec::new(),
+                });
             }
             None => match sweep
                 .document(&self.plan.document, index)
@@ -55,7 +68,10 @@ impl Share {
                     self.cell = Some((Shard::new(plan.clone(), 0, 1), Collector::new(plan)));
                     return;
                 }
-                Err(error) => Cell { index, runs: Err(error.to_string()) },
+                Err(error) => Cell {
+                    index,
+                    runs: Err(error.to_string()),
+                },
             },
         };
         harvest.cells.push(finished);

@@ -24,16 +24,27 @@ pub fn solution(imported: &Imported) -> Result<Value> {
     let (problem, mdp) = (Problem::of_model(&model), &model.mdp);
     let ((mean, variance), curvature) = (model.truth.at(&mdp.start), Curvature::new(&problem));
     let rows = |matrix: &DMatrix<f64>| {
-        matrix.transpose().as_slice().chunks(matrix.ncols()).map(Value::from).collect::<Value>()
+        matrix
+            .transpose()
+            .as_slice()
+            .chunks(matrix.ncols())
+            .map(Value::from)
+            .collect::<Value>()
     };
-    let by_state = |matrix: &Sparse| (matrix.height() <= MOST_WEIGHTS).then(|| rows(&matrix.to_dense()));
+    let by_state =
+        |matrix: &Sparse| (matrix.height() <= MOST_WEIGHTS).then(|| rows(&matrix.to_dense()));
     let matrices = curvature.as_ref().map(|curvature| &curvature.matrices);
     let optimal = optimal_policy(mdp).ok();
     let mut notes = imported.summary(mdp);
     notes.extend(model.unresolved_note());
     notes.extend(unresolved_fixed_point_note(&problem));
     let has_weights = problem.has_resolved_fixed_point();
-    let has_square_weights = has_weights && model.truth.variance.iter().all(|variance| !variance.is_nan());
+    let has_square_weights = has_weights
+        && model
+            .truth
+            .variance
+            .iter()
+            .all(|variance| !variance.is_nan());
     Ok(json!({
         "notes": notes,
         "gamma": mdp.gamma,

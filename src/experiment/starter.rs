@@ -30,16 +30,23 @@ pub struct Starter {
 impl Starter {
     /// For learning `policy` in `model`.
     pub fn new(model: &Model, policy: &Policy) -> Self {
-        let heads = [&model.features, model.square_features.as_ref().unwrap_or(&model.features)];
+        let heads = [
+            &model.features,
+            model.square_features.as_ref().unwrap_or(&model.features),
+        ];
         let largest_norm = heads[0].largest_norm().max(heads[1].largest_norm());
         // Each weight gets its share of the samples, and news has to travel the length of an episode.
-        let time_constant = model.features.width() as f64 * discounted_length(&model.mdp, policy) / STEP;
+        let time_constant =
+            model.features.width() as f64 * discounted_length(&model.mdp, policy) / STEP;
         Self {
             step: FeatureScale::new(largest_norm, STEP).step(STEP),
             // The long run may all but never visit a state. Uniform samples reach each, but can make TD diverge where
             // features overlap.
             samples_uniformly: heads.iter().all(|features| features.are_indicators()),
-            steps: round_to((TIME_CONSTANTS * time_constant).clamp(LEAST_STEPS, MOST_STEPS), 1),
+            steps: round_to(
+                (TIME_CONSTANTS * time_constant).clamp(LEAST_STEPS, MOST_STEPS),
+                1,
+            ),
         }
     }
 

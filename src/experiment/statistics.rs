@@ -41,8 +41,15 @@ impl Statistics {
         let count = values.len() as f64;
         let percentile = |share: f64| {
             let position = share * (count - 1.0);
-            let (below, above) = (values[position.floor() as usize], values[position.ceil() as usize]);
-            if below == above { below } else { below + (above - below) * position.fract() }
+            let (below, above) = (
+                values[position.floor() as usize],
+                values[position.ceil() as usize],
+            );
+            if below == above {
+                below
+            } else {
+                below + (above - below) * position.fract()
+            }
         };
         let average = |f: &dyn Fn(f64) -> f64| values.iter().map(|&x| f(x)).sum::<f64>() / count;
         let mean = average(&|x| x);
@@ -54,7 +61,11 @@ impl Statistics {
             low: percentile(0.025),
             high: percentile(0.975),
             quantile: percentile(1.0 - delta),
-            standard_error: if mean.is_finite() { (spread / (count - 1.0).max(1.0)).sqrt() } else { f64::INFINITY },
+            standard_error: if mean.is_finite() {
+                (spread / (count - 1.0).max(1.0)).sqrt()
+            } else {
+                f64::INFINITY
+            },
         }
     }
 }
@@ -66,12 +77,18 @@ mod tests {
     #[test]
     fn percentiles_interpolate_between_ranks() {
         let summary = Statistics::new((0..=100).rev().map(f64::from).collect(), 0.1);
-        assert_eq!([summary.low, summary.median, summary.high, summary.quantile], [2.5, 50.0, 97.5, 90.0]);
+        assert_eq!(
+            [summary.low, summary.median, summary.high, summary.quantile],
+            [2.5, 50.0, 97.5, 90.0]
+        );
     }
 
     #[test]
     fn an_overflowed_trial_stays_in_the_percentiles() {
         let summary = Statistics::new(vec![1.0, f64::INFINITY, 2.0], 0.05);
-        assert_eq!([summary.median, summary.high, summary.mean], [2.0, f64::INFINITY, f64::INFINITY]);
+        assert_eq!(
+            [summary.median, summary.high, summary.mean],
+            [2.0, f64::INFINITY, f64::INFINITY]
+        );
     }
 }

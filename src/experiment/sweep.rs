@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::{Collector, Document, Plan, Run, Statistics, column};
-use crate::input::{Choice, Control, Edit, Error, Field, Fields, Input, Label, Number, Pick, Result, limits};
+use crate::input::{
+    Choice, Control, Edit, Error, Field, Fields, Input, Label, Number, Pick, Result, limits,
+};
 use crate::learn::actor_critic::ActorCritic;
 use crate::learn::{Curve, Goal};
 use crate::model::json_number;
@@ -13,7 +15,12 @@ use crate::text::round_to;
 const PARAMETER: Label = Label::new("parameter", "Parameter", "");
 const FROM: Label = Label::new("from", "From", "");
 const TO: Label = Label::new("to", "To", "");
-const POINTS: Number = Number::new(Label::new("points", "Points", ""), 2.0, limits::SWEEP_CELLS as f64).whole();
+const POINTS: Number = Number::new(
+    Label::new("points", "Points", ""),
+    2.0,
+    limits::SWEEP_CELLS as f64,
+)
+.whole();
 const SCALE: Choice<bool> = Choice {
     label: Label::new("scale", "Spacing", ""),
     options: &[("linear", "Even", false), ("log", "Logarithmic", true)],
@@ -42,7 +49,9 @@ pub struct Axis {
 impl Axis {
     /// What sets the parameter to `value`.
     pub fn edits(&self, value: f64) -> impl Iterator<Item = Edit> {
-        self.paths.iter().map(move |path| Edit::set(path, json_number(value)))
+        self.paths
+            .iter()
+            .map(move |path| Edit::set(path, json_number(value)))
     }
 }
 
@@ -70,19 +79,34 @@ pub struct Score {
 
 impl Score {
     pub fn of(&self, curve: Curve, area: bool) -> Option<&Statistics> {
-        self.measures.iter().find(|measure| measure.0 == curve).map(|measure| &measure.1[usize::from(area)])
+        self.measures
+            .iter()
+            .find(|measure| measure.0 == curve)
+            .map(|measure| &measure.1[usize::from(area)])
     }
 }
 
 fn parameters(runs: &[Run], model: &[Control], experiment: &[Control]) -> Vec<Parameter> {
     let mut found: Vec<Parameter> = Vec::new();
-    let mut add = |key: String, name: String, control: &Control| match found.iter_mut().find(|other| other.key == key) {
+    let mut add = |key: String, name: String, control: &Control| match found
+        .iter_mut()
+        .find(|other| other.key == key)
+    {
         _ if !matches!(control.input, Input::Number { .. }) => {}
         Some(parameter) => parameter.controls.push(control.clone()),
-        None => found.push(Parameter { key, name, controls: vec![control.clone()] }),
+        None => found.push(Parameter {
+            key,
+            name,
+            controls: vec![control.clone()],
+        }),
     };
-    let named = |label: &Label| format!("{} {}", label.name, label.symbol).trim_end().to_string();
-    let dotted = |path: &str, skipped: usize| path.split('/').skip(skipped).collect::<Vec<_>>().join(".");
+    let named = |label: &Label| {
+        format!("{} {}", label.name, label.symbol)
+            .trim_end()
+            .to_string()
+    };
+    let dotted =
+        |path: &str, skipped: usize| path.split('/').skip(skipped).collect::<Vec<_>>().join(".");
     for control in runs.iter().flat_map(|run| &run.controls) {
         // Learners call their main step size by different names, and comparing them needs one name for all.
         match control.label.key {
@@ -90,11 +114,20 @@ fn parameters(runs: &[Run], model: &[Control], experiment: &[Control]) -> Vec<Pa
             _ => add(dotted(&control.path, 3), named(&control.label), control),
         }
     }
-    for control in runs.iter().flat_map(|run| &run.controls).filter(|control| control.label.key == "alpha") {
+    for control in runs
+        .iter()
+        .flat_map(|run| &run.controls)
+        .filter(|control| control.label.key == "alpha")
+    {
         add("alpha".into(), named(&control.label), control);
     }
-    model.iter().for_each(|control| add(dotted(&control.path, 1), named(&control.label), control));
-    experiment.iter().take(1).for_each(|control| add("steps".into(), named(&control.label), control));
+    model
+        .iter()
+        .for_each(|control| add(dotted(&control.path, 1), named(&control.label), control));
+    experiment
+        .iter()
+        .take(1)
+        .for_each(|control| add("steps".into(), named(&control.label), control));
     found
 }
 
@@ -107,34 +140,81 @@ fn read_axis(
 ) -> Result<(Option<Axis>, Vec<Control>)> {
     let mut fields = Fields::new(field.clone())?;
     let is_free = |parameter: &&Parameter| {
-        !taken.is_some_and(|axis| parameter.controls.iter().any(|control| axis.paths.contains(&control.path)))
+        !taken.is_some_and(|axis| {
+            parameter
+                .controls
+                .iter()
+                .any(|control| axis.paths.contains(&control.path))
+        })
     };
     let offered: Vec<&Parameter> = offered.iter().filter(is_free).collect();
-    let choose =
-        |parameter: &&Parameter| Pick::setting(&parameter.name, &field.path, json!({ "parameter": parameter.key }));
-    let options: Vec<Pick> = [absent.clone()].into_iter().chain(offered.iter().map(choose)).collect();
-    let label = Label { name: if taken.is_some() { "And" } else { "Sweep" }, ..PARAMETER };
+    let choose = |parameter: &&Parameter| {
+        Pick::setting(
+            &parameter.name,
+            &field.path,
+            json!({ "parameter": parameter.key }),
+        )
+    };
+    let options: Vec<Pick> = [absent.clone()]
+        .into_iter()
+        .chain(offered.iter().map(choose))
+        .collect();
+    let label = Label {
+        name: if taken.is_some() { "And" } else { "Sweep" },
+        ..PARAMETER
+    };
     if field.value.is_null() {
-        fields.show(label, Input::Pick { options, selected: 0 });
+        fields.show(
+            label,
+            Input::Pick {
+                options,
+                selected: 0,
+            },
+        );
         return Ok((None, fields.controls));
     }
     let word = fields.at(PARAMETER.key);
     let key = word.text()?;
     let Some(position) = offered.iter().position(|parameter| parameter.key == key) else {
-        let error =
-            Error::unknown(&word.place, "parameter", key, offered.iter().map(|parameter| parameter.key.as_str()));
-        return Err(error.with_remedies([crate::input::Remedy::new("Stop sweeping it", absent.edits)]));
+        let error = Error::unknown(
+            &word.place,
+            "parameter",
+            key,
+            offered.iter().map(|parameter| parameter.key.as_str()),
+        );
+        return Err(
+            error.with_remedies([crate::input::Remedy::new("Stop sweeping it", absent.edits)])
+        );
     };
-    fields.show(label, Input::Pick { options, selected: position + 1 });
+    fields.show(
+        label,
+        Input::Pick {
+            options,
+            selected: position + 1,
+        },
+    );
     let parameter = offered[position];
-    let Input::Number { allowed, slider, logarithmic, whole, .. } = parameter.controls[0].input else {
+    let Input::Number {
+        allowed,
+        slider,
+        logarithmic,
+        whole,
+        ..
+    } = parameter.controls[0].input
+    else {
         unreachable!("only numbers are offered")
     };
     let (least, most) = slider.unwrap_or((allowed.0, allowed.0 + 9.0));
     // γ = 1 is refused wherever episodes never end.
     let most = if key == "model.gamma" { 0.99 } else { most };
-    let end = |label| Number { whole, ..Number::new(label, allowed.0, allowed.1) };
-    let (from, to) = (fields.number(&end(FROM), least)?, fields.number(&end(TO), most)?);
+    let end = |label| Number {
+        whole,
+        ..Number::new(label, allowed.0, allowed.1)
+    };
+    let (from, to) = (
+        fields.number(&end(FROM), least)?,
+        fields.number(&end(TO), most)?,
+    );
     let points = fields.count(&POINTS, if taken.is_some() { 9 } else { 13 })?;
     let logarithmic = fields.choice(&SCALE, logarithmic && from > 0.0)?;
     if from >= to || (logarithmic && from <= 0.0) {
@@ -146,9 +226,14 @@ fn read_axis(
     }
     let value = |point: usize| {
         let share = point as f64 / (points - 1) as f64;
-        let x = if logarithmic { from * libm::pow(to / from, share) } else { from + (to - from) * share };
+        let x = if logarithmic {
+            from * libm::pow(to / from, share)
+        } else {
+            from + (to - from) * share
+        };
         // Round numbers make short links when a point is loaded.
-        let digits = 3.0 + libm::log10(x.abs() / (to - from)).max(0.0).ceil() + f64::from(points > 40);
+        let digits =
+            3.0 + libm::log10(x.abs() / (to - from)).max(0.0).ceil() + f64::from(points > 40);
         if whole {
             x.round()
         } else if point.is_multiple_of(points - 1) {
@@ -159,8 +244,21 @@ fn read_axis(
     };
     let mut values: Vec<f64> = (0..points).map(value).collect();
     values.dedup();
-    let paths = parameter.controls.iter().map(|control| control.path.clone()).collect();
-    Ok((Some(Axis { key: key.into(), name: parameter.name.clone(), values, logarithmic, paths }), fields.finish()?))
+    let paths = parameter
+        .controls
+        .iter()
+        .map(|control| control.path.clone())
+        .collect();
+    Ok((
+        Some(Axis {
+            key: key.into(),
+            name: parameter.name.clone(),
+            values,
+            logarithmic,
+            paths,
+        }),
+        fields.finish()?,
+    ))
 }
 
 impl Sweep {
@@ -171,16 +269,34 @@ impl Sweep {
         model: &[Control],
         experiment: &[Control],
     ) -> Result<(Option<Self>, Vec<Vec<Control>>)> {
-        let (mut fields, offered) = (Fields::new(field.clone())?, parameters(runs, model, experiment));
+        let (mut fields, offered) = (
+            Fields::new(field.clone())?,
+            parameters(runs, model, experiment),
+        );
         fields.allow_only(&["x", "y"])?;
-        let (x, first) = read_axis(fields.at("x"), &offered, None, Pick::setting("Nothing", &field.path, ()))?;
+        let (x, first) = read_axis(
+            fields.at("x"),
+            &offered,
+            None,
+            Pick::setting("Nothing", &field.path, ()),
+        )?;
         let Some(x) = x else {
-            return if field.value.is_null() { Ok((None, vec![first])) } else { Err(field.error("\"x\" is missing")) };
+            return if field.value.is_null() {
+                Ok((None, vec![first]))
+            } else {
+                Err(field.error("\"x\" is missing"))
+            };
         };
         let second = fields.at("y");
-        let (y, second) =
-            read_axis(second.clone(), &offered, Some(&x), Pick::setting("Nothing else", &second.path, ()))?;
-        let sweep = Self { axes: [x].into_iter().chain(y).collect() };
+        let (y, second) = read_axis(
+            second.clone(),
+            &offered,
+            Some(&x),
+            Pick::setting("Nothing else", &second.path, ()),
+        )?;
+        let sweep = Self {
+            axes: [x].into_iter().chain(y).collect(),
+        };
         limits::check(&field.place, "settings", sweep.cells(), limits::SWEEP_CELLS)?;
         Ok((Some(sweep), vec![first, second]))
     }
@@ -192,35 +308,54 @@ impl Sweep {
     /// Each axis with its value in a cell.
     pub fn setting(&self, cell: usize) -> impl Iterator<Item = (&Axis, f64)> {
         let width = self.axes[0].values.len();
-        self.axes.iter().zip([cell % width, cell / width]).map(|(axis, index)| (axis, axis.values[index]))
+        self.axes
+            .iter()
+            .zip([cell % width, cell / width])
+            .map(|(axis, index)| (axis, axis.values[index]))
     }
 
     /// What loads a cell's setting.
     pub fn edits(&self, cell: usize) -> Vec<Edit> {
-        self.setting(cell).flat_map(|(axis, value)| axis.edits(value)).collect()
+        self.setting(cell)
+            .flat_map(|(axis, value)| axis.edits(value))
+            .collect()
     }
 
     /// A cell's own experiment.
     pub fn document(&self, whole: &Document, cell: usize) -> Result<Document> {
         let mut document = whole.clone();
-        self.edits(cell).iter().chain(&[Edit::remove("/sweep")]).try_for_each(|edit| document.edit(edit))?;
+        self.edits(cell)
+            .iter()
+            .chain(&[Edit::remove("/sweep")])
+            .try_for_each(|edit| document.edit(edit))?;
         Ok(document)
     }
 
     pub(super) fn results(&self, plan: &Plan, cells: &[Cell]) -> Value {
         let mut ordered = vec![None; self.cells()];
-        cells.iter().for_each(|cell| ordered[cell.index] = Some(&cell.runs));
+        cells
+            .iter()
+            .for_each(|cell| ordered[cell.index] = Some(&cell.runs));
         let run = |(index, run): (usize, &Run)| {
-            let scores =
-                || ordered.iter().map(|cell| cell.and_then(|runs| runs.as_ref().ok()).map(|runs| &runs[index]));
+            let scores = || {
+                ordered.iter().map(|cell| {
+                    cell.and_then(|runs| runs.as_ref().ok())
+                        .map(|runs| &runs[index])
+                })
+            };
             let measure = |curve: Curve, area: bool| {
                 let series = |(name, read): &super::results::Statistic| {
                     (
                         name.to_string(),
-                        scores().map(|score| score.and_then(|score| score.of(curve, area)).map(read)).collect(),
+                        scores()
+                            .map(|score| score.and_then(|score| score.of(curve, area)).map(read))
+                            .collect(),
                     )
                 };
-                super::results::STATISTICS.iter().map(series).collect::<Map<String, Value>>()
+                super::results::STATISTICS
+                    .iter()
+                    .map(series)
+                    .collect::<Map<String, Value>>()
             };
             let mut curves = Map::new();
             for &curve in run.learner.curves() {
@@ -229,14 +364,20 @@ impl Sweep {
                     json!({ "final": measure(curve, false), "area": measure(curve, true) }),
                 );
             }
-            let diverged: Value = scores().map(|score| score.map(|score| score.diverged)).collect();
+            let diverged: Value = scores()
+                .map(|score| score.map(|score| score.diverged))
+                .collect();
             json!({ "label": run.label, "curves": curves, "diverged": diverged })
         };
-        let mut results = json!({ "runs": plan.runs.iter().enumerate().map(run).collect::<Value>() });
+        let mut results =
+            json!({ "runs": plan.runs.iter().enumerate().map(run).collect::<Value>() });
         for (axis, key) in self.axes.iter().zip(["x", "y"]) {
             results[key] = json!({ "parameter": axis.key, "values": axis.values });
         }
-        results["refused"] = ordered.iter().map(|cell| cell.and_then(|runs| runs.as_ref().err()).cloned()).collect();
+        results["refused"] = ordered
+            .iter()
+            .map(|cell| cell.and_then(|runs| runs.as_ref().err()).cloned())
+            .collect();
         results
     }
 }
@@ -250,19 +391,37 @@ impl Cell {
             let mut areas = frames[0].values.clone();
             for pair in frames.windows(2) {
                 let width = (pair[1].step - pair[0].step) as f64;
-                pair.iter().for_each(|frame| crate::exact::sparse::add_scaled(&mut areas, width / 2.0, &frame.values));
+                pair.iter().for_each(|frame| {
+                    crate::exact::sparse::add_scaled(&mut areas, width / 2.0, &frame.values)
+                });
             }
             areas.iter_mut().for_each(|area| *area /= last.step as f64);
             let measure = |(index, &curve): (usize, &Curve)| {
-                (curve, [last.statistics[index], Statistics::new(column(&areas, index, curves.len()), plan.delta)])
+                (
+                    curve,
+                    [
+                        last.statistics[index],
+                        Statistics::new(column(&areas, index, curves.len()), plan.delta),
+                    ],
+                )
             };
-            let trials = last.values.chunks(curves.len()).take(if plan.goal == Goal::Improve { MOST_ENDS } else { 0 });
+            let trials = last
+                .values
+                .chunks(curves.len())
+                .take(if plan.goal == Goal::Improve {
+                    MOST_ENDS
+                } else {
+                    0
+                });
             Score {
                 measures: curves.iter().enumerate().map(measure).collect(),
                 diverged: last.diverged,
                 ends: trials.map(ActorCritic::moments_in).collect(),
             }
         };
-        Self { index, runs: Ok(plan.runs.iter().zip(&collector.frames).map(score).collect()) }
+        Self {
+            index,
+            runs: Ok(plan.runs.iter().zip(&collector.frames).map(score).collect()),
+        }
     }
 }

@@ -25,7 +25,10 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(plan: &Plan, run: &Run) -> Self {
-        let variance_limit = match run.learner_as::<ActorCritic>().map(|actor| actor.recipe.objective) {
+        let variance_limit = match run
+            .learner_as::<ActorCritic>()
+            .map(|actor| actor.recipe.objective)
+        {
             Some(Objective::Limit(limit)) => Some(limit),
             _ => None,
         };
@@ -40,15 +43,26 @@ impl Watch {
     }
 
     /// As of `frame`. `least_variance` is that of the safest policy known, and is asked for only if it matters.
-    pub fn warnings(&self, frame: &Frame, least_variance: impl FnOnce() -> Option<f64>) -> Vec<String> {
+    pub fn warnings(
+        &self,
+        frame: &Frame,
+        least_variance: impl FnOnce() -> Option<f64>,
+    ) -> Vec<String> {
         let found = if frame.diverged > 0 {
             vec![self.divergence(frame)]
         } else if frame.step == self.steps {
-            vec![self.negative_variance(frame), self.missed_limit(frame, least_variance)]
+            vec![
+                self.negative_variance(frame),
+                self.missed_limit(frame, least_variance),
+            ]
         } else {
             Vec::new()
         };
-        found.into_iter().flatten().map(|text| format!("{}: {text}", self.label)).collect()
+        found
+            .into_iter()
+            .flatten()
+            .map(|text| format!("{}: {text}", self.label))
+            .collect()
     }
 
     fn divergence(&self, frame: &Frame) -> Option<String> {
@@ -68,7 +82,9 @@ impl Watch {
 
     fn negative_variance(&self, frame: &Frame) -> Option<String> {
         let by_state = frame.estimate.variance.iter().zip(&frame.estimate.value);
-        let negative = by_state.filter(|&(&variance, value)| variance < -ROUNDING * value * value).count();
+        let negative = by_state
+            .filter(|&(&variance, value)| variance < -ROUNDING * value * value)
+            .count();
         let place = if negative > 0 {
             plural(negative, "state")
         } else if frame.statistics[self.position(Curve::CriticVariance)?].mean < 0.0 {
@@ -81,10 +97,21 @@ impl Watch {
         ))
     }
 
-    fn missed_limit(&self, frame: &Frame, least_variance: impl FnOnce() -> Option<f64>) -> Option<String> {
+    fn missed_limit(
+        &self,
+        frame: &Frame,
+        least_variance: impl FnOnce() -> Option<f64>,
+    ) -> Option<String> {
         let limit = self.variance_limit?;
-        let variances = column(&frame.values, self.position(Curve::ReturnVariance)?, self.curves.len());
-        let missed = variances.iter().filter(|&&variance| variance > limit).count();
+        let variances = column(
+            &frame.values,
+            self.position(Curve::ReturnVariance)?,
+            self.curves.len(),
+        );
+        let missed = variances
+            .iter()
+            .filter(|&&variance| variance > limit)
+            .count();
         if missed == 0 {
             return None;
         }
@@ -92,7 +119,9 @@ impl Watch {
             && let Some(least) = least_variance().filter(|&least| least > limit)
         {
             let (limit, least) = (short(limit), short(least));
-            return Some(format!("no policy found meets the limit of {limit}. The least variance found is {least}."));
+            return Some(format!(
+                "no policy found meets the limit of {limit}. The least variance found is {least}."
+            ));
         }
         let worst = variances.into_iter().fold(0.0, f64::max);
         Some(format!(

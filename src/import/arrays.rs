@@ -13,8 +13,10 @@ const KEYS: [&str; 6] = ["P", "transitions", "R", "reward", "gamma", "discount"]
 
 /// The entry whose key is one of these, in either case.
 fn entry<'a>(value: &'a Value, keys: &[&str]) -> Option<Field<'a>> {
-    let (key, found) =
-        value.as_object()?.iter().find(|(key, _)| keys.iter().any(|other| other.eq_ignore_ascii_case(key)))?;
+    let (key, found) = value
+        .as_object()?
+        .iter()
+        .find(|(key, _)| keys.iter().any(|other| other.eq_ignore_ascii_case(key)))?;
     Some(Field::root(value).child(key, found))
 }
 
@@ -23,7 +25,11 @@ fn check_given_once(value: &Value, names: &[&str]) -> Result<()> {
     let keys = Field::root(value).object()?.keys();
     let mut given = keys.filter(|key| names.iter().any(|name| name.eq_ignore_ascii_case(key)));
     if let (Some(one), Some(other)) = (given.next(), given.next()) {
-        let cause = format!("the keys {} and {} mean the same; keep one", quoted(one), quoted(other));
+        let cause = format!(
+            "the keys {} and {} mean the same; keep one",
+            quoted(one),
+            quoted(other)
+        );
         return Err(Error::new("file", cause));
     }
     Ok(())
@@ -32,7 +38,8 @@ fn check_given_once(value: &Value, names: &[&str]) -> Result<()> {
 pub fn fits(value: &Value) -> bool {
     let is_cube = |field: Field| field.value[0][0].is_array() && !field.value[0][0][0].is_array();
     entry(value, &KEYS[..2]).is_some_and(is_cube)
-        || entry(value, &KEYS[..1]).is_some_and(|field| field.value[0].is_number() || field.value[0][0].is_number())
+        || entry(value, &KEYS[..1])
+            .is_some_and(|field| field.value[0].is_number() || field.value[0][0].is_number())
 }
 
 /// The numbers of an array of this shape, last index fastest.
@@ -43,20 +50,29 @@ fn flatten(field: &Field, shape: &[(usize, &str)], numbers: &mut Vec<f64>) -> Re
     }
     match shape.len() {
         1 => numbers.extend(field.numbers()?),
-        _ => field.items()?.try_for_each(|item| flatten(&item, &shape[1..], numbers))?,
+        _ => field
+            .items()?
+            .try_for_each(|item| flatten(&item, &shape[1..], numbers))?,
     }
     Ok(())
 }
 
 pub fn read(value: &Value) -> Result<Imported> {
     let is_known = |key: &&String| KEYS.iter().any(|other| other.eq_ignore_ascii_case(key));
-    if let Some(key) = Field::root(value).object()?.keys().find(|key| !is_known(key)) {
+    if let Some(key) = Field::root(value)
+        .object()?
+        .keys()
+        .find(|key| !is_known(key))
+    {
         return Err(Error::unknown("file", "key", key, KEYS));
     }
     check_given_once(value, &KEYS[..2])?;
     check_given_once(value, &KEYS[2..4])?;
     let missing = || Error::new("file", "it needs both \"P\" and \"R\"");
-    let (p, r) = (entry(value, &KEYS[..2]).ok_or_else(missing)?, entry(value, &KEYS[2..4]).ok_or_else(missing)?);
+    let (p, r) = (
+        entry(value, &KEYS[..2]).ok_or_else(missing)?,
+        entry(value, &KEYS[2..4]).ok_or_else(missing)?,
+    );
     let (actions, states) = (p.items()?.len(), p.value[0].as_array().map_or(0, Vec::len));
     limits::check(&p.place, "states", states, limits::STATES)?;
     let (by_action, by_state) = ((actions, "actions"), (states, "states"));
@@ -69,19 +85,37 @@ pub fn read(value: &Value) -> Result<Imported> {
     };
     flatten(&r, &shape, &mut rewards)?;
 
-    let names: Vec<String> = (0..states.max(actions)).map(|index| index.to_string()).collect();
+    let names: Vec<String> = (0..states.max(actions))
+        .map(|index| index.to_string())
+        .collect();
     let mut rows = Vec::new();
-    for (state, action) in (0..states).flat_map(|state| (0..actions).map(move |action| (state, action))) {
+    for (state, action) in
+        (0..states).flat_map(|state| (0..actions).map(move |action| (state, action)))
+    {
         let first = (action * states + state) * states;
-        let is_empty = chances[first..first + states].iter().all(|&chance| chance == 0.0);
+        let is_empty = chances[first..first + states]
+            .iter()
+            .all(|&chance| chance == 0.0);
         // A row of zeros keeps one outcome, so that the check of sums names it.
-        for next in (0..states).filter(|&next| chances[first + next] != 0.0 || (is_empty && next == state)) {
+        for next in
+            (0..states).filter(|&next| chances[first + next] != 0.0 || (is_empty && next == state))
+        {
             let reward = rewards[[state, state * actions + action, first + next][shape.len() - 1]];
-            rows.push(Row::new(&names[state], &names[action], &names[next], chances[first + next], reward));
+            rows.push(Row::new(
+                &names[state],
+                &names[action],
+                &names[next],
+                chances[first + next],
+                reward,
+            ));
         }
         check_rows(rows.len())?;
     }
-    let imported = Imported::foreign("pymdptoolbox's P and R", rows, Some(names[..states].to_vec()));
+    let imported = Imported::foreign(
+        "pymdptoolbox's P and R",
+        rows,
+        Some(names[..states].to_vec()),
+    );
     with_discount(imported, value)
 }
 

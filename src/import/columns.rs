@@ -30,7 +30,10 @@ pub enum Column {
 impl Column {
     /// Whether it says nothing of the transition itself. A table may have several such columns of one meaning.
     pub fn is_annotation(self) -> bool {
-        matches!(self, Self::Remark | Self::Episode | Self::Step | Self::Truncated)
+        matches!(
+            self,
+            Self::Remark | Self::Episode | Self::Step | Self::Truncated
+        )
     }
 }
 
@@ -49,18 +52,36 @@ const NAMES: [(Column, &str); 13] = [
         Column::Probability,
         "probability p prob pr proba probabilities probs transitionprobability transitionprob chance",
     ),
-    (Column::Reward, "reward r rewards rew payoff immediatereward rt rt1"),
-    (Column::Done, "done terminal terminated isterminal isdone dones terminals"),
+    (
+        Column::Reward,
+        "reward r rewards rew payoff immediatereward rt rt1",
+    ),
+    (
+        Column::Done,
+        "done terminal terminated isterminal isdone dones terminals",
+    ),
     (Column::Cost, "cost costs"),
     (Column::Count, "count counts frequency"),
-    (Column::Model, "idoutcome model idmodel modelid mdp scenario"),
+    (
+        Column::Model,
+        "idoutcome model idmodel modelid mdp scenario",
+    ),
     (
         Column::Remark,
         "id index row unnamed0 time timestamp date note notes comment comments description remark remarks info",
     ),
-    (Column::Episode, "episode episodes episodeid episodeindex ep trajectory trajectoryid"),
-    (Column::Step, "step steps t timestep stepid stepindex episodestep"),
-    (Column::Truncated, "truncated truncation truncations timeout timeouts"),
+    (
+        Column::Episode,
+        "episode episodes episodeid episodeindex ep trajectory trajectoryid",
+    ),
+    (
+        Column::Step,
+        "step steps t timestep stepid stepindex episodestep",
+    ),
+    (
+        Column::Truncated,
+        "truncated truncation truncations timeout timeouts",
+    ),
 ];
 
 /// Leaves out a unit in brackets, as in "Reward (€)", but heeds "S(t+1)", "s_" and "T(s, a, s′)".
@@ -73,7 +94,11 @@ pub fn meaning(header: &str) -> Option<Column> {
         .filter(|c| !c.is_ascii() || c.is_ascii_alphanumeric() || *c == '\'')
         .collect::<String>()
         .to_ascii_lowercase();
-    match NAMES.iter().find(|(_, names)| names.split(' ').any(|name| name == word))?.0 {
+    match NAMES
+        .iter()
+        .find(|(_, names)| names.split(' ').any(|name| name == word))?
+        .0
+    {
         Column::State if is_later => Some(Column::Next),
         Column::Step if word == "t" && bracketed.contains([',', '|']) => Some(Column::Probability),
         column => Some(column),
@@ -89,15 +114,29 @@ pub struct Columns {
 impl Columns {
     /// `None` if these cells are no header, which takes a state and a next state.
     pub fn new(headers: Vec<String>) -> Option<Self> {
-        let mut columns = Self { meanings: headers.iter().map(|header| meaning(header)).collect(), headers };
+        let mut columns = Self {
+            meanings: headers.iter().map(|header| meaning(header)).collect(),
+            headers,
+        };
         // Beside "s2", "s1" is the first state. Beside "terminated", Gymnasium's "done" counts time limits too.
-        for (name, beside, column) in [("s1", "s2", Column::State), ("done", "terminated", Column::Truncated)] {
-            let position = |name: &str| columns.headers.iter().position(|header| header.eq_ignore_ascii_case(name));
+        for (name, beside, column) in [
+            ("s1", "s2", Column::State),
+            ("done", "terminated", Column::Truncated),
+        ] {
+            let position = |name: &str| {
+                columns
+                    .headers
+                    .iter()
+                    .position(|header| header.eq_ignore_ascii_case(name))
+            };
             if let Some(position) = position(beside).and(position(name)) {
                 columns.meanings[position] = Some(column);
             }
         }
-        columns.find(Column::State).and(columns.find(Column::Next)).map(|_| columns)
+        columns
+            .find(Column::State)
+            .and(columns.find(Column::Next))
+            .map(|_| columns)
     }
 
     pub fn find(&self, column: Column) -> Option<usize> {
@@ -118,13 +157,23 @@ impl Columns {
             {
                 return Err(Error::new(
                     place,
-                    format!("the columns {} and {} mean the same; keep one", name(first), name(position)),
+                    format!(
+                        "the columns {} and {} mean the same; keep one",
+                        name(first),
+                        name(position)
+                    ),
                 ));
             }
         }
-        for (one, other) in [(Column::Reward, Column::Cost), (Column::Probability, Column::Count)] {
+        for (one, other) in [
+            (Column::Reward, Column::Cost),
+            (Column::Probability, Column::Count),
+        ] {
             if let Some((one, other)) = self.find(one).zip(self.find(other)) {
-                return Err(Error::new(place, format!("give the column {} or {}, not both", name(one), name(other))));
+                return Err(Error::new(
+                    place,
+                    format!("give the column {} or {}, not both", name(one), name(other)),
+                ));
             }
         }
         Ok(())
@@ -132,12 +181,27 @@ impl Columns {
 
     /// For a column with values that we cannot tell the meaning of.
     pub fn unknown(&self, position: usize, place: &str) -> Error {
-        match self.headers.get(position).filter(|header| !header.is_empty()) {
+        match self
+            .headers
+            .get(position)
+            .filter(|header| !header.is_empty())
+        {
             Some(header) => {
-                let known = ["state", "action", "next_state", "probability", "reward", "done", "note"];
+                let known = [
+                    "state",
+                    "action",
+                    "next_state",
+                    "probability",
+                    "reward",
+                    "done",
+                    "note",
+                ];
                 let mut error = Error::unknown(place, "column", header, known);
                 error.cause += " It might change the meaning, so rename it or remove it";
-                Error { cause: error.cause.replacen("\" It", "\". It", 1), ..error }
+                Error {
+                    cause: error.cause.replacen("\" It", "\". It", 1),
+                    ..error
+                }
             }
             None => Error::new(
                 place,

@@ -58,8 +58,17 @@ impl Imported {
     /// `states` is their order, where the format has one.
     fn foreign(format: &'static str, rows: Vec<Row>, states: Option<Vec<String>>) -> Self {
         let mut tree = json!({ "model": { "gamma": GAMMA } });
-        states.into_iter().for_each(|states| tree["model"]["states"] = states.into());
-        Self { format, is_foreign: true, ..Self::own(Document { tree, rows: Some(Arc::new(rows)) }) }
+        states
+            .into_iter()
+            .for_each(|states| tree["model"]["states"] = states.into());
+        Self {
+            format,
+            is_foreign: true,
+            ..Self::own(Document {
+                tree,
+                rows: Some(Arc::new(rows)),
+            })
+        }
     }
 
     /// Episodes start in each state in proportion to its weight, which is positive.
@@ -67,7 +76,10 @@ impl Imported {
         let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
         self.document.tree["model"]["start"] = match weights.as_slice() {
             [(only, _)] => only.as_str().into(),
-            _ => weights.into_iter().map(|(state, weight)| (state, json_number(weight / total))).collect(),
+            _ => weights
+                .into_iter()
+                .map(|(state, weight)| (state, json_number(weight / total)))
+                .collect(),
         };
         self.origins.start = Origin::File;
     }
@@ -79,7 +91,8 @@ impl Imported {
             return Ok(());
         }
         let model = read_model(&self.document)?;
-        let mut edits = Starter::new(&model, &model.policy).edits(&[("mv-td", "none"), ("mv-td", "tail")]);
+        let mut edits =
+            Starter::new(&model, &model.policy).edits(&[("mv-td", "none"), ("mv-td", "tail")]);
         edits.retain(|edit| tree.pointer(&edit.path).is_none());
         edits.iter().try_for_each(|edit| self.document.edit(edit))
     }
@@ -104,43 +117,69 @@ pub fn import(text: &str) -> Result<Imported> {
         // A table may open with a comment, and a link has no columns.
         link if link::is_link(link)
             && (!link.starts_with('#')
-                || link.lines().next().is_some_and(|line| line.contains('=') && !line.contains(' '))) =>
+                || link
+                    .lines()
+                    .next()
+                    .is_some_and(|line| line.contains('=') && !line.contains(' '))) =>
         {
             link::decode(link).map(Imported::own)
         }
         json if json.starts_with('{') && is_own(json) => {
-            Document::from_json(json).map(Imported::own).or_else(|error| {
-                // pymdptoolbox has a "transitions" too.
-                if json.contains("\"reward\"") { from_json(json).map_err(|_| error) } else { Err(error) }
-            })
+            Document::from_json(json)
+                .map(Imported::own)
+                .or_else(|error| {
+                    // pymdptoolbox has a "transitions" too.
+                    if json.contains("\"reward\"") {
+                        from_json(json).map_err(|_| error)
+                    } else {
+                        Err(error)
+                    }
+                })
         }
-        json if json.starts_with('{') || json.starts_with('[') && json.ends_with(']') => from_json(json),
+        json if json.starts_with('{') || json.starts_with('[') && json.ends_with(']') => {
+            from_json(json)
+        }
         _ => table::read(text),
     }
 }
 
 /// What is copied from a chat or from notes often comes inside Markdown's fences. Its lines keep their numbers.
 fn unfenced(text: &str) -> &str {
-    let inside = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
-    inside.map_or(text, |inside| inside.trim_start_matches(|c: char| c.is_ascii_alphabetic()))
+    let inside = text
+        .trim()
+        .strip_prefix("```")
+        .and_then(|rest| rest.strip_suffix("```"));
+    inside.map_or(text, |inside| {
+        inside.trim_start_matches(|c: char| c.is_ascii_alphabetic())
+    })
 }
 
 /// Our own files are read straight into rows, so this looks only at the first key.
 fn is_own(json: &str) -> bool {
-    let first = json[1..].trim_start().strip_prefix('"').and_then(|rest| rest.split('"').next());
-    first
-        .is_none_or(|key| crate::experiment::KEYS.contains(&key) || crate::model::KEYS.contains(&key) && key != "gamma")
-        || json.contains("\"transitions\"")
+    let first = json[1..]
+        .trim_start()
+        .strip_prefix('"')
+        .and_then(|rest| rest.split('"').next());
+    first.is_none_or(|key| {
+        crate::experiment::KEYS.contains(&key)
+            || crate::model::KEYS.contains(&key) && key != "gamma"
+    }) || json.contains("\"transitions\"")
         || json.contains("\"preset\"")
 }
 
 fn from_json(json: &str) -> Result<Imported> {
     let value: Value = Document::parse_json(json)?;
     let is_model = |value: &Value| {
-        arrays::fits(value) || gymnasium::fits(value) || !value["transitions"].is_null() || !value["model"].is_null()
+        arrays::fits(value)
+            || gymnasium::fits(value)
+            || !value["transitions"].is_null()
+            || !value["model"].is_null()
     };
-    let parts =
-        value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|keys| keys.values()));
+    let parts = value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .chain(value.as_object().into_iter().flat_map(|keys| keys.values()));
     match parts.filter(|part| is_model(part)).count() {
         _ if arrays::fits(&value) => arrays::read(&value),
         _ if gymnasium::fits(&value) => gymnasium::read(&value),
@@ -150,16 +189,26 @@ fn from_json(json: &str) -> Result<Imported> {
             "this JSON has no \"model\" or \"transitions\", and is not Gymnasium's P (lists of probability, next state, reward \
              and done, as numbers) or pymdptoolbox's P and R",
         )),
-        1 => Err(Error::new("file", "the model is wrapped in a list or an object; save it on its own")),
-        models => Err(Error::new("file", format!("it holds {models} models; save each in a file of its own"))),
+        1 => Err(Error::new(
+            "file",
+            "the model is wrapped in a list or an object; save it on its own",
+        )),
+        models => Err(Error::new(
+            "file",
+            format!("it holds {models} models; save each in a file of its own"),
+        )),
     }
 }
 
 fn check_rows(rows: usize) -> Result<()> {
     match rows <= limits::TRANSITIONS {
         true => Ok(()),
-        false => {
-            Err(Error::new("file", format!("more than the limit of {}", plural(limits::TRANSITIONS, "transition"))))
-        }
+        false => Err(Error::new(
+            "file",
+            format!(
+                "more than the limit of {}",
+                plural(limits::TRANSITIONS, "transition")
+            ),
+        )),
     }
 }

@@ -13,11 +13,14 @@ pub struct Notation {
 
 /// Whether `mark` could be separating thousands, as in 1,250 but not 0,250 or 1,25.
 fn could_group(text: &str, mark: char) -> bool {
-    let mut groups = text.trim_start_matches(['-', '+']).trim_end_matches('%').split(mark);
+    let mut groups = text
+        .trim_start_matches(['-', '+'])
+        .trim_end_matches('%')
+        .split(mark);
     let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-    let leads = groups
-        .next()
-        .is_some_and(|first| (1..=3).contains(&first.len()) && !first.starts_with('0') && is_digits(first));
+    let leads = groups.next().is_some_and(|first| {
+        (1..=3).contains(&first.len()) && !first.starts_with('0') && is_digits(first)
+    });
     leads && groups.all(|group| group.len() == 3 && is_digits(group))
 }
 
@@ -28,7 +31,11 @@ fn bare(cell: &str) -> String {
         .filter(|c| !c.is_whitespace() && !"'’$€£¥".contains(*c))
         .map(|c| if "−–".contains(c) { '-' } else { c })
         .collect();
-    match text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).or(text.strip_suffix('-')) {
+    match text
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'))
+        .or(text.strip_suffix('-'))
+    {
         Some(size) => format!("-{size}"),
         None => text,
     }
@@ -37,8 +44,16 @@ fn bare(cell: &str) -> String {
 impl Notation {
     /// Learns from a cell whose mark can only be a decimal one.
     pub fn observe(&mut self, cell: &str) {
-        if let Some(mark) = cell.chars().rfind(|c| matches!(c, '.' | ',')).filter(|_| !(self.point && self.comma)) {
-            let known = if mark == '.' { &mut self.point } else { &mut self.comma };
+        if let Some(mark) = cell
+            .chars()
+            .rfind(|c| matches!(c, '.' | ','))
+            .filter(|_| !(self.point && self.comma))
+        {
+            let known = if mark == '.' {
+                &mut self.point
+            } else {
+                &mut self.comma
+            };
             *known = *known || !could_group(&bare(cell), mark);
         }
     }
@@ -57,7 +72,10 @@ impl Notation {
             None => parse_number(&text),
             Some(mark) if could_group(&text, mark) => {
                 let (is_decimal, other_is) = if mark == '.' {
-                    (self.point || !(self.comma || self.may_be_continental), self.comma)
+                    (
+                        self.point || !(self.comma || self.may_be_continental),
+                        self.comma,
+                    )
                 } else {
                     (self.comma, self.point)
                 };
@@ -74,8 +92,12 @@ impl Notation {
                 }
             }
             Some(mark) => {
-                let (whole, other) = (text.split(mark).next().unwrap_or_default(), if mark == '.' { ',' } else { '.' });
-                let is_sound = !text.contains(other) || (whole.contains(other) && could_group(whole, other));
+                let (whole, other) = (
+                    text.split(mark).next().unwrap_or_default(),
+                    if mark == '.' { ',' } else { '.' },
+                );
+                let is_sound =
+                    !text.contains(other) || (whole.contains(other) && could_group(whole, other));
                 parse_number(&text.replace(other, "").replace(mark, ".")).filter(|_| is_sound)
             }
         };

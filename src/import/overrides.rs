@@ -48,7 +48,10 @@ impl Imported {
         let setting = match (policy, &self.logged_policy) {
             (NamedPolicy::Logged, Some(table)) => json!({ "table": table }),
             (NamedPolicy::Logged, None) => {
-                let cause = format!("only a log of steps has a logged policy, and this was read as {}", self.format);
+                let cause = format!(
+                    "only a log of steps has a logged policy, and this was read as {}",
+                    self.format
+                );
                 return Err(Error::new("model.policy", cause));
             }
             _ => policy.word().into(),

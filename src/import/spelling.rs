@@ -14,7 +14,10 @@ mod unicode {
     }
 
     pub fn folded(text: &str) -> String {
-        js_sys::JsString::from(text).normalize("NFKC").to_lower_case().into()
+        js_sys::JsString::from(text)
+            .normalize("NFKC")
+            .to_lower_case()
+            .into()
     }
 }
 
@@ -38,12 +41,21 @@ pub use unicode::composed;
 pub fn unify_numbers(rows: &mut [Row]) {
     let whole = |name: &str| {
         let (whole, fraction) = name.split_once(['.', ',']).unwrap_or((name, ""));
-        (name == super::table::NO_NEXT || (whole.parse::<i64>().is_ok() && fraction.bytes().all(|byte| byte == b'0')))
-            .then_some(whole.len())
+        (name == super::table::NO_NEXT
+            || (whole.parse::<i64>().is_ok() && fraction.bytes().all(|byte| byte == b'0')))
+        .then_some(whole.len())
     };
-    let states = rows.iter().all(|row| whole(&row.state).and(whole(&row.next)).is_some());
+    let states = rows
+        .iter()
+        .all(|row| whole(&row.state).and(whole(&row.next)).is_some());
     let actions = rows.iter().all(|row| whole(&row.action).is_some());
-    for Row { state, action, next, .. } in rows {
+    for Row {
+        state,
+        action,
+        next,
+        ..
+    } in rows
+    {
         for (name, are_numbers) in [(state, states), (next, states), (action, actions)] {
             name.truncate(whole(name).filter(|_| are_numbers).unwrap_or(name.len()));
         }
@@ -52,7 +64,11 @@ pub fn unify_numbers(rows: &mut [Row]) {
 
 /// A name without its case, spaces, leading zeros, final full stop or a comment's mark.
 fn outline(name: &str) -> String {
-    unicode::folded(name).replace(' ', "").trim_start_matches(['#', '0']).trim_end_matches('.').into()
+    unicode::folded(name)
+        .replace(' ', "")
+        .trim_start_matches(['#', '0'])
+        .trim_end_matches('.')
+        .into()
 }
 
 #[derive(Default)]
@@ -65,16 +81,30 @@ struct Usage {
 /// Refuses names that have the same outline, unless whole rows of probabilities show that
 /// each is meant. A log has none to show it.
 pub fn check(rows: &[Row], is_log: bool) -> Result<()> {
-    let (mut states, mut actions) = (IndexMap::<&str, Usage>::new(), IndexMap::<&str, Usage>::new());
+    let (mut states, mut actions) = (
+        IndexMap::<&str, Usage>::new(),
+        IndexMap::<&str, Usage>::new(),
+    );
     for row in rows {
         states.entry(&row.state).or_default().probability += row.probability;
         states.entry(&row.next).or_default().is_reached = true;
-        actions.entry(&row.action).or_insert(Usage { probability: 0.0, is_reached: true }).probability +=
-            row.probability;
+        actions
+            .entry(&row.action)
+            .or_insert(Usage {
+                probability: 0.0,
+                is_reached: true,
+            })
+            .probability += row.probability;
     }
     limits::check("file", "states", states.len(), limits::STATES)?;
-    let is_meant = |&Usage { probability, is_reached }: &Usage| {
-        !is_log && is_reached && probability > 0.5 && (probability - probability.round()).abs() < 1e-3
+    let is_meant = |&Usage {
+                        probability,
+                        is_reached,
+                    }: &Usage| {
+        !is_log
+            && is_reached
+            && probability > 0.5
+            && (probability - probability.round()).abs() < 1e-3
     };
     for (kind, names) in [("states", &states), ("actions", &actions)] {
         let mut seen = IndexMap::<String, usize>::new();
@@ -83,7 +113,9 @@ pub fn check(rows: &[Row], is_log: bool) -> Result<()> {
             let (other, its_usage) = names.get_index(first).expect("it was seen");
             if first != index && !(is_meant(usage) && is_meant(its_usage)) {
                 let (one, other) = (quoted(other), quoted(name));
-                let cause = format!("the {kind} {one} and {other} look like one; spell it one way, or name them apart");
+                let cause = format!(
+                    "the {kind} {one} and {other} look like one; spell it one way, or name them apart"
+                );
                 return Err(Error::new("file", cause));
             }
         }

@@ -47,18 +47,28 @@ impl Origins {
             Some(policy) => (Origin::User, format!("the {} policy", policy.word())),
             None => (Origin::Assumed, "the uniform policy".into()),
         };
-        let gamma = (self.gamma, format!("γ = {}", significant(mdp.gamma, GAMMA_DIGITS)));
+        let gamma = (
+            self.gamma,
+            format!("γ = {}", significant(mdp.gamma, GAMMA_DIGITS)),
+        );
         let settings = [gamma, (self.start, describe_start(mdp)), policy];
         let mut sentences = Vec::new();
-        for (origin, heading) in
-            [(Origin::File, "From the file"), (Origin::User, "Given"), (Origin::Assumed, "Assumed")]
-        {
-            let phrases: Vec<&str> =
-                settings.iter().filter(|(from, _)| *from == origin).map(|(_, phrase)| phrase.as_str()).collect();
+        for (origin, heading) in [
+            (Origin::File, "From the file"),
+            (Origin::User, "Given"),
+            (Origin::Assumed, "Assumed"),
+        ] {
+            let phrases: Vec<&str> = settings
+                .iter()
+                .filter(|(from, _)| *from == origin)
+                .map(|(_, phrase)| phrase.as_str())
+                .collect();
             match phrases.as_slice() {
                 [] => {}
                 [only] => sentences.push(format!("{heading}: {only}.")),
-                [others @ .., last] => sentences.push(format!("{heading}: {} and {last}.", others.join(", "))),
+                [others @ .., last] => {
+                    sentences.push(format!("{heading}: {} and {last}.", others.join(", ")))
+                }
             }
         }
         sentences
@@ -69,8 +79,15 @@ fn describe_size(mdp: &Mdp) -> String {
     let states = plural(mdp.states.len(), "state");
     let actions = plural(mdp.actions.len(), "action");
     let transitions = plural(mdp.outcomes.len(), "transition");
-    let mut size = format!("{states}, {actions}, {transitions} and {}", describe_ends(mdp));
-    let done = mdp.outcomes.iter().filter(|outcome| !outcome.goes_on && !mdp.is_end(outcome.next)).count();
+    let mut size = format!(
+        "{states}, {actions}, {transitions} and {}",
+        describe_ends(mdp)
+    );
+    let done = mdp
+        .outcomes
+        .iter()
+        .filter(|outcome| !outcome.goes_on && !mdp.is_end(outcome.next))
+        .count();
     if done > 0 {
         size += &format!("; {} end the episode elsewhere", plural(done, "transition"));
     }
@@ -78,25 +95,39 @@ fn describe_size(mdp: &Mdp) -> String {
 }
 
 fn describe_ends(mdp: &Mdp) -> String {
-    let ends: Vec<usize> = (0..mdp.states.len()).filter(|&state| mdp.is_end(state)).collect();
+    let ends: Vec<usize> = (0..mdp.states.len())
+        .filter(|&state| mdp.is_end(state))
+        .collect();
     if ends.is_empty() {
         return "no end state".into();
     }
-    let names = list(ends.iter().map(|&state| quoted(&mdp.states[state])), MOST_NAMED);
+    let names = list(
+        ends.iter().map(|&state| quoted(&mdp.states[state])),
+        MOST_NAMED,
+    );
     format!("{} ({names})", plural(ends.len(), "end state"))
 }
 
 fn describe_start(mdp: &Mdp) -> String {
-    let starts: Vec<usize> = (0..mdp.states.len()).filter(|&state| mdp.start[state] > 0.0).collect();
+    let starts: Vec<usize> = (0..mdp.states.len())
+        .filter(|&state| mdp.start[state] > 0.0)
+        .collect();
     let name = |state: usize| quoted(&mdp.states[state]);
     if let [only] = starts[..] {
         return format!("a start in {}", name(only));
     }
     let how_many = plural(starts.len(), "state");
-    if starts.iter().all(|&state| mdp.start[state] == mdp.start[starts[0]]) {
+    if starts
+        .iter()
+        .all(|&state| mdp.start[state] == mdp.start[starts[0]])
+    {
         let names = list(starts.into_iter().map(name), MOST_NAMED);
         return format!("a start in any of {how_many} with equal chance ({names})");
     }
-    let with_chance = |state: usize| format!("{} with chance {}", name(state), short(mdp.start[state]));
-    format!("a start in one of {how_many} ({})", list(starts.into_iter().map(with_chance), MOST_NAMED))
+    let with_chance =
+        |state: usize| format!("{} with chance {}", name(state), short(mdp.start[state]));
+    format!(
+        "a start in one of {how_many} ({})",
+        list(starts.into_iter().map(with_chance), MOST_NAMED)
+    )
 }

@@ -33,7 +33,11 @@ struct Table<'a> {
 }
 
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
+    ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes())
 }
 
 /// A space before a quote hides it from the reader.
@@ -51,18 +55,26 @@ impl<'a> Table<'a> {
     fn find(text: &'a str) -> Result<Self> {
         let (mut offset, mut first_line, mut seen) = (0, 1, 0);
         for line in text.split_inclusive(['\n', '\r']) {
-            for delimiter in
-                [b',', b';', b'\t', b'|'].into_iter().filter(|delimiter| line.as_bytes().contains(delimiter))
+            for delimiter in [b',', b';', b'\t', b'|']
+                .into_iter()
+                .filter(|delimiter| line.as_bytes().contains(delimiter))
             {
                 // A header cell may hold a line break, so the reader gets more than the line.
                 let (text, mut record) = (&text[offset..], StringRecord::new());
-                let near = &text[..(0..=text.len().min(20_000)).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0)];
+                let near = &text[..(0..=text.len().min(20_000))
+                    .rfind(|&end| text.is_char_boundary(end))
+                    .unwrap_or(0)];
                 let cells = reader(near, delimiter)
                     .read_record(&mut record)
                     .map(|_| record.iter().map(|cell| tidy(cell).into()).collect());
                 if let Some(columns) = cells.ok().and_then(Columns::new) {
                     columns.check(&format!("line {first_line}"))?;
-                    return Ok(Self { text, delimiter, first_line, columns });
+                    return Ok(Self {
+                        text,
+                        delimiter,
+                        first_line,
+                        columns,
+                    });
                 }
             }
             offset += line.len();
@@ -80,14 +92,26 @@ impl<'a> Table<'a> {
 
     /// Calls `visit` with each row that has anything in it.
     fn for_each(&self, visit: &mut dyn FnMut(&[&str], Place) -> Result<()>) -> Result<()> {
-        let (mut reader, mut record, mut is_header) = (reader(self.text, self.delimiter), StringRecord::new(), true);
-        while reader.read_record(&mut record).map_err(|error| Error::new("file", error.to_string()))? {
+        let (mut reader, mut record, mut is_header) =
+            (reader(self.text, self.delimiter), StringRecord::new(), true);
+        while reader
+            .read_record(&mut record)
+            .map_err(|error| Error::new("file", error.to_string()))?
+        {
             let cells: Vec<&str> = record.iter().map(tidy).collect();
             let is_remark = |position: usize| {
-                self.columns.meanings.get(position).copied().flatten().is_some_and(Column::is_annotation)
+                self.columns
+                    .meanings
+                    .get(position)
+                    .copied()
+                    .flatten()
+                    .is_some_and(Column::is_annotation)
             };
-            let filled =
-                cells.iter().enumerate().filter(|(position, cell)| !cell.is_empty() && !is_remark(*position)).count();
+            let filled = cells
+                .iter()
+                .enumerate()
+                .filter(|(position, cell)| !cell.is_empty() && !is_remark(*position))
+                .count();
             let is_comment = cells[0].starts_with("# ") || cells[0].starts_with('#') && filled == 1;
             if std::mem::take(&mut is_header) || filled == 0 || is_comment {
                 continue;
@@ -96,10 +120,22 @@ impl<'a> Table<'a> {
                 // A record's position lies before any blank lines that lead up to it.
                 let rest = self
                     .text
-                    .get(record.position().map_or(0, |position| position.byte() as usize)..)
+                    .get(
+                        record
+                            .position()
+                            .map_or(0, |position| position.byte() as usize)..,
+                    )
                     .unwrap_or_default();
-                let before = &self.text[..self.text.len() - rest.trim_start_matches(['\r', '\n']).len()];
-                format!("line {}", self.first_line + before.matches('\n').count().max(before.matches('\r').count()))
+                let before =
+                    &self.text[..self.text.len() - rest.trim_start_matches(['\r', '\n']).len()];
+                format!(
+                    "line {}",
+                    self.first_line
+                        + before
+                            .matches('\n')
+                            .count()
+                            .max(before.matches('\r').count())
+                )
             };
             visit(&cells, &place)?;
         }
@@ -107,38 +143,82 @@ impl<'a> Table<'a> {
     }
 
     fn cell<'b>(&self, cells: &[&'b str], column: Column) -> Option<&'b str> {
-        self.columns.find(column).map(|position| cells.get(position).copied().unwrap_or_default())
+        self.columns
+            .find(column)
+            .map(|position| cells.get(position).copied().unwrap_or_default())
     }
 
     /// A cell that is true or false. An empty one is false.
     fn flag(&self, cells: &[&str], position: usize, place: Place) -> Result<bool> {
-        match cells.get(position).copied().unwrap_or_default().to_ascii_lowercase().as_str() {
+        match cells
+            .get(position)
+            .copied()
+            .unwrap_or_default()
+            .to_ascii_lowercase()
+            .as_str()
+        {
             "" | "0" | "0.0" | "false" | "f" | "no" | "n" => Ok(false),
             "1" | "1.0" | "true" | "t" | "yes" | "y" | "x" => Ok(true),
             other => {
-                let place = format!("{}, column {}", place(), quoted(&self.columns.headers[position]));
-                Err(Error::new(place, format!("{} is neither true nor false", quoted(other))))
+                let place = format!(
+                    "{}, column {}",
+                    place(),
+                    quoted(&self.columns.headers[position])
+                );
+                Err(Error::new(
+                    place,
+                    format!("{} is neither true nor false", quoted(other)),
+                ))
             }
         }
     }
 
     /// Refuses whatever a row has that could change the meaning unnoticed.
-    fn check_row(&self, cells: &[&str], place: Place, index: usize, model: &mut Option<String>) -> Result<()> {
+    fn check_row(
+        &self,
+        cells: &[&str],
+        place: Place,
+        index: usize,
+        model: &mut Option<String>,
+    ) -> Result<()> {
         let columns = &self.columns;
-        if self.cell(cells, Column::State).zip(self.cell(cells, Column::Next)).is_some_and(|names| {
-            let header = |column| columns.find(column).map(|position| columns.headers[position].as_str());
-            (Some(names.0), Some(names.1)) == (header(Column::State), header(Column::Next))
-        }) {
-            return Err(Error::new(place(), "a second header starts another table; keep one model in a file"));
+        if self
+            .cell(cells, Column::State)
+            .zip(self.cell(cells, Column::Next))
+            .is_some_and(|names| {
+                let header = |column| {
+                    columns
+                        .find(column)
+                        .map(|position| columns.headers[position].as_str())
+                };
+                (Some(names.0), Some(names.1)) == (header(Column::State), header(Column::Next))
+            })
+        {
+            return Err(Error::new(
+                place(),
+                "a second header starts another table; keep one model in a file",
+            ));
         }
-        for (position, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+        for (position, cell) in cells
+            .iter()
+            .enumerate()
+            .filter(|(_, cell)| !cell.is_empty())
+        {
             // pandas and R write the rows' numbers first, under no header.
             let is_index = position == 0 && columns.headers[0].is_empty();
             if columns.meanings.get(position).is_none_or(Option::is_none) && !is_index {
-                let has_header = columns.headers.get(position).is_some_and(|header| !header.is_empty());
-                return Err(
-                    columns.unknown(position, &if has_header { format!("line {}", self.first_line) } else { place() })
-                );
+                let has_header = columns
+                    .headers
+                    .get(position)
+                    .is_some_and(|header| !header.is_empty());
+                return Err(columns.unknown(
+                    position,
+                    &if has_header {
+                        format!("line {}", self.first_line)
+                    } else {
+                        place()
+                    },
+                ));
             }
             if cell.contains('\n') && cell.matches(char::from(self.delimiter)).count() >= 2 {
                 return Err(Error::new(
@@ -146,8 +226,15 @@ impl<'a> Table<'a> {
                     "a quote opens here and takes in the rows below; close it or remove it",
                 ));
             }
-            let is_chance = || Notation::default().read(cell).is_ok_and(|x| x > 0.0 && x < 1.0);
-            if columns.headers.get(position).is_some_and(|header| header.eq_ignore_ascii_case("t"))
+            let is_chance = || {
+                Notation::default()
+                    .read(cell)
+                    .is_ok_and(|x| x > 0.0 && x < 1.0)
+            };
+            if columns
+                .headers
+                .get(position)
+                .is_some_and(|header| header.eq_ignore_ascii_case("t"))
                 && columns.find(Column::Probability).is_none()
                 && is_chance()
             {
@@ -166,13 +253,20 @@ impl<'a> Table<'a> {
                 return Err(Error::new(place(), cause));
             }
         }
-        if columns.find(Column::Probability).is_some() { check_rows(index + 1) } else { Ok(()) }
+        if columns.find(Column::Probability).is_some() {
+            check_rows(index + 1)
+        } else {
+            Ok(())
+        }
     }
 
     /// In a log, the probability is how many times the step was seen.
     fn row(&self, cells: &[&str], place: Place, notation: Notation) -> Result<Row> {
         let error = |column: Column, cause: String| {
-            let header = self.columns.find(column).map_or("", |position| &self.columns.headers[position]);
+            let header = self
+                .columns
+                .find(column)
+                .map_or("", |position| &self.columns.headers[position]);
             Error::new(format!("{}, column {}", place(), quoted(header)), cause)
         };
         let name = |column: Column| match self.cell(cells, column) {
@@ -180,31 +274,46 @@ impl<'a> Table<'a> {
             cell => Ok(cell.unwrap_or(ONLY_ACTION)),
         };
         let number = |column: Column| {
-            self.cell(cells, column).map(|cell| notation.read(cell).map_err(|cause| error(column, cause))).transpose()
+            self.cell(cells, column)
+                .map(|cell| notation.read(cell).map_err(|cause| error(column, cause)))
+                .transpose()
         };
         let done = match self.columns.find(Column::Done) {
             Some(position) => self.flag(cells, position, place)?,
             None => false,
         };
         let (state, action) = (name(Column::State)?, name(Column::Action)?);
-        let next = name(Column::Next).or_else(|empty| if done { Ok(NO_NEXT) } else { Err(empty) })?;
-        let reward = number(Column::Reward)?.or(number(Column::Cost)?.map(|cost| -cost)).unwrap_or(0.0) + 0.0;
+        let next =
+            name(Column::Next).or_else(|empty| if done { Ok(NO_NEXT) } else { Err(empty) })?;
+        let reward = number(Column::Reward)?
+            .or(number(Column::Cost)?.map(|cost| -cost))
+            .unwrap_or(0.0)
+            + 0.0;
         let in_percent = self.columns.find(Column::Probability).is_some_and(|at| {
-            self.columns.headers[at].contains('%') && !cells.get(at).is_some_and(|cell| cell.ends_with('%'))
+            self.columns.headers[at].contains('%')
+                && !cells.get(at).is_some_and(|cell| cell.ends_with('%'))
         });
-        let probability = number(Column::Probability)?.map_or(1.0, |p| if in_percent { p / 100.0 } else { p });
-        let row = Row { done, ..Row::new(state, action, next, probability, reward) };
+        let probability =
+            number(Column::Probability)?.map_or(1.0, |p| if in_percent { p / 100.0 } else { p });
+        let row = Row {
+            done,
+            ..Row::new(state, action, next, probability, reward)
+        };
         check_numbers(&row).map_err(|cause| Error::new(place(), cause))?;
         match number(Column::Count)? {
             Some(..0.0) => Err(error(Column::Count, "a count cannot be negative".into())),
-            count => Ok(Row { probability: count.unwrap_or(probability), ..row }),
+            count => Ok(Row {
+                probability: count.unwrap_or(probability),
+                ..row
+            }),
         }
     }
 }
 
 pub fn read(text: &str) -> Result<Imported> {
     let text = &spelling::composed(text);
-    let (table, mut notation, mut model, mut index) = (Table::find(text)?, Notation::default(), None, 0);
+    let (table, mut notation, mut model, mut index) =
+        (Table::find(text)?, Notation::default(), None, 0);
     notation.may_be_continental = table.delimiter == b';';
     table.for_each(&mut |cells, place| {
         table.check_row(cells, place, index, &mut model)?;
@@ -216,7 +325,11 @@ pub fn read(text: &str) -> Result<Imported> {
         Ok(())
     })?;
     let (columns, header) = (&table.columns, format!("line {}", table.first_line));
-    if columns.find(Column::Reward).or(columns.find(Column::Cost)).is_none() {
+    if columns
+        .find(Column::Reward)
+        .or(columns.find(Column::Cost))
+        .is_none()
+    {
         return Err(Error::new(header, "no column is called \"reward\""));
     }
     if index == 0 {
@@ -238,7 +351,10 @@ fn read_transitions(table: &Table, notation: Notation) -> Result<Imported> {
     spelling::unify_numbers(&mut rows);
     spelling::check(&rows, false)?;
     let remarks = column_remarks(&table.columns, Column::is_annotation);
-    Ok(Imported { remarks, ..Imported::foreign("a table of transitions", rows, None) })
+    Ok(Imported {
+        remarks,
+        ..Imported::foreign("a table of transitions", rows, None)
+    })
 }
 
 fn read_log(table: &Table, notation: Notation) -> Result<Imported> {
@@ -246,7 +362,11 @@ fn read_log(table: &Table, notation: Notation) -> Result<Imported> {
     spelling::unify_numbers(&mut log.rows);
     spelling::check(&log.rows, true)?;
     let mut imported = log::read(log)?;
-    imported.remarks.extend(column_remarks(&table.columns, |column| column == Column::Remark));
+    imported
+        .remarks
+        .extend(column_remarks(&table.columns, |column| {
+            column == Column::Remark
+        }));
     Ok(imported)
 }
 
@@ -257,11 +377,20 @@ fn column_remarks(columns: &Columns, is_left_out: fn(Column) -> bool) -> Vec<Str
         remarks.push("Costs are taken as negative rewards.".into());
     }
     let headers = columns.headers.iter().zip(&columns.meanings);
-    let left_out: Vec<String> =
-        headers.filter(|(_, meaning)| meaning.is_some_and(is_left_out)).map(|(header, _)| quoted(header)).collect();
+    let left_out: Vec<String> = headers
+        .filter(|(_, meaning)| meaning.is_some_and(is_left_out))
+        .map(|(header, _)| quoted(header))
+        .collect();
     if !left_out.is_empty() {
-        let noun = if left_out.len() == 1 { "column" } else { "columns" };
-        remarks.push(format!("Left out: the {noun} {}.", list(left_out.into_iter(), MOST_NAMED)));
+        let noun = if left_out.len() == 1 {
+            "column"
+        } else {
+            "columns"
+        };
+        remarks.push(format!(
+            "Left out: the {noun} {}.",
+            list(left_out.into_iter(), MOST_NAMED)
+        ));
     }
     remarks
 }

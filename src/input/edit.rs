@@ -16,7 +16,10 @@ pub struct Edit {
 
 impl Edit {
     pub fn set(path: impl Into<String>, value: impl Into<Value>) -> Self {
-        Self { path: path.into(), value: value.into() }
+        Self {
+            path: path.into(),
+            value: value.into(),
+        }
     }
 
     pub fn remove(path: impl Into<String>) -> Self {
@@ -25,13 +28,21 @@ impl Edit {
 
     pub fn apply(&self, root: &mut Value) -> Result<()> {
         // Removing what is not there leaves no empty objects behind.
-        if self.value.is_null() && self.path.starts_with('/') && root.pointer(&self.path).is_none() {
+        if self.value.is_null() && self.path.starts_with('/') && root.pointer(&self.path).is_none()
+        {
             return Ok(());
         }
         let nowhere = || Error::new(&self.path, "the experiment has no such place");
-        let keys: Vec<String> =
-            self.path.split('/').skip(1).map(|key| key.replace("~1", "/").replace("~0", "~")).collect();
-        let (last, parents) = keys.split_last().filter(|_| keys.len() <= 16).ok_or_else(nowhere)?;
+        let keys: Vec<String> = self
+            .path
+            .split('/')
+            .skip(1)
+            .map(|key| key.replace("~1", "/").replace("~0", "~"))
+            .collect();
+        let (last, parents) = keys
+            .split_last()
+            .filter(|_| keys.len() <= 16)
+            .ok_or_else(nowhere)?;
         let mut parent = root;
         for key in parents {
             parent = match parent {
@@ -44,12 +55,14 @@ impl Edit {
             };
         }
         match (parent, self.value.clone()) {
-            (Value::Array(items), value) => match (last.parse::<usize>().map_err(|_| nowhere())?, value) {
-                (index, Value::Null) if index < items.len() => drop(items.remove(index)),
-                (index, value) if index < items.len() => items[index] = value,
-                (index, value) if index == items.len() && !value.is_null() => items.push(value),
-                _ => return Err(nowhere()),
-            },
+            (Value::Array(items), value) => {
+                match (last.parse::<usize>().map_err(|_| nowhere())?, value) {
+                    (index, Value::Null) if index < items.len() => drop(items.remove(index)),
+                    (index, value) if index < items.len() => items[index] = value,
+                    (index, value) if index == items.len() && !value.is_null() => items.push(value),
+                    _ => return Err(nowhere()),
+                }
+            }
             (other, Value::Null) => drop(as_object(other).shift_remove(last)),
             (other, value) => drop(as_object(other).insert(last.clone(), value)),
         }

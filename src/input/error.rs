@@ -7,7 +7,11 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 /// Bad input: where it is, why it is bad and, where we know, how to mend it.
 #[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(rename = "Problem"))]
+#[cfg_attr(
+    target_arch = "wasm32",
+    derive(tsify::Tsify),
+    tsify(rename = "Problem")
+)]
 #[error("{place}: {cause}")]
 pub struct Error {
     pub place: String,
@@ -25,30 +29,60 @@ pub struct Remedy {
 
 impl Remedy {
     pub fn new(label: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
-        Self { label: label.into(), edits: edits.into() }
+        Self {
+            label: label.into(),
+            edits: edits.into(),
+        }
     }
 }
 
 impl Error {
     pub fn new(place: impl Into<String>, cause: impl Into<String>) -> Self {
-        Self { place: place.into(), cause: cause.into(), remedies: Vec::new() }
+        Self {
+            place: place.into(),
+            cause: cause.into(),
+            remedies: Vec::new(),
+        }
     }
 
     /// `name` is none of the `known` ones. Suggests the nearest, or else lists the first few.
-    pub fn unknown<'a>(place: &str, kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn unknown<'a>(
+        place: &str,
+        kind: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         Self::none_of(place, kind, name, &known.into_iter().collect::<Vec<_>>())
     }
 
     fn none_of(place: &str, kind: &str, name: &str, known: &[&str]) -> Self {
         const LISTED: usize = 20;
-        let clip = |text: &str| text.chars().take(64).collect::<String>().to_ascii_lowercase();
+        let clip = |text: &str| {
+            text.chars()
+                .take(64)
+                .collect::<String>()
+                .to_ascii_lowercase()
+        };
         let typed = clip(name);
-        let nearest = known.iter().map(|other| (strsim::osa_distance(&typed, &clip(other)), other)).min();
+        let nearest = known
+            .iter()
+            .map(|other| (strsim::osa_distance(&typed, &clip(other)), other))
+            .min();
         let hint = match nearest {
-            Some((distance, other)) if distance * 3 <= typed.len() => format!("; did you mean {}?", quoted(other)),
+            Some((distance, other)) if distance * 3 <= typed.len() => {
+                format!("; did you mean {}?", quoted(other))
+            }
             Some(_) => {
-                let names: Vec<String> = known.iter().take(LISTED).map(|other| quoted(other)).collect();
-                format!("; expected one of {}{}", names.join(", "), if known.len() > LISTED { ", …" } else { "" })
+                let names: Vec<String> = known
+                    .iter()
+                    .take(LISTED)
+                    .map(|other| quoted(other))
+                    .collect();
+                format!(
+                    "; expected one of {}{}",
+                    names.join(", "),
+                    if known.len() > LISTED { ", …" } else { "" }
+                )
             }
             None => "; none is expected here".into(),
         };

@@ -22,17 +22,31 @@ pub struct Field<'a> {
 
 impl<'a> Field<'a> {
     pub fn root(value: &'a Value) -> Self {
-        Self { value, place: String::new(), path: String::new() }
+        Self {
+            value,
+            place: String::new(),
+            path: String::new(),
+        }
     }
 
     pub fn child(&self, key: &str, value: &'a Value) -> Self {
-        let is_word = !key.is_empty() && key.len() < 40 && key.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+        let is_word = !key.is_empty()
+            && key.len() < 40
+            && key.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
         let place = match (is_word, self.place.is_empty()) {
             (true, true) => key.into(),
             (true, false) => format!("{}.{key}", self.place),
             (false, _) => format!("{}[{}]", self.place, quoted(key)),
         };
-        Self { value, place, path: format!("{}/{}", self.path, key.replace('~', "~0").replace('/', "~1")) }
+        Self {
+            value,
+            place,
+            path: format!(
+                "{}/{}",
+                self.path,
+                key.replace('~', "~0").replace('/', "~1")
+            ),
+        }
     }
 
     pub fn error(&self, cause: impl Into<String>) -> Error {
@@ -40,7 +54,11 @@ impl<'a> Field<'a> {
     }
 
     fn named_place(&self) -> &str {
-        if self.place.is_empty() { "experiment" } else { &self.place }
+        if self.place.is_empty() {
+            "experiment"
+        } else {
+            &self.place
+        }
     }
 
     pub fn expected(&self, what: &str) -> Error {
@@ -55,15 +73,23 @@ impl<'a> Field<'a> {
     }
 
     pub fn object(&self) -> Result<&'a Map<String, Value>> {
-        self.value.as_object().ok_or_else(|| self.expected("an object"))
+        self.value
+            .as_object()
+            .ok_or_else(|| self.expected("an object"))
     }
 
     pub fn entries(&self) -> Result<impl Iterator<Item = (&'a str, Field<'a>)>> {
-        Ok(self.object()?.iter().map(|(key, value)| (key.as_str(), self.child(key, value))))
+        Ok(self
+            .object()?
+            .iter()
+            .map(|(key, value)| (key.as_str(), self.child(key, value))))
     }
 
     pub fn items(&self) -> Result<impl ExactSizeIterator<Item = Field<'a>>> {
-        let items = self.value.as_array().ok_or_else(|| self.expected("a list"))?;
+        let items = self
+            .value
+            .as_array()
+            .ok_or_else(|| self.expected("a list"))?;
         Ok(items.iter().enumerate().map(|(index, value)| Field {
             value,
             place: format!("{}[{index}]", self.place),
@@ -79,30 +105,56 @@ impl<'a> Field<'a> {
     pub fn name(&self) -> Result<String> {
         match self.value {
             Value::Number(number) => Ok(number_name(number)),
-            _ => self.text().map(String::from).map_err(|_| self.expected("a name")),
+            _ => self
+                .text()
+                .map(String::from)
+                .map_err(|_| self.expected("a name")),
         }
     }
 
     pub fn number_within(&self, (least, most): (f64, f64)) -> Result<f64> {
-        match self.value.as_f64().ok_or_else(|| self.expected("a number"))? {
-            x if x < least => Err(self.error(format!("{} is below the least allowed, {}", exact(x), exact(least)))),
-            x if x > most => Err(self.error(format!("{} is above the limit of {}", exact(x), exact(most)))),
+        match self
+            .value
+            .as_f64()
+            .ok_or_else(|| self.expected("a number"))?
+        {
+            x if x < least => Err(self.error(format!(
+                "{} is below the least allowed, {}",
+                exact(x),
+                exact(least)
+            ))),
+            x if x > most => Err(self.error(format!(
+                "{} is above the limit of {}",
+                exact(x),
+                exact(most)
+            ))),
             x => Ok(x),
         }
     }
 
     pub fn number(&self, param: &Number) -> Result<f64> {
         let x = self.number_within(param.allowed)?;
-        if param.whole && x.fract() != 0.0 { Err(self.expected("a whole number")) } else { Ok(x) }
+        if param.whole && x.fract() != 0.0 {
+            Err(self.expected("a whole number"))
+        } else {
+            Ok(x)
+        }
     }
 
     /// A list of weights or features.
     pub fn numbers(&self) -> Result<Vec<f64>> {
         // Tables hold up to half a million numbers, so places are spelled out only once one is bad.
         let fits = |value: &Value| value.as_f64().filter(|x| x.abs() <= limits::MAGNITUDE);
-        match self.value.as_array().and_then(|items| items.iter().map(fits).collect()) {
+        match self
+            .value
+            .as_array()
+            .and_then(|items| items.iter().map(fits).collect())
+        {
             Some(numbers) => Ok(numbers),
-            None => self.items()?.map(|item| item.number_within((-limits::MAGNITUDE, limits::MAGNITUDE))).collect(),
+            None => self
+                .items()?
+                .map(|item| item.number_within((-limits::MAGNITUDE, limits::MAGNITUDE)))
+                .collect(),
         }
     }
 
@@ -114,7 +166,12 @@ impl<'a> Field<'a> {
             _ => return Err(self.expected(&format!("a {kind}: a word, or an object with one key"))),
         };
         if !words.contains(&word.as_str()) {
-            return Err(Error::unknown(&self.place, kind, word, words.iter().copied()));
+            return Err(Error::unknown(
+                &self.place,
+                kind,
+                word,
+                words.iter().copied(),
+            ));
         }
         Ok((word, self.child(word, argument)))
     }
@@ -133,7 +190,11 @@ impl<'a> Fields<'a> {
         if !field.value.is_null() {
             field.object()?;
         }
-        Ok(Self { field, asked: Vec::new(), controls: Vec::new() })
+        Ok(Self {
+            field,
+            asked: Vec::new(),
+            controls: Vec::new(),
+        })
     }
 
     /// The field at `key`, which holds `null` where the key is absent.
@@ -141,7 +202,8 @@ impl<'a> Fields<'a> {
         if !self.asked.contains(&key) {
             self.asked.push(key);
         }
-        self.field.child(key, self.field.value.get(key).unwrap_or(&Value::Null))
+        self.field
+            .child(key, self.field.value.get(key).unwrap_or(&Value::Null))
     }
 
     pub fn get(&mut self, key: &'static str) -> Option<Field<'a>> {
@@ -154,7 +216,9 @@ impl<'a> Fields<'a> {
     }
 
     pub fn number(&mut self, param: &Number, default: f64) -> Result<f64> {
-        let value = self.get(param.label.key).map_or(Ok(default), |field| field.number(param))?;
+        let value = self
+            .get(param.label.key)
+            .map_or(Ok(default), |field| field.number(param))?;
         self.show(param.label, param.input(Some(value), false, None));
         Ok(value)
     }
@@ -193,48 +257,88 @@ impl<'a> Fields<'a> {
             }
             _ => self.read_optional(param, default)?,
         };
-        self.show(param.label, param.input(value, default.is_none(), Some(field.value == "theory")));
+        self.show(
+            param.label,
+            param.input(value, default.is_none(), Some(field.value == "theory")),
+        );
         Ok(value)
     }
 
     pub fn choice<T: Copy + PartialEq>(&mut self, param: &Choice<T>, default: T) -> Result<T> {
         let field = self.at(param.label.key);
         let selected = if field.value.is_null() {
-            param.options.iter().position(|option| option.2 == default).expect("the default is an option")
+            param
+                .options
+                .iter()
+                .position(|option| option.2 == default)
+                .expect("the default is an option")
         } else {
             let (word, words) = (field.text()?, param.options.iter().map(|option| option.0));
             let found = words.clone().position(|other| other == word);
             found.ok_or_else(|| Error::unknown(&field.place, "value", word, words))?
         };
-        let options = param.options.iter().map(|&(word, name, _)| Pick::setting(name, &field.path, word)).collect();
+        let options = param
+            .options
+            .iter()
+            .map(|&(word, name, _)| Pick::setting(name, &field.path, word))
+            .collect();
         self.show(param.label, Input::Pick { options, selected });
         Ok(param.options[selected].2)
     }
 
     /// Makes any new choice in the list `owner` remove the keys that depend on it.
     pub fn drop_with(&mut self, owner: Label, dependents: &[Label]) {
-        let stale: Vec<Edit> =
-            dependents.iter().map(|label| Edit::remove(format!("{}/{}", self.field.path, label.key))).collect();
-        if let Some(Control { input: Input::Pick { options, .. }, .. }) =
-            self.controls.iter_mut().find(|control| control.label.key == owner.key)
+        let stale: Vec<Edit> = dependents
+            .iter()
+            .map(|label| Edit::remove(format!("{}/{}", self.field.path, label.key)))
+            .collect();
+        if let Some(Control {
+            input: Input::Pick { options, .. },
+            ..
+        }) = self
+            .controls
+            .iter_mut()
+            .find(|control| control.label.key == owner.key)
         {
-            options.iter_mut().for_each(|option| option.edits.extend_from_slice(&stale));
+            options
+                .iter_mut()
+                .for_each(|option| option.edits.extend_from_slice(&stale));
         }
     }
 
     pub fn toggle(&mut self, label: Label, default: bool) -> Result<bool> {
-        let read = |field: Field| field.value.as_bool().ok_or_else(|| field.expected("true or false"));
+        let read = |field: Field| {
+            field
+                .value
+                .as_bool()
+                .ok_or_else(|| field.expected("true or false"))
+        };
         let on = self.get(label.key).map_or(Ok(default), read)?;
         self.show(label, Input::Toggle { on });
         Ok(on)
     }
 
     /// Free text of at most `longest` characters.
-    pub fn text(&mut self, label: Label, placeholder: &str, longest: usize) -> Result<Option<String>> {
+    pub fn text(
+        &mut self,
+        label: Label,
+        placeholder: &str,
+        longest: usize,
+    ) -> Result<Option<String>> {
         let field = self.at(label.key);
-        let text = if field.value.is_null() { String::new() } else { field.name()? };
+        let text = if field.value.is_null() {
+            String::new()
+        } else {
+            field.name()?
+        };
         limits::check(&field.place, "characters", text.chars().count(), longest)?;
-        self.show(label, Input::Text { text: text.clone(), placeholder: placeholder.into() });
+        self.show(
+            label,
+            Input::Text {
+                text: text.clone(),
+                placeholder: placeholder.into(),
+            },
+        );
         Ok(Some(text).filter(|text| !text.trim().is_empty()))
     }
 
@@ -242,7 +346,12 @@ impl<'a> Fields<'a> {
     pub fn allow_only(&self, keys: &[&str]) -> Result<()> {
         let mut present = self.field.value.as_object().into_iter().flat_map(Map::keys);
         match present.find(|key| !keys.contains(&key.as_str())) {
-            Some(key) => Err(Error::unknown(self.field.named_place(), "key", key, keys.iter().copied())),
+            Some(key) => Err(Error::unknown(
+                self.field.named_place(),
+                "key",
+                key,
+                keys.iter().copied(),
+            )),
             None => Ok(()),
         }
     }

@@ -24,9 +24,19 @@ pub fn check(place: &str, what: &str, given: usize, limit: usize) -> Result<()> 
     if given <= limit {
         return Ok(());
     }
-    Err(Error::new(place, format!("{} {what}, but the limit is {}", count(given as u64), count(limit as u64))))
+    Err(Error::new(
+        place,
+        format!(
+            "{} {what}, but the limit is {}",
+            count(given as u64),
+            count(limit as u64)
+        ),
+    ))
 }
 
 pub fn file_too_large(place: &str) -> Error {
-    Error::new(place, format!("larger than the limit of {} MB", FILE_BYTES / 1_000_000))
+    Error::new(
+        place,
+        format!("larger than the limit of {} MB", FILE_BYTES / 1_000_000),
+    )
 }

@@ -19,11 +19,21 @@ pub struct Label {
 
 impl Label {
     pub const fn new(key: &'static str, name: &'static str, symbol: &'static str) -> Self {
-        Self { key, name, symbol, folded: false }
+        Self {
+            key,
+            name,
+            symbol,
+            folded: false,
+        }
     }
 
     pub const fn folded(key: &'static str, name: &'static str, symbol: &'static str) -> Self {
-        Self { key, name, symbol, folded: true }
+        Self {
+            key,
+            name,
+            symbol,
+            folded: true,
+        }
     }
 }
 
@@ -41,19 +51,34 @@ pub struct Number {
 
 impl Number {
     pub const fn new(label: Label, least: f64, most: f64) -> Self {
-        Self { label, allowed: (least, most), slider: None, logarithmic: false, whole: false }
+        Self {
+            label,
+            allowed: (least, most),
+            slider: None,
+            logarithmic: false,
+            whole: false,
+        }
     }
 
     pub const fn slider(self, from: f64, to: f64) -> Self {
-        Self { slider: Some((from, to)), ..self }
+        Self {
+            slider: Some((from, to)),
+            ..self
+        }
     }
 
     pub const fn log_slider(self, from: f64, to: f64) -> Self {
-        Self { logarithmic: true, ..self.slider(from, to) }
+        Self {
+            logarithmic: true,
+            ..self.slider(from, to)
+        }
     }
 
     pub const fn whole(self) -> Self {
-        Self { whole: true, ..self }
+        Self {
+            whole: true,
+            ..self
+        }
     }
 }
 
@@ -79,16 +104,30 @@ impl Control {
     pub fn describe(&self) -> Option<String> {
         let name = lowered(self.label.name);
         Some(match &self.input {
-            Input::Number { value: None, .. } | Input::Toggle { on: false } => format!("{} off", self.label.key),
-            Input::Number { value: Some(value), .. } => {
-                format!("{} = {}", if self.label.symbol.is_empty() { &name } else { self.label.symbol }, short(*value))
+            Input::Number { value: None, .. } | Input::Toggle { on: false } => {
+                format!("{} off", self.label.key)
+            }
+            Input::Number {
+                value: Some(value), ..
+            } => {
+                format!(
+                    "{} = {}",
+                    if self.label.symbol.is_empty() {
+                        &name
+                    } else {
+                        self.label.symbol
+                    },
+                    short(*value)
+                )
             }
             Input::Toggle { on: true } => format!("{} on", self.label.key),
             Input::Pick { options, selected } => match &options[*selected].name {
                 option if option.starts_with("The model") => {
                     format!("the model's {}", self.label.key.replace('_', " "))
                 }
-                option if self.label.key == "square_features" => format!("{} second moment", lowered(option)),
+                option if self.label.key == "square_features" => {
+                    format!("{} second moment", lowered(option))
+                }
                 option => lowered(option),
             },
             Input::Text { .. } => return None,
@@ -136,6 +175,9 @@ pub struct Pick {
 
 impl Pick {
     pub fn setting(name: &str, path: &str, value: impl Into<Value>) -> Self {
-        Self { name: name.into(), edits: vec![Edit::set(path, value)] }
+        Self {
+            name: name.into(),
+            edits: vec![Edit::set(path, value)],
+        }
     }
 }

@@ -28,21 +28,34 @@ impl AliasTable {
         let (first, length) = (self.0.len(), weights.len());
         let whole = length as u64 * FULL;
         let scale = whole as f64 / weights.iter().sum::<f64>();
-        let mut masses: Vec<u64> = weights.iter().map(|weight| (weight * scale + 0.5) as u64).collect();
+        let mut masses: Vec<u64> = weights
+            .iter()
+            .map(|weight| (weight * scale + 0.5) as u64)
+            .collect();
         let rounded: u64 = masses.iter().sum();
         if let Some(largest) = masses.iter_mut().max() {
             *largest = *largest + whole - rounded;
         }
-        self.0.extend((first..first + length).map(|own| Bucket { own_mass: 0, alias: own as u32 }));
-        let (mut light, mut heavy): (Vec<usize>, Vec<usize>) = (0..length).partition(|&i| masses[i] < FULL);
+        self.0.extend((first..first + length).map(|own| Bucket {
+            own_mass: 0,
+            alias: own as u32,
+        }));
+        let (mut light, mut heavy): (Vec<usize>, Vec<usize>) =
+            (0..length).partition(|&i| masses[i] < FULL);
         while let (Some(short), Some(&donor)) = (light.pop(), heavy.last()) {
-            self.0[first + short] = Bucket { own_mass: masses[short] as u32, alias: (first + donor) as u32 };
+            self.0[first + short] = Bucket {
+                own_mass: masses[short] as u32,
+                alias: (first + donor) as u32,
+            };
             masses[donor] -= FULL - masses[short];
             if masses[donor] < FULL {
                 light.extend(heavy.pop());
             }
         }
-        Span { first: first as u32, length: length as u32 }
+        Span {
+            first: first as u32,
+            length: length as u32,
+        }
     }
 
     /// 32 bits give each chance to within about 2⁻³², which a trial of 10⁹ samples cannot tell from exact.
@@ -64,9 +77,14 @@ impl AliasTable {
         // Safety: `pick` asks only for a position within the span, which is the whole table.
         #[inline(always)]
         move |bits| {
-            pick(Span { first: 0, length: buckets.len() as u32 }, bits, |position| unsafe {
-                *buckets.get_unchecked(position)
-            })
+            pick(
+                Span {
+                    first: 0,
+                    length: buckets.len() as u32,
+                },
+                bits,
+                |position| unsafe { *buckets.get_unchecked(position) },
+            )
         }
     }
 }
@@ -97,6 +115,11 @@ mod tests {
             chances[bucket.alias as usize] += (1.0 - share) / 5.0;
         }
         assert_eq!([chances[0], chances[1], chances[3]], [0.0; 3]);
-        assert!(chances[2..].iter().zip(weights).all(|(chance, weight)| (chance - weight).abs() < 1e-9));
+        assert!(
+            chances[2..]
+                .iter()
+                .zip(weights)
+                .all(|(chance, weight)| (chance - weight).abs() < 1e-9)
+        );
     }
 }

@@ -38,26 +38,50 @@ impl Curve {
     /// Its key in results, its name on the page and its formula.
     fn words(self) -> [&'static str; 3] {
         match self {
-            Self::Error => ["error", "Distance to the fixed point", "‖θ − θ*‖ in the Σ norm"],
-            Self::ValueError => ["value_error", "Error against the true values", "root mean square over states"],
+            Self::Error => [
+                "error",
+                "Distance to the fixed point",
+                "‖θ − θ*‖ in the Σ norm",
+            ],
+            Self::ValueError => [
+                "value_error",
+                "Error against the true values",
+                "root mean square over states",
+            ],
             Self::Mspbe => ["mspbe", "Projected Bellman error", "MSPBE"],
-            Self::SquaredError => ["squared_error", "Squared distance of all weights", "‖w − w*‖²"],
-            Self::VarianceError => {
-                ["variance_error", "Error against the true variances", "root mean square over states"]
-            }
-            Self::RegularizedError => {
-                ["regularized_error", "Squared distance to the regularised point", "‖w − w*(ζ)‖²"]
-            }
+            Self::SquaredError => [
+                "squared_error",
+                "Squared distance of all weights",
+                "‖w − w*‖²",
+            ],
+            Self::VarianceError => [
+                "variance_error",
+                "Error against the true variances",
+                "root mean square over states",
+            ],
+            Self::RegularizedError => [
+                "regularized_error",
+                "Squared distance to the regularised point",
+                "‖w − w*(ζ)‖²",
+            ],
             Self::Objective => ["objective", "Objective", "mean − λ · variance"],
             Self::ReturnMean => ["return_mean", "Mean of the return", "from the start"],
-            Self::ReturnVariance => ["return_variance", "Variance of the return", "from the start"],
-            Self::CriticVariance => {
-                ["critic_variance", "Variance, as the critics see it", "U − J² at the perturbed policies"]
-            }
+            Self::ReturnVariance => [
+                "return_variance",
+                "Variance of the return",
+                "from the start",
+            ],
+            Self::CriticVariance => [
+                "critic_variance",
+                "Variance, as the critics see it",
+                "U − J² at the perturbed policies",
+            ],
             Self::SquaredGradient => ["squared_gradient", "Squared gradient", "‖∇L‖²"],
-            Self::AverageSquaredGradient => {
-                ["average_squared_gradient", "Squared gradient, averaged", "‖∇L‖² over the iterates so far"]
-            }
+            Self::AverageSquaredGradient => [
+                "average_squared_gradient",
+                "Squared gradient, averaged",
+                "‖∇L‖² over the iterates so far",
+            ],
             Self::Lambda => ["lambda", "Risk aversion as it adapts", "λ"],
         }
     }
@@ -79,11 +103,21 @@ impl Curve {
     }
 
     pub fn is_squared(self) -> bool {
-        matches!(self, Self::Mspbe | Self::SquaredError | Self::RegularizedError)
+        matches!(
+            self,
+            Self::Mspbe | Self::SquaredError | Self::RegularizedError
+        )
     }
 
     /// Errors shrink by orders of magnitude. The others settle at a level, which may be negative.
     pub fn is_logarithmic(self) -> bool {
-        !matches!(self, Self::Objective | Self::ReturnMean | Self::ReturnVariance | Self::CriticVariance | Self::Lambda)
+        !matches!(
+            self,
+            Self::Objective
+                | Self::ReturnMean
+                | Self::ReturnVariance
+                | Self::CriticVariance
+                | Self::Lambda
+        )
     }
 }

@@ -41,7 +41,11 @@ pub struct Cursor {
 
 impl Cursor {
     pub fn new(random: Generator) -> Self {
-        Self { random, spare: None, here: None }
+        Self {
+            random,
+            spare: None,
+            here: None,
+        }
     }
 
     /// Fills `draws` with what `draw` makes of 32 random bits each.
@@ -78,25 +82,49 @@ pub struct Sampler {
 }
 
 fn joint(mdp: &Mdp, policy: &Policy, distribution: &[f64]) -> Vec<f64> {
-    mdp.outcomes.iter().map(|outcome| distribution[outcome.state] * policy.chance_of(outcome)).collect()
+    mdp.outcomes
+        .iter()
+        .map(|outcome| distribution[outcome.state] * policy.chance_of(outcome))
+        .collect()
 }
 
 impl Sampler {
     /// States come from `distribution`, independently.
     pub fn independent(mdp: &Mdp, policy: &Policy, distribution: &[f64]) -> Self {
         let mut table = AliasTable::default();
-        Self { first: table.push(&joint(mdp, policy, distribution)), table, onward: Box::default() }
+        Self {
+            first: table.push(&joint(mdp, policy, distribution)),
+            table,
+            onward: Box::default(),
+        }
     }
 
     /// States follow one another, and an ended episode restarts from `start`.
     pub fn path(mdp: &Mdp, policy: &Policy, start: &[f64]) -> Self {
         let mut table = AliasTable::default();
-        let chances = |s| mdp.weighted_outcomes(s, policy).map(|(_, chance)| chance).collect::<Vec<_>>();
-        let of_state: Vec<Span> = (0..mdp.states.len()).map(|s| table.push(&chances(s))).collect();
+        let chances = |s| {
+            mdp.weighted_outcomes(s, policy)
+                .map(|(_, chance)| chance)
+                .collect::<Vec<_>>()
+        };
+        let of_state: Vec<Span> = (0..mdp.states.len())
+            .map(|s| table.push(&chances(s)))
+            .collect();
         let only_start = start.iter().position(|&chance| chance == 1.0);
-        let first = only_start.map_or_else(|| table.push(&joint(mdp, policy, start)), |state| of_state[state]);
-        let onward = mdp.outcomes.iter().map(|o| if o.goes_on { of_state[o.next] } else { first }).collect();
-        Self { table, first, onward }
+        let first = only_start.map_or_else(
+            || table.push(&joint(mdp, policy, start)),
+            |state| of_state[state],
+        );
+        let onward = mdp
+            .outcomes
+            .iter()
+            .map(|o| if o.goes_on { of_state[o.next] } else { first })
+            .collect();
+        Self {
+            table,
+            first,
+            onward,
+        }
     }
 
     /// Writes each trial's next `count` outcomes into its block.
@@ -109,7 +137,11 @@ impl Sampler {
             }
         }
         // On a path each draw waits for the one before, so trials take turns and their waits overlap.
-        for step in 0..if self.onward.is_empty() { 0 } else { count.min(BLOCK) } {
+        for step in 0..if self.onward.is_empty() {
+            0
+        } else {
+            count.min(BLOCK)
+        } {
             for (cursor, block) in cursors.iter_mut().zip(&mut *blocks) {
                 block[step] = self.draw_on_path(cursor.here.unwrap_or(self.first), block[step]);
                 cursor.here = Some(self.onward[block[step] as usize]);
@@ -125,7 +157,10 @@ impl Sampler {
 
     /// The outcome that follows one on a path, or the first of all.
     pub fn draw_after(&self, outcome: Option<usize>, random: &mut Generator) -> usize {
-        self.draw_on_path(outcome.map_or(self.first, |outcome| self.onward[outcome]), random.next_u32()) as usize
+        self.draw_on_path(
+            outcome.map_or(self.first, |outcome| self.onward[outcome]),
+            random.next_u32(),
+        ) as usize
     }
 
     /// One trial's outcomes, one by one and for ever.

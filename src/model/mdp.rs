@@ -72,7 +72,9 @@ impl Mdp {
     /// Equal chances for the states that are not end states.
     pub fn uniform_distribution(&self) -> Vec<f64> {
         let share = 1.0 / self.live_states().count() as f64;
-        (0..self.states.len()).map(|state| if self.is_end(state) { 0.0 } else { share }).collect()
+        (0..self.states.len())
+            .map(|state| if self.is_end(state) { 0.0 } else { share })
+            .collect()
     }
 
     /// g: γ where the return goes on, and 0 where it ends.
@@ -81,20 +83,31 @@ impl Mdp {
     }
 
     /// A state's outcomes, each with its chance under `policy`.
-    pub fn weighted_outcomes(&self, state: usize, policy: &Policy) -> impl Iterator<Item = (&Outcome, f64)> {
-        self.outcomes[self.outcome_range(state)].iter().map(|outcome| (outcome, policy.chance_of(outcome)))
+    pub fn weighted_outcomes(
+        &self,
+        state: usize,
+        policy: &Policy,
+    ) -> impl Iterator<Item = (&Outcome, f64)> {
+        self.outcomes[self.outcome_range(state)]
+            .iter()
+            .map(|outcome| (outcome, policy.chance_of(outcome)))
     }
 
     /// E[f | s] for each state.
     pub fn expect(&self, policy: &Policy, f: impl Fn(&Outcome) -> f64) -> Vec<f64> {
-        let mean = |s| self.weighted_outcomes(s, policy).fold(0.0, |sum, (outcome, chance)| sum + chance * f(outcome));
+        let mean = |s| {
+            self.weighted_outcomes(s, policy)
+                .fold(0.0, |sum, (outcome, chance)| sum + chance * f(outcome))
+        };
         (0..self.states.len()).map(mean).collect()
     }
 
     /// E[f·1{s′} | s], over the outcomes that go on.
     pub fn matrix(&self, policy: &Policy, f: impl Fn(&Outcome) -> f64) -> Sparse {
         let row = |s| {
-            let onward = self.weighted_outcomes(s, policy).filter(|(outcome, _)| outcome.goes_on);
+            let onward = self
+                .weighted_outcomes(s, policy)
+                .filter(|(outcome, _)| outcome.goes_on);
             onward.map(|(outcome, chance)| (outcome.next, chance * f(outcome)))
         };
         Sparse::from_rows(self.states.len(), (0..self.states.len()).map(row))
@@ -103,18 +116,25 @@ impl Mdp {
     /// The states that some actions can reach from the start, end states aside.
     pub fn reachable_states(&self) -> Vec<usize> {
         let starts = (0..self.states.len()).filter(|&s| self.start[s] > 0.0);
-        let reached = self.matrix(&Policy::uniform(self), |_| 1.0).reachable(starts);
+        let reached = self
+            .matrix(&Policy::uniform(self), |_| 1.0)
+            .reachable(starts);
         self.live_states().filter(|&s| reached[s]).collect()
     }
 
     pub fn largest_reward(&self) -> f64 {
-        self.outcomes.iter().fold(0.0, |largest, outcome| largest.max(outcome.reward.abs()))
+        self.outcomes
+            .iter()
+            .fold(0.0, |largest, outcome| largest.max(outcome.reward.abs()))
     }
 
     /// The first few of these states' names, for a message.
     pub fn name_states(&self, states: &[usize]) -> String {
         const NAMED: usize = 5;
-        list(states.iter().map(|&state| quoted(&self.states[state])), NAMED)
+        list(
+            states.iter().map(|&state| quoted(&self.states[state])),
+            NAMED,
+        )
     }
 
     pub fn action_name(&self, choice: usize) -> &str {
@@ -123,7 +143,14 @@ impl Mdp {
 
     /// The state of this name, which the user wrote in `field`.
     pub fn state_named(&self, name: &str, field: &Field) -> Result<usize> {
-        let unknown = || Error::unknown(&field.place, "state", name, self.states.iter().map(String::as_str));
+        let unknown = || {
+            Error::unknown(
+                &field.place,
+                "state",
+                name,
+                self.states.iter().map(String::as_str),
+            )
+        };
         self.states.get_index_of(name).ok_or_else(unknown)
     }
 }

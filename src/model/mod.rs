@@ -39,9 +39,14 @@ pub const KEYS: [&str; 12] = [
     "reward_scale",
     "positions",
 ];
-pub const GAMMA: Number = Number::new(Label::new("gamma", "Discount", "γ"), 0.0, 1.0).slider(0.0, 1.0);
-const REWARD_SCALE: Number =
-    Number::new(Label::folded("reward_scale", "Scale rewards by", ""), 1e-12, 1e12).log_slider(0.01, 100.0);
+pub const GAMMA: Number =
+    Number::new(Label::new("gamma", "Discount", "γ"), 0.0, 1.0).slider(0.0, 1.0);
+const REWARD_SCALE: Number = Number::new(
+    Label::folded("reward_scale", "Scale rewards by", ""),
+    1e-12,
+    1e12,
+)
+.log_slider(0.01, 100.0);
 const POLICY: Label = Label::new("policy", "Policy", "π");
 pub const BEHAVIOR: Label = Label::folded("behavior", "Behaviour policy", "");
 pub const FEATURES: Label = Label::new("features", "Features", "φ");
@@ -79,12 +84,16 @@ impl Model {
         let mut fields = Fields::new(field.clone())?;
         fields.allow_only(&KEYS)?;
         let (preset, mut blueprint) = match (fields.get("preset"), rows) {
-            (Some(name), None) => presets::read(&name, &mut fields).map(|(preset, plan)| (Some(preset), plan))?,
+            (Some(name), None) => {
+                presets::read(&name, &mut fields).map(|(preset, plan)| (Some(preset), plan))?
+            }
             (None, Some(_)) if fields.get("gamma").is_none() => {
                 return Err(field.error("\"gamma\" is missing; give a discount from 0 to 1"));
             }
             (None, Some(_)) => (None, Blueprint::default()),
-            (Some(_), Some(_)) => return Err(field.error("give \"preset\" or \"transitions\", not both")),
+            (Some(_), Some(_)) => {
+                return Err(field.error("give \"preset\" or \"transitions\", not both"));
+            }
             (None, None) => return Err(field.error("give a \"preset\" or \"transitions\"")),
         };
         let gamma = fields.number(&GAMMA, blueprint.gamma)?;
@@ -93,23 +102,39 @@ impl Model {
         // A key that the user left out takes the preset's value, and then the format's default.
         let defaults = json!({ "policy": "uniform", "features": "tabular" });
         let setting = |key: &str| {
-            let value =
-                [field.value, &blueprint.keys].into_iter().map(|keys| &keys[key]).find(|value| !value.is_null());
+            let value = [field.value, &blueprint.keys]
+                .into_iter()
+                .map(|keys| &keys[key])
+                .find(|value| !value.is_null());
             field.child(key, value.unwrap_or(&defaults[key]))
         };
         let given = |key: &str| Some(setting(key)).filter(|field| !field.value.is_null());
-        let tables = [&run_tables[..], &[setting("features").value, setting("square_features").value]].concat();
+        let tables = [
+            &run_tables[..],
+            &[setting("features").value, setting("square_features").value],
+        ]
+        .concat();
         let has_features = |state: &str| {
-            let mut entries = tables.iter().filter_map(|features| features["table"][state].as_array()).flatten();
+            let mut entries = tables
+                .iter()
+                .filter_map(|features| features["table"][state].as_array())
+                .flatten();
             entries.any(|x| x.as_f64() != Some(0.0))
         };
 
-        let mut mdp = table::index(rows.unwrap_or(&preset_rows), &setting("states"), gamma, has_features)?;
+        let mut mdp = table::index(
+            rows.unwrap_or(&preset_rows),
+            &setting("states"),
+            gamma,
+            has_features,
+        )?;
         if let Some(start) = given("start") {
             mdp.start = table::read_start(&mdp, &start)?;
         }
         let mut features = Features::read(&mdp, &setting("features"))?;
-        let mut square_features = given("square_features").map(|field| Features::read(&mdp, &field)).transpose()?;
+        let mut square_features = given("square_features")
+            .map(|field| Features::read(&mdp, &field))
+            .transpose()?;
         let positions = read_positions(&mdp, &setting("positions"))?;
         show_kinds(&mut fields, &mdp, &blueprint.keys);
         let standardize = fields.toggle(STANDARDIZE, false)?;
@@ -118,14 +143,19 @@ impl Model {
             square_features = square_features.as_ref().map(Features::standardized);
         }
         let reward_scale = fields.number(&REWARD_SCALE, 1.0)?;
-        mdp.outcomes.iter_mut().for_each(|outcome| outcome.reward *= reward_scale);
+        mdp.outcomes
+            .iter_mut()
+            .for_each(|outcome| outcome.reward *= reward_scale);
         if mdp.largest_reward() > limits::MAGNITUDE {
-            return Err(setting("reward_scale").error("it takes the rewards past the limit of ±1e30"));
+            return Err(
+                setting("reward_scale").error("it takes the rewards past the limit of ±1e30")
+            );
         }
 
         let policy = Policy::read(&mdp, &setting("policy"))?;
         check_ends(&mdp, &policy, "the target policy")?;
-        let behavior = given("behavior").map_or_else(|| Ok(policy.clone()), |field| Policy::read(&mdp, &field))?;
+        let behavior = given("behavior")
+            .map_or_else(|| Ok(policy.clone()), |field| Policy::read(&mdp, &field))?;
         behavior.check_covers(&policy, &mdp, &setting("behavior"))?;
         Ok(Self {
             chain: Arc::new(Chain::new(&mdp, &policy)),
@@ -150,13 +180,21 @@ impl Model {
     /// Reads features that a run has in place of the model's.
     pub fn read_features(&self, field: &Field) -> Result<Arc<Features>> {
         let features = Features::read(&self.mdp, field)?;
-        Ok(Arc::new(if self.standardize { features.standardized() } else { features }))
+        Ok(Arc::new(if self.standardize {
+            features.standardized()
+        } else {
+            features
+        }))
     }
 
     /// Names the states whose exact answers doubles cannot resolve, if there are any.
     pub fn unresolved_note(&self) -> Option<String> {
         let names = |answers: &[f64]| {
-            let states: Vec<usize> = self.mdp.live_states().filter(|&state| answers[state].is_nan()).collect();
+            let states: Vec<usize> = self
+                .mdp
+                .live_states()
+                .filter(|&state| answers[state].is_nan())
+                .collect();
             (!states.is_empty()).then(|| self.mdp.name_states(&states))
         };
         let what = match (names(&self.truth.value), names(&self.truth.variance)) {
@@ -166,7 +204,9 @@ impl Model {
             (Some(values), Some(variances)) if values == variances => {
                 format!("the exact value of {values}, or their variance")
             }
-            (Some(values), Some(variances)) => format!("the exact value of {values}, or the variance of {variances}"),
+            (Some(values), Some(variances)) => {
+                format!("the exact value of {values}, or the variance of {variances}")
+            }
         };
         Some(format!(
             "Double precision cannot resolve {what}: episodes are too long. No number is given, and errors against the \
@@ -177,9 +217,12 @@ impl Model {
 
 /// With γ = 1 the return is defined only if every episode ends.
 pub fn check_ends(mdp: &Mdp, policy: &Policy, whose: &str) -> Result<()> {
-    let Some(state) = endless_state(mdp, policy) else { return Ok(()) };
+    let Some(state) = endless_state(mdp, policy) else {
+        return Ok(());
+    };
     let name = quoted(&mdp.states[state]);
-    let cause = format!("γ = 1 needs every episode to end, but under {whose} those from {name} never do");
+    let cause =
+        format!("γ = 1 needs every episode to end, but under {whose} those from {name} never do");
     let remedy = Remedy::new("Use γ = 0.99", [Edit::set("/model/gamma", 0.99)]);
     Err(crate::input::Error::new("model.gamma", cause).with_remedies([remedy]))
 }
@@ -191,8 +234,14 @@ fn show_kinds(fields: &mut Fields, mdp: &Mdp, preset_keys: &Value) {
         (BEHAVIOR, Kinds::policies(), Some("The policy itself")),
         (SQUARE_FEATURES, Kinds::features(mdp), Some("The same")),
     ] {
-        let absent = if preset_keys[label.key].is_null() { absent } else { Some("The preset's") };
-        let controls = kinds.or_absent(absent).controls(label, &fields.at(label.key));
+        let absent = if preset_keys[label.key].is_null() {
+            absent
+        } else {
+            Some("The preset's")
+        };
+        let controls = kinds
+            .or_absent(absent)
+            .controls(label, &fields.at(label.key));
         fields.controls.extend(controls);
     }
 }
@@ -201,7 +250,10 @@ fn read_positions(mdp: &Mdp, field: &Field) -> Result<Vec<Option<[f64; 2]>>> {
     let mut positions = vec![None; mdp.states.len()];
     if !field.value.is_null() {
         for (name, point) in field.entries()? {
-            let pair = point.numbers()?.try_into().map_err(|_| point.error("expected two numbers, x and y"))?;
+            let pair = point
+                .numbers()?
+                .try_into()
+                .map_err(|_| point.error("expected two numbers, x and y"))?;
             positions[mdp.state_named(name, field)?] = Some(pair);
         }
     }

@@ -8,7 +8,8 @@ use crate::exact::optimal_policy;
 use crate::input::{Error, Field, Label, Number, Result};
 use crate::text::quoted;
 
-pub const EPSILON: Number = Number::new(Label::new("epsilon_greedy", "Exploration", "ε"), 0.0, 1.0).slider(0.0, 1.0);
+pub const EPSILON: Number =
+    Number::new(Label::new("epsilon_greedy", "Exploration", "ε"), 0.0, 1.0).slider(0.0, 1.0);
 
 /// Parallel to [`Mdp::choices`].
 #[derive(Clone, Debug, PartialEq)]
@@ -16,7 +17,12 @@ pub struct Policy(Vec<f64>);
 
 impl Policy {
     pub fn uniform(mdp: &Mdp) -> Self {
-        Self(mdp.choices.iter().map(|choice| 1.0 / mdp.choices_of(choice.state).len() as f64).collect())
+        Self(
+            mdp.choices
+                .iter()
+                .map(|choice| 1.0 / mdp.choices_of(choice.state).len() as f64)
+                .collect(),
+        )
     }
 
     /// Always takes the `picked` choices, one for each state.
@@ -30,9 +36,12 @@ impl Policy {
         let mut chances = logits.to_vec();
         for state in mdp.live_states() {
             let row = &mut chances[mdp.choices_of(state)];
-            let highest = row.iter().fold(f64::MIN, |highest, &logit| highest.max(logit));
+            let highest = row
+                .iter()
+                .fold(f64::MIN, |highest, &logit| highest.max(logit));
             // No action's chance may underflow to zero, or the chain could fall apart into new classes.
-            row.iter_mut().for_each(|logit| *logit = libm::exp((*logit - highest).max(-60.0)));
+            row.iter_mut()
+                .for_each(|logit| *logit = libm::exp((*logit - highest).max(-60.0)));
             let total: f64 = row.iter().sum();
             row.iter_mut().for_each(|chance| *chance /= total);
         }
@@ -55,20 +64,28 @@ impl Policy {
     }
 
     pub fn read(mdp: &Mdp, field: &Field) -> Result<Self> {
-        let (kind, argument) = field.variant("policy", &["uniform", "optimal", "epsilon_greedy", "table"])?;
+        let (kind, argument) =
+            field.variant("policy", &["uniform", "optimal", "epsilon_greedy", "table"])?;
         let epsilon = match kind {
             "table" => return Self::read_table(mdp, &argument),
             "epsilon_greedy" => argument.number(&EPSILON)?,
-            _ if !argument.value.is_null() => return Err(argument.error("this policy takes no parameter")),
+            _ if !argument.value.is_null() => {
+                return Err(argument.error("this policy takes no parameter"));
+            }
             "uniform" => return Ok(Self::uniform(mdp)),
             _ => 0.0,
         };
         let optimal = optimal_policy(mdp).map_err(|state| {
             let name = quoted(&mdp.states[state]);
-            field.error(format!("with γ = 1 no policy is optimal, since from {name} the best episodes never end"))
+            field.error(format!(
+                "with γ = 1 no policy is optimal, since from {name} the best episodes never end"
+            ))
         })?;
-        let mixed =
-            optimal.0.iter().zip(Self::uniform(mdp).0).map(|(best, any)| (1.0 - epsilon) * best + epsilon * any);
+        let mixed = optimal
+            .0
+            .iter()
+            .zip(Self::uniform(mdp).0)
+            .map(|(best, any)| (1.0 - epsilon) * best + epsilon * any);
         Ok(Self(mixed.collect()))
     }
 
@@ -79,17 +96,29 @@ impl Policy {
             if choices.is_empty() {
                 continue;
             }
-            let offered: indexmap::IndexSet<&str> = choices.clone().map(|choice| mdp.action_name(choice)).collect();
+            let offered: indexmap::IndexSet<&str> = choices
+                .clone()
+                .map(|choice| mdp.action_name(choice))
+                .collect();
             for (action, chance) in row.entries()? {
-                let unknown = || Error::unknown(&row.place, "action", action, offered.iter().copied());
-                chances[choices.start + offered.get_index_of(action).ok_or_else(unknown)?] = read_probability(&chance)?;
+                let unknown =
+                    || Error::unknown(&row.place, "action", action, offered.iter().copied());
+                chances[choices.start + offered.get_index_of(action).ok_or_else(unknown)?] =
+                    read_probability(&chance)?;
             }
             normalize(&mut chances[choices], &row)?;
         }
-        for state in mdp.live_states().filter(|&state| table.value.get(&mdp.states[state]).is_none()) {
+        for state in mdp
+            .live_states()
+            .filter(|&state| table.value.get(&mdp.states[state]).is_none())
+        {
             match &mut chances[mdp.choices_of(state)] {
                 [only] => *only = 1.0,
-                _ => return Err(table.error(format!("state {} has no row", quoted(&mdp.states[state])))),
+                _ => {
+                    return Err(
+                        table.error(format!("state {} has no row", quoted(&mdp.states[state])))
+                    );
+                }
             }
         }
         Ok(Self(chances))
@@ -99,7 +128,8 @@ impl Policy {
     pub fn to_table(&self, mdp: &Mdp) -> Value {
         let row = |state: usize| {
             let taken = mdp.choices_of(state).filter(|&choice| self.0[choice] > 0.0);
-            let chances = taken.map(|choice| (mdp.action_name(choice).into(), json_number(self.0[choice])));
+            let chances =
+                taken.map(|choice| (mdp.action_name(choice).into(), json_number(self.0[choice])));
             (mdp.states[state].clone(), Value::Object(chances.collect()))
         };
         json!({ "table": mdp.live_states().map(row).collect::<Map<_, _>>() })

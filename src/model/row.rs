@@ -21,18 +21,34 @@ pub struct Row {
 
 impl Row {
     pub fn new(state: &str, action: &str, next: &str, probability: f64, reward: f64) -> Self {
-        Self { state: state.into(), action: action.into(), next: next.into(), probability, reward, done: false }
+        Self {
+            state: state.into(),
+            action: action.into(),
+            next: next.into(),
+            probability,
+            reward,
+            done: false,
+        }
     }
 }
 
 /// A number as JSON, without the `.0` that would lengthen files and links.
 pub fn json_number(x: f64) -> Value {
-    if x.fract() == 0.0 && x.abs() <= 9_007_199_254_740_992.0 { (x as i64).into() } else { x.into() }
+    if x.fract() == 0.0 && x.abs() <= 9_007_199_254_740_992.0 {
+        (x as i64).into()
+    } else {
+        x.into()
+    }
 }
 
 impl Serialize for Row {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { state, action, next, .. } = self;
+        let Self {
+            state,
+            action,
+            next,
+            ..
+        } = self;
         let (probability, reward) = (json_number(self.probability), json_number(self.reward));
         if self.done {
             (state, action, next, probability, reward, true).serialize(serializer)
@@ -61,12 +77,19 @@ impl<'de> Deserialize<'de> for Row {
             type Value = Row;
 
             fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-                formatter.write_str("a row of state, action, next state, probability, reward and optionally done")
+                formatter.write_str(
+                    "a row of state, action, next state, probability, reward and optionally done",
+                )
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut cells: A) -> Result<Row, A::Error> {
                 let short = |found| de::Error::invalid_length(found, &self);
-                let mut name = |index| cells.next_element::<Name>()?.map(|name| name.0).ok_or_else(|| short(index));
+                let mut name = |index| {
+                    cells
+                        .next_element::<Name>()?
+                        .map(|name| name.0)
+                        .ok_or_else(|| short(index))
+                };
                 let (state, action, next) = (name(0)?, name(1)?, name(2)?);
                 let mut number = |index| cells.next_element()?.ok_or_else(|| short(index));
                 let (probability, reward) = (number(3)?, number(4)?);
@@ -80,7 +103,14 @@ impl<'de> Deserialize<'de> for Row {
                 if done.is_some() && cells.next_element::<IgnoredAny>()?.is_some() {
                     return Err(de::Error::custom("a row has at most six entries"));
                 }
-                Ok(Row { state, action, next, probability, reward, done: done.unwrap_or(false) })
+                Ok(Row {
+                    state,
+                    action,
+                    next,
+                    probability,
+                    reward,
+                    done: done.unwrap_or(false),
+                })
             }
         }
         deserializer.deserialize_seq(Cells)
@@ -105,7 +135,9 @@ impl<'de> Deserialize<'de> for Rows {
                 while let Some(row) = items.next_element()? {
                     if rows.len() == limits::TRANSITIONS {
                         let limit = count(limits::TRANSITIONS as u64);
-                        return Err(de::Error::custom(format!("more than the limit of {limit} transitions")));
+                        return Err(de::Error::custom(format!(
+                            "more than the limit of {limit} transitions"
+                        )));
                     }
                     rows.push(row);
                 }

@@ -16,12 +16,20 @@ pub struct Table {
 
 impl Table {
     pub fn new(caption: &str, header: &[&str]) -> Self {
-        Self { header: header.iter().map(|name| name.to_string()).collect(), rows: Vec::new(), caption: caption.into() }
+        Self {
+            header: header.iter().map(|name| name.to_string()).collect(),
+            rows: Vec::new(),
+            caption: caption.into(),
+        }
     }
 
     pub fn push(&mut self, name: &str, numbers: &[f64]) {
-        self.rows
-            .push([name.into()].into_iter().chain(numbers.iter().map(|&x| crate::text::significant(x, 4))).collect());
+        self.rows.push(
+            [name.into()]
+                .into_iter()
+                .chain(numbers.iter().map(|&x| crate::text::significant(x, 4)))
+                .collect(),
+        );
     }
 }
 
@@ -64,19 +72,29 @@ pub struct Section {
 
 impl Section {
     pub fn new(title: &str) -> Self {
-        Self { title: title.into(), blocks: Vec::new() }
+        Self {
+            title: title.into(),
+            blocks: Vec::new(),
+        }
     }
 
     pub fn text(&mut self, text: &str) {
-        self.blocks.extend((!text.is_empty()).then(|| Block::Text { text: text.into() }));
+        self.blocks
+            .extend((!text.is_empty()).then(|| Block::Text { text: text.into() }));
     }
 
     pub fn formula(&mut self, formula: &str) {
-        self.blocks.push(Block::Formula { html: typeset(formula) });
+        self.blocks.push(Block::Formula {
+            html: typeset(formula),
+        });
     }
 
     pub fn check(&mut self, met: bool, text: String, remedy: Option<Remedy>) {
-        self.blocks.push(Block::Check { met, text, remedies: remedy.into_iter().collect() });
+        self.blocks.push(Block::Check {
+            met,
+            text,
+            remedies: remedy.into_iter().collect(),
+        });
     }
 
     pub fn table(&mut self, table: Table) {

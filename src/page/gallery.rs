@@ -19,7 +19,13 @@ pub struct Lesson {
 
 pub fn lessons() -> Vec<Lesson> {
     let title = |key| Some(lesson(key).ok()?.tree["title"].as_str()?.to_string());
-    LESSONS.iter().map(|&(key, _)| Lesson { key, title: title(key).unwrap_or_default() }).collect()
+    LESSONS
+        .iter()
+        .map(|&(key, _)| Lesson {
+            key,
+            title: title(key).unwrap_or_default(),
+        })
+        .collect()
 }
 
 /// A lesson's main figure without its words, from a few trials, as SVG.
@@ -35,5 +41,9 @@ pub fn thumbnail(key: &str, dark: bool) -> Result<String> {
         _ => Panel::Convergence,
     };
     let stage = Stage::finished(&Collector::complete(plan));
-    Ok(draw::svg(&stage.draw(panel, Figure::new(360.0, 250.0, Theme::new(dark))).thumbnail()))
+    Ok(draw::svg(
+        &stage
+            .draw(panel, Figure::new(360.0, 250.0, Theme::new(dark)))
+            .thumbnail(),
+    ))
 }

@@ -47,11 +47,16 @@ impl Insights {
         match question {
             Question::Overlays => answer.overlays = Some(overlays(plan)),
             Question::Report(_) => {
-                let Report { sections, eigenvalues } = Report::new(plan);
+                let Report {
+                    sections,
+                    eigenvalues,
+                } = Report::new(plan);
                 answer.report = Some((to_json(&sections), eigenvalues));
             }
             Question::Frontier => answer.frontier = Some(Frontier::new(&plan.model.mdp)),
-            Question::Returns { state, learned } => answer.returns = Some(returns(plan, *state, learned)),
+            Question::Returns { state, learned } => {
+                answer.returns = Some(returns(plan, *state, learned))
+            }
             Question::Step { step, .. } => answer.walkthrough = Some(Walkthrough::new(plan, *step)),
         }
         answer
@@ -71,13 +76,21 @@ pub const LEARNED: &str = "Learned policy";
 
 fn returns(plan: &Plan, state: Option<usize>, learned: &[f64]) -> Returns {
     let mdp = &plan.model.mdp;
-    let start =
-        state.map_or_else(|| mdp.start.clone(), |state| (0..mdp.states.len()).map(|s| f64::from(s == state)).collect());
+    let start = state.map_or_else(
+        || mdp.start.clone(),
+        |state| {
+            (0..mdp.states.len())
+                .map(|s| f64::from(s == state))
+                .collect()
+        },
+    );
     if learned.is_empty() {
         return Returns::new(mdp, &start, &[("The policy", plan.model.policy.clone())]);
     }
-    let mut policies =
-        vec![("First policy (uniform)", Policy::uniform(mdp)), (LEARNED, Policy::from_chances(learned.to_vec()))];
+    let mut policies = vec![
+        ("First policy (uniform)", Policy::uniform(mdp)),
+        (LEARNED, Policy::from_chances(learned.to_vec())),
+    ];
     policies.extend(optimal_policy(mdp).map(|policy| ("Risk-neutral policy", policy)));
     Returns::new(mdp, &start, &policies)
 }

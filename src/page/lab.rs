@@ -53,16 +53,25 @@ impl Lab {
     pub fn open(&mut self, text: &str, edits: &[Edit], afresh: bool) -> Result<Opened> {
         let (plan, imported) = self.check(text, edits)?;
         match &mut self.collector {
-            Some(collector) if !afresh && collector.plan.document.has_same_results(&plan.document) => {
+            Some(collector)
+                if !afresh && collector.plan.document.has_same_results(&plan.document) =>
+            {
                 collector.plan = plan.clone()
             }
             stale => {
-                let kept = stale.take().filter(|old| !afresh && old.plan.has_same_cells(&plan));
-                stale.insert(Collector::new(plan.clone())).cells = kept.map(|old| old.cells).unwrap_or_default();
+                let kept = stale
+                    .take()
+                    .filter(|old| !afresh && old.plan.has_same_cells(&plan));
+                stale.insert(Collector::new(plan.clone())).cells =
+                    kept.map(|old| old.cells).unwrap_or_default();
                 self.job += 1;
             }
         }
-        self.model_number += u32::from(self.plan.as_ref().is_none_or(|last| !Arc::ptr_eq(&last.model, &plan.model)));
+        self.model_number += u32::from(
+            self.plan
+                .as_ref()
+                .is_none_or(|last| !Arc::ptr_eq(&last.model, &plan.model)),
+        );
         self.text = plan.document.to_json();
         self.plan = Some(plan.clone());
         Ok(Opened {
@@ -70,21 +79,36 @@ impl Lab {
             form: Form::new(&plan),
             job: self.job,
             seconds: plan.seconds(),
-            groups: (0..plan.runs.len()).map(|run| plan.groups(run).len()).sum::<usize>().max(plan.cells()),
-            summary: imported.as_ref().map(|imported| imported.summary(&plan.model.mdp)).unwrap_or_default(),
+            groups: (0..plan.runs.len())
+                .map(|run| plan.groups(run).len())
+                .sum::<usize>()
+                .max(plan.cells()),
+            summary: imported
+                .as_ref()
+                .map(|imported| imported.summary(&plan.model.mdp))
+                .unwrap_or_default(),
             offers: imported.map(|imported| imported.offers).unwrap_or_default(),
-            known_cells: self.collector()?.cells.iter().map(|cell| cell.index).collect(),
+            known_cells: self
+                .collector()?
+                .cells
+                .iter()
+                .map(|cell| cell.index)
+                .collect(),
         })
     }
 
     fn check(&self, text: &str, edits: &[Edit]) -> Result<(Arc<Plan>, Option<Imported>)> {
         let (mut opened, is_read) = match &self.plan {
             // What an edit replaces whole need not be readable.
-            _ if edits.iter().any(|edit| edit.path.is_empty()) => (Imported::own(Document::new(Value::Null)), false),
+            _ if edits.iter().any(|edit| edit.path.is_empty()) => {
+                (Imported::own(Document::new(Value::Null)), false)
+            }
             Some(plan) if text == self.text => (Imported::own(plan.document.clone()), false),
             _ => (import(text)?, true),
         };
-        edits.iter().try_for_each(|edit| opened.document.edit(edit))?;
+        edits
+            .iter()
+            .try_for_each(|edit| opened.document.edit(edit))?;
         if is_read {
             opened.add_learners()?;
         }
@@ -93,9 +117,16 @@ impl Lab {
     }
 
     /// The editor's draft after a change. Without a `draft` it starts from the experiment that is open.
-    pub fn draft(&self, draft: Option<&str>, change: Option<Change>) -> Result<(Draft, Option<usize>)> {
+    pub fn draft(
+        &self,
+        draft: Option<&str>,
+        change: Option<Change>,
+    ) -> Result<(Draft, Option<usize>)> {
         let mut draft = draft.map_or_else(|| Ok(Draft::of(self.plan()?)), Draft::read)?;
-        let selected = change.map(|change| draft.apply(change)).transpose()?.flatten();
+        let selected = change
+            .map(|change| draft.apply(change))
+            .transpose()?
+            .flatten();
         Ok((draft, selected))
     }
 
@@ -122,20 +153,45 @@ impl Lab {
 
     /// With the cells that are known already.
     pub fn scene(&self) -> Result<(Scene, News)> {
-        let news = News { frames: Vec::new(), cells: self.collector()?.cells.clone() };
-        Ok((Scene { model_number: self.model_number, ..Scene::new(self.plan()?) }, news))
+        let news = News {
+            frames: Vec::new(),
+            cells: self.collector()?.cells.clone(),
+        };
+        Ok((
+            Scene {
+                model_number: self.model_number,
+                ..Scene::new(self.plan()?)
+            },
+            news,
+        ))
     }
 
     /// `None` if the model is too large for a link.
     pub fn link(&self) -> Result<Option<String>> {
         // A row takes some bytes however well it packs, so a huge table is not worth trying.
         let document = &self.plan()?.document;
-        let hopeless = document.rows.as_ref().is_some_and(|rows| rows.len() > LONGEST_LINK / 4);
-        Ok((!hopeless).then(|| link::encode(document)).filter(|link| link.len() <= LONGEST_LINK))
+        let hopeless = document
+            .rows
+            .as_ref()
+            .is_some_and(|rows| rows.len() > LONGEST_LINK / 4);
+        Ok((!hopeless)
+            .then(|| link::encode(document))
+            .filter(|link| link.len() <= LONGEST_LINK))
     }
 
-    pub fn start_share(&mut self, text: &str, index: usize, count: usize, known_cells: &[usize]) -> Result<()> {
-        self.share = Some(Share::new(self.adopt(text)?.clone(), index, count, known_cells));
+    pub fn start_share(
+        &mut self,
+        text: &str,
+        index: usize,
+        count: usize,
+        known_cells: &[usize],
+    ) -> Result<()> {
+        self.share = Some(Share::new(
+            self.adopt(text)?.clone(),
+            index,
+            count,
+            known_cells,
+        ));
         Ok(())
     }
 
@@ -152,10 +208,19 @@ impl Lab {
 
     /// Gives what this harvest completes, less what drawing has no use for.
     pub fn absorb(&mut self, job: u32, harvest: Harvest) -> News {
-        let Some(collector) = self.collector.as_mut().filter(|_| job == self.job) else { return News::default() };
-        let (before, cells): (Vec<usize>, _) = (collector.frames.iter().map(Vec::len).collect(), harvest.cells.clone());
+        let Some(collector) = self.collector.as_mut().filter(|_| job == self.job) else {
+            return News::default();
+        };
+        let (before, cells): (Vec<usize>, _) = (
+            collector.frames.iter().map(Vec::len).collect(),
+            harvest.cells.clone(),
+        );
         collector.absorb(harvest);
-        let fresh = collector.frames.iter().zip(before).flat_map(|(frames, before)| &frames[before..]);
+        let fresh = collector
+            .frames
+            .iter()
+            .zip(before)
+            .flat_map(|(frames, before)| &frames[before..]);
         let slim = |frame: &Frame| {
             let trials = match collector.plan.goal {
                 Goal::Evaluate => 0,
@@ -166,7 +231,10 @@ impl Lab {
             frame.values.truncate(trials * frame.statistics.len());
             frame
         };
-        News { frames: fresh.map(slim).collect(), cells }
+        News {
+            frames: fresh.map(slim).collect(),
+            cells,
+        }
     }
 }
 

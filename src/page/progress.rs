@@ -32,11 +32,19 @@ pub struct Progress {
 impl Stage {
     /// The step of this many checkpoints.
     pub fn step_after(&self, checkpoints: usize) -> u64 {
-        self.scene.checkpoints.iter().take(checkpoints).next_back().copied().unwrap_or(0)
+        self.scene
+            .checkpoints
+            .iter()
+            .take(checkpoints)
+            .next_back()
+            .copied()
+            .unwrap_or(0)
     }
 
     pub fn shown_step(&self) -> u64 {
-        self.playhead.step().unwrap_or_else(|| self.step_after(self.computed()))
+        self.playhead
+            .step()
+            .unwrap_or_else(|| self.step_after(self.computed()))
     }
 
     pub fn progress(&self) -> Progress {
@@ -44,22 +52,36 @@ impl Stage {
         Progress {
             total: scene.checkpoints.len(),
             computed: self.computed(),
-            shown: scene.checkpoints.partition_point(|&checkpoint| checkpoint <= step),
-            held_back: self.playhead.step().is_some_and(|step| step < scene.steps()),
+            shown: scene
+                .checkpoints
+                .partition_point(|&checkpoint| checkpoint <= step),
+            held_back: self
+                .playhead
+                .step()
+                .is_some_and(|step| step < scene.steps()),
             starved: step > self.step_after(self.computed()),
             paced: scene.view.speed != Speed::FlatOut,
             walking: self.playhead.walking,
             moment: format!("{} {}", scene.goal.unit(), count(step)),
             ensemble: plural(scene.trials, "trial"),
-            swept: (self.cells.len(), scene.sweep.as_ref().map_or(0, |sweep| sweep.cells())),
-            warnings: (0..scene.runs.len()).flat_map(|run| self.warnings(run)).collect(),
+            swept: (
+                self.cells.len(),
+                scene.sweep.as_ref().map_or(0, |sweep| sweep.cells()),
+            ),
+            warnings: (0..scene.runs.len())
+                .flat_map(|run| self.warnings(run))
+                .collect(),
             has_contours: scene.runs[scene.view.run].bowl.is_some(),
             is_pinned: self.pinned().is_some(),
         }
     }
 
     fn warnings(&self, run: usize) -> Vec<String> {
-        let Some(frame) = self.shown_frames(run).last() else { return Vec::new() };
-        self.scene.runs[run].watch.warnings(frame, || self.insights.frontier.as_ref()?.least_variance())
+        let Some(frame) = self.shown_frames(run).last() else {
+            return Vec::new();
+        };
+        self.scene.runs[run]
+            .watch
+            .warnings(frame, || self.insights.frontier.as_ref()?.least_variance())
     }
 }

@@ -23,21 +23,39 @@ pub struct Report {
 
 impl Report {
     pub fn new(plan: &Plan) -> Self {
-        let (run, verdicts) = (&plan.runs[plan.view.run], theory::verdicts(plan, plan.view.run));
-        let (evaluator, actor) = (run.learner_as::<Evaluator>(), run.learner_as::<ActorCritic>());
-        let problem = evaluator.as_ref().map(|own| &*own.problem).or(actor.as_ref().map(|own| &own.start));
+        let (run, verdicts) = (
+            &plan.runs[plan.view.run],
+            theory::verdicts(plan, plan.view.run),
+        );
+        let (evaluator, actor) = (
+            run.learner_as::<Evaluator>(),
+            run.learner_as::<ActorCritic>(),
+        );
+        let problem = evaluator
+            .as_ref()
+            .map(|own| &*own.problem)
+            .or(actor.as_ref().map(|own| &own.start));
         let problem = problem.expect("a learner evaluates or improves");
         let matrices = theory::curvature(problem).map(|curvature| curvature.matrices);
 
         let mut update = Section::new(&format!("{}: the update", run.algorithm.name));
-        run.algorithm.formulas.iter().for_each(|(formula, _)| update.formula(formula));
-        update.text(&format!("From “{}”. Here g is γ, or 0 where the return ends.", run.algorithm.source));
+        run.algorithm
+            .formulas
+            .iter()
+            .for_each(|(formula, _)| update.formula(formula));
+        update.text(&format!(
+            "From “{}”. Here g is γ, or 0 where the return ends.",
+            run.algorithm.source
+        ));
 
         let mean_update = match &evaluator {
             Some(evaluator) => theory::mean_update(evaluator),
             None => matrices.as_ref().map(|matrices| matrices.m.clone()),
         };
-        let eigenvalues = mean_update.as_ref().and_then(theory::eigenvalues).unwrap_or_default();
+        let eigenvalues = mean_update
+            .as_ref()
+            .and_then(theory::eigenvalues)
+            .unwrap_or_default();
         let mut assumptions = Section::new("Assumptions");
         let least = eigenvalues.iter().map(|value| value[0]).reduce(f64::min);
         let stable = least.map(|least| {
@@ -47,14 +65,19 @@ impl Report {
                 &format!("its eigenvalues' least real part is {}", short(least)),
             )
         });
-        for Condition { need, found, met, .. } in verdicts.assumptions.iter().chain(&stable) {
+        for Condition {
+            need, found, met, ..
+        } in verdicts.assumptions.iter().chain(&stable)
+        {
             assumptions.check(*met, format!("Needs {need}: {found}."), None);
         }
 
         let mut constants = Section::new("Constants");
         let mut table = Table::new("", &["Symbol", "Value", "Meaning"]);
         for &(symbol, meaning, value) in &verdicts.constants {
-            table.rows.push(vec![symbol.into(), significant(value, 4), meaning.into()]);
+            table
+                .rows
+                .push(vec![symbol.into(), significant(value, 4), meaning.into()]);
         }
         constants.table(table);
         if matrices.is_none() {
@@ -64,12 +87,21 @@ impl Report {
         let mut promises = Section::new("Predictions and bounds");
         if !plan.theory {
             let remedy = Remedy::new("Draw them", [Edit::remove("/theory")]);
-            promises.check(false, "This experiment leaves predictions and bounds out.".into(), Some(remedy));
+            promises.check(
+                false,
+                "This experiment leaves predictions and bounds out.".into(),
+                Some(remedy),
+            );
         }
-        evaluator.iter().for_each(|evaluator| describe_prediction(&mut promises, evaluator));
+        evaluator
+            .iter()
+            .for_each(|evaluator| describe_prediction(&mut promises, evaluator));
         // Those that apply come first.
         for applies in [true, false] {
-            let theorems = verdicts.theorems.iter().filter(|theorem| theorem.obstacle.is_none() == applies);
+            let theorems = verdicts
+                .theorems
+                .iter()
+                .filter(|theorem| theorem.obstacle.is_none() == applies);
             theorems.for_each(|theorem| describe_theorem(&mut promises, theorem, plan));
         }
         promises.text(&match verdicts.theorems.first() {
@@ -82,12 +114,17 @@ impl Report {
 
         let mut tables = Section::new("Matrices");
         describe_matrices(&mut tables, problem, matrices);
-        Self { sections: vec![promises, update, assumptions, constants, tables], eigenvalues }
+        Self {
+            sections: vec![promises, update, assumptions, constants, tables],
+            eigenvalues,
+        }
     }
 }
 
 fn describe_prediction(section: &mut Section, evaluator: &Evaluator) {
-    section.blocks.push(Block::Heading { text: "Predicted error".into() });
+    section.blocks.push(Block::Heading {
+        text: "Predicted error".into(),
+    });
     let (met, text) = match Prediction::new(evaluator).map(|prediction| prediction.accuracy) {
         Ok(Accuracy::Exact) => (
             true,
@@ -104,25 +141,64 @@ fn describe_prediction(section: &mut Section, evaluator: &Evaluator) {
 }
 
 fn describe_theorem(section: &mut Section, theorem: &Theorem, plan: &Plan) {
-    let suffix = if theorem.up_to_constant { ", up to a constant" } else { "" };
+    let suffix = if theorem.up_to_constant {
+        ", up to a constant"
+    } else {
+        ""
+    };
     section.blocks.push(Block::Heading {
-        text: format!("Theorem {}: {}{suffix}", theorem.number, crate::text::lowered(theorem.title)),
+        text: format!(
+            "Theorem {}: {}{suffix}",
+            theorem.number,
+            crate::text::lowered(theorem.title)
+        ),
     });
     section.formula(theorem.formula);
-    if let Some(Condition { need, found, remedy, .. }) = &theorem.obstacle {
-        return section.check(false, format!("Not drawn: it needs {need}, but {found}."), remedy.clone());
+    if let Some(Condition {
+        need,
+        found,
+        remedy,
+        ..
+    }) = &theorem.obstacle
+    {
+        return section.check(
+            false,
+            format!("Not drawn: it needs {need}, but {found}."),
+            remedy.clone(),
+        );
     }
     let (view, is_guide) = (&plan.view, theorem.up_to_constant);
-    let is_shown =
-        view.curve == theorem.curve && if is_guide { view.guides || theorem.number == "4.3" } else { view.bounds };
+    let is_shown = view.curve == theorem.curve
+        && if is_guide {
+            view.guides || theorem.number == "4.3"
+        } else {
+            view.bounds
+        };
     let edits = [
         Edit::set("/view/curve", theorem.curve.key()),
-        Edit::set(if is_guide { "/view/guides" } else { "/view/bounds" }, true),
+        Edit::set(
+            if is_guide {
+                "/view/guides"
+            } else {
+                "/view/bounds"
+            },
+            true,
+        ),
     ];
-    let (last, steps) = (theorem.values[theorem.values.len() - 1], plural(plan.steps() as usize, "step"));
-    let text =
-        format!("It gives {} for the {} after {steps}.", short(last), crate::text::lowered(theorem.curve.name()));
-    section.check(true, text, (!is_shown).then(|| Remedy::new("Show it on the plot", edits)));
+    let (last, steps) = (
+        theorem.values[theorem.values.len() - 1],
+        plural(plan.steps() as usize, "step"),
+    );
+    let text = format!(
+        "It gives {} for the {} after {steps}.",
+        short(last),
+        crate::text::lowered(theorem.curve.name())
+    );
+    section.check(
+        true,
+        text,
+        (!is_shown).then(|| Remedy::new("Show it on the plot", edits)),
+    );
     for Condition { need, found, .. } in theorem.caveats.iter().filter(|caveat| !caveat.met) {
         section.check(false, format!("Not met: {need} ({found})."), None);
     }
@@ -135,9 +211,16 @@ fn describe_matrices(section: &mut Section, problem: &Problem, matrices: Option<
         let (by_row, mut copy) = (matrix.transpose(), String::new());
         let mut table = Table::new(caption, &[""]);
         let is_small = matrix.nrows() <= MOST_SHOWN;
-        table.header.extend(names[1].iter().filter(|_| is_small).cloned());
+        table
+            .header
+            .extend(names[1].iter().filter(|_| is_small).cloned());
         for (row, name) in by_row.as_slice().chunks(matrix.ncols()).zip(names[0]) {
-            copy += &(row.iter().map(|&x| json_number(x).to_string()).collect::<Vec<_>>().join("\t") + "\n");
+            copy += &(row
+                .iter()
+                .map(|&x| json_number(x).to_string())
+                .collect::<Vec<_>>()
+                .join("\t")
+                + "\n");
             if is_small {
                 table.push(name, row);
             }
@@ -156,13 +239,36 @@ fn describe_matrices(section: &mut Section, problem: &Problem, matrices: Option<
             &problem.chain.p.to_dense(),
             [&states, &states],
         );
-        add("C", C_CORRECTION, &problem.chain.c.to_dense(), [&states, &states]);
+        add(
+            "C",
+            C_CORRECTION,
+            &problem.chain.c.to_dense(),
+            [&states, &states],
+        );
     }
     if let Some(theory::Matrices { m, xi, sigma }) = matrices {
-        let (names, of_value) = (super::scene::weight_names(sigma.nrows(), xi.len(), true), sigma.nrows());
-        add("M", "The mean update is w ← w + β (ξ − M w). The upper left block is A.", &m, [&names, &names]);
-        add("ξ", "The upper part is b.", &DMatrix::from_vec(xi.len(), 1, xi), [&names, &["ξ".into()]]);
-        add("Σ", "The features' second moment, ΦᵀDΦ.", &sigma, [&names[..of_value], &names[..of_value]]);
+        let (names, of_value) = (
+            super::scene::weight_names(sigma.nrows(), xi.len(), true),
+            sigma.nrows(),
+        );
+        add(
+            "M",
+            "The mean update is w ← w + β (ξ − M w). The upper left block is A.",
+            &m,
+            [&names, &names],
+        );
+        add(
+            "ξ",
+            "The upper part is b.",
+            &DMatrix::from_vec(xi.len(), 1, xi),
+            [&names, &["ξ".into()]],
+        );
+        add(
+            "Σ",
+            "The features' second moment, ΦᵀDΦ.",
+            &sigma,
+            [&names[..of_value], &names[..of_value]],
+        );
     }
     if mdp.states.len() > MOST_WEIGHTS {
         section.text(&format!("P and C are left out past {MOST_WEIGHTS} states."));

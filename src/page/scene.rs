@@ -51,29 +51,57 @@ pub struct Shown {
 
 fn unlearned(problem: &Problem) -> Vec<bool> {
     let is_tabular = problem.features.are_tabular();
-    problem.distribution.iter().map(|&weight| is_tabular && weight == 0.0).collect()
+    problem
+        .distribution
+        .iter()
+        .map(|&weight| is_tabular && weight == 0.0)
+        .collect()
 }
 
 impl Shown {
     fn new(plan: &Plan, run: &Run) -> Self {
         let (learner, evaluator) = (&run.learner, run.learner_as::<Evaluator>());
-        let bowl = evaluator.as_ref().filter(|evaluator| evaluator.problem.features.width() == 2).map(|evaluator| {
-            let (problem, matrix) = (&evaluator.problem, evaluator.problem.equation.whitened_matrix());
-            let (hessian, outside) =
-                (matrix.transposed().times(&matrix).to_dense(), problem.outside_span(&evaluator.initial));
-            ([0, 1].map(|i| problem.fixed_point[i] + outside[i]), [hessian[(0, 0)], hessian[(0, 1)], hessian[(1, 1)]])
-        });
+        let bowl = evaluator
+            .as_ref()
+            .filter(|evaluator| evaluator.problem.features.width() == 2)
+            .map(|evaluator| {
+                let (problem, matrix) = (
+                    &evaluator.problem,
+                    evaluator.problem.equation.whitened_matrix(),
+                );
+                let (hessian, outside) = (
+                    matrix.transposed().times(&matrix).to_dense(),
+                    problem.outside_span(&evaluator.initial),
+                );
+                (
+                    [0, 1].map(|i| problem.fixed_point[i] + outside[i]),
+                    [hessian[(0, 0)], hessian[(0, 1)], hessian[(1, 1)]],
+                )
+            });
         Self {
             label: run.label.clone(),
             curves: learner.curves().to_vec(),
-            floors: learner.curves().iter().map(|&curve| learner.floor(curve)).collect(),
+            floors: learner
+                .curves()
+                .iter()
+                .map(|&curve| learner.floor(curve))
+                .collect(),
             samples_per_step: learner.cost().samples_per_step,
             watch: Watch::new(plan, run),
             first: learner.first_estimate(),
-            objective: run.learner_as::<ActorCritic>().map(|actor| actor.recipe.objective),
-            value_weights: evaluator.as_ref().map_or(0, |evaluator| evaluator.problem.features.width()),
-            unlearned: evaluator.as_ref().map(|evaluator| unlearned(&evaluator.problem)).unwrap_or_default(),
-            limit: evaluator.map(|evaluator| evaluator.limit.clone()).unwrap_or_default(),
+            objective: run
+                .learner_as::<ActorCritic>()
+                .map(|actor| actor.recipe.objective),
+            value_weights: evaluator
+                .as_ref()
+                .map_or(0, |evaluator| evaluator.problem.features.width()),
+            unlearned: evaluator
+                .as_ref()
+                .map(|evaluator| unlearned(&evaluator.problem))
+                .unwrap_or_default(),
+            limit: evaluator
+                .map(|evaluator| evaluator.limit.clone())
+                .unwrap_or_default(),
             bowl,
         }
     }
@@ -81,9 +109,19 @@ impl Shown {
 
 /// `θ1`, `θ2`, … and then a helper's `h1`, …; or `v1`, … and then the second moment's `u1`, ….
 pub fn weight_names(of_value: usize, all: usize, second_moment: bool) -> Vec<String> {
-    let [first, second] = if second_moment { ["v", "u"] } else { ["θ", "h"] };
+    let [first, second] = if second_moment {
+        ["v", "u"]
+    } else {
+        ["θ", "h"]
+    };
     (0..all)
-        .map(|i| if i < of_value { format!("{first}{}", i + 1) } else { format!("{second}{}", i + 1 - of_value) })
+        .map(|i| {
+            if i < of_value {
+                format!("{first}{}", i + 1)
+            } else {
+                format!("{second}{}", i + 1 - of_value)
+            }
+        })
         .collect()
 }
 
@@ -93,7 +131,12 @@ impl Scene {
         let policy = model.policy.chances().to_vec();
         Self {
             graph: Graph::new(model),
-            truth: Estimate { weights: Vec::new(), value: moments.value, variance: moments.variance, policy },
+            truth: Estimate {
+                weights: Vec::new(),
+                value: moments.value,
+                variance: moments.variance,
+                policy,
+            },
             goal: plan.goal,
             runs: plan.runs.iter().map(|run| Shown::new(plan, run)).collect(),
             checkpoints: plan.checkpoints.to_vec(),
@@ -113,11 +156,20 @@ impl Scene {
 
     /// Where a run's step lies on the convergence plot.
     pub fn x_of(&self, run: usize, step: u64) -> f64 {
-        (step * if self.view.against_samples { self.runs[run].samples_per_step } else { 1 }) as f64
+        (step
+            * if self.view.against_samples {
+                self.runs[run].samples_per_step
+            } else {
+                1
+            }) as f64
     }
 
     /// An actor's own values are exact already, so beside them the truth is that of the model's policy.
     pub fn truth_name(&self) -> &'static str {
-        if self.goal == Goal::Evaluate { "Exact" } else { "The model's policy" }
+        if self.goal == Goal::Evaluate {
+            "Exact"
+        } else {
+            "The model's policy"
+        }
     }
 }

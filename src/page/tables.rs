@@ -17,9 +17,17 @@ impl Stage {
             Panel::Weights | Panel::Contours => self.weights_table(),
             Panel::Sweep => self.sweep_table(),
             Panel::Spectrum => {
-                let mut table =
-                    Table::new("The eigenvalues of the mean update.", &["Number", "Real part", "Imaginary part"]);
-                for (value, number) in self.insights.report.iter().flat_map(|report| &report.1).zip(1..) {
+                let mut table = Table::new(
+                    "The eigenvalues of the mean update.",
+                    &["Number", "Real part", "Imaginary part"],
+                );
+                for (value, number) in self
+                    .insights
+                    .report
+                    .iter()
+                    .flat_map(|report| &report.1)
+                    .zip(1..)
+                {
                     table.push(&count(number), value);
                 }
                 table
@@ -35,17 +43,30 @@ impl Stage {
     /// A column for each run.
     fn by_run(&self, caption: &str, first: &str) -> Table {
         let labels = self.scene.runs.iter().map(|run| run.label.as_str());
-        Table::new(caption, &[first].into_iter().chain(labels).collect::<Vec<_>>())
+        Table::new(
+            caption,
+            &[first].into_iter().chain(labels).collect::<Vec<_>>(),
+        )
     }
 
     fn values_table(&self) -> Table {
         let (scene, nodes) = (&self.scene, &self.scene.graph.nodes);
-        let mut table = self
-            .by_run("The return from each state: its mean, ± its standard deviation where that is learned.", "State");
-        table.header.splice(1..1, self.truth().map(|_| scene.truth_name().into()));
-        let columns: Vec<_> =
-            self.truth().into_iter().chain((0..scene.runs.len()).map(|run| self.estimate(run))).collect();
-        for state in (0..nodes.len()).filter(|&state| !nodes[state].is_end).take(MOST_ROWS + 1) {
+        let mut table = self.by_run(
+            "The return from each state: its mean, ± its standard deviation where that is learned.",
+            "State",
+        );
+        table
+            .header
+            .splice(1..1, self.truth().map(|_| scene.truth_name().into()));
+        let columns: Vec<_> = self
+            .truth()
+            .into_iter()
+            .chain((0..scene.runs.len()).map(|run| self.estimate(run)))
+            .collect();
+        for state in (0..nodes.len())
+            .filter(|&state| !nodes[state].is_end)
+            .take(MOST_ROWS + 1)
+        {
             table.rows.push(
                 [nodes[state].name.clone()]
                     .into_iter()
@@ -58,12 +79,25 @@ impl Stage {
 
     fn curves_table(&self) -> Table {
         let (scene, view) = (&self.scene, &self.scene.view);
-        let mut table = self.by_run(&format!("{}, at each power of ten.", view.curve.name()), "Step");
+        let mut table = self.by_run(
+            &format!("{}, at each power of ten.", view.curve.name()),
+            "Step",
+        );
         let is_round = |step: u64| step == 10u64.pow(step.ilog10()) || step == scene.steps();
-        for (checkpoint, &step) in scene.checkpoints.iter().enumerate().filter(|entry| is_round(*entry.1)) {
+        for (checkpoint, &step) in scene
+            .checkpoints
+            .iter()
+            .enumerate()
+            .filter(|entry| is_round(*entry.1))
+        {
             let value = |run: usize| {
-                let index = scene.runs[run].curves.iter().position(|&curve| curve == view.curve)?;
-                Some(short(self.shown_frames(run).get(checkpoint)?.statistics[index].center(view.center)))
+                let index = scene.runs[run]
+                    .curves
+                    .iter()
+                    .position(|&curve| curve == view.curve)?;
+                Some(short(
+                    self.shown_frames(run).get(checkpoint)?.statistics[index].center(view.center),
+                ))
             };
             table.rows.push(
                 [count(step)]
@@ -81,27 +115,67 @@ impl Stage {
         } else {
             "These are hidden until you press Reveal."
         };
-        let mut table =
-            Table::new(caption, &["Policy", "Mean", "Deviation", "5th percentile", "Mean of worst 5%", "Samples"]);
-        for row in self.insights.returns.iter().filter(|_| self.is_revealed()).flat_map(|returns| &returns.histograms) {
-            table.push(&row.name, &[row.mean, row.deviation, row.tail[0], row.tail[1], row.samples as f64]);
+        let mut table = Table::new(
+            caption,
+            &[
+                "Policy",
+                "Mean",
+                "Deviation",
+                "5th percentile",
+                "Mean of worst 5%",
+                "Samples",
+            ],
+        );
+        for row in self
+            .insights
+            .returns
+            .iter()
+            .filter(|_| self.is_revealed())
+            .flat_map(|returns| &returns.histograms)
+        {
+            table.push(
+                &row.name,
+                &[
+                    row.mean,
+                    row.deviation,
+                    row.tail[0],
+                    row.tail[1],
+                    row.samples as f64,
+                ],
+            );
         }
         table
     }
 
     fn frontier_table(&self) -> Table {
-        let mut table =
-            Table::new("The best mean found for each variance.", &["Point", "Mean", "Deviation", "Variance"]);
-        let points =
-            self.insights.frontier.as_ref().filter(|_| self.is_revealed()).map_or(&[][..], |frontier| &frontier.points);
-        for (index, point) in points.iter().enumerate().step_by(points.len() / MOST_ROWS + 1) {
-            table.push(&index.to_string(), &[point.mean, point.variance.sqrt(), point.variance]);
+        let mut table = Table::new(
+            "The best mean found for each variance.",
+            &["Point", "Mean", "Deviation", "Variance"],
+        );
+        let points = self
+            .insights
+            .frontier
+            .as_ref()
+            .filter(|_| self.is_revealed())
+            .map_or(&[][..], |frontier| &frontier.points);
+        for (index, point) in points
+            .iter()
+            .enumerate()
+            .step_by(points.len() / MOST_ROWS + 1)
+        {
+            table.push(
+                &index.to_string(),
+                &[point.mean, point.variance.sqrt(), point.variance],
+            );
         }
         table
     }
 
     fn weights_table(&self) -> Table {
-        let (shown, now) = (&self.scene.runs[self.scene.view.run], &self.estimate(self.scene.view.run).weights);
+        let (shown, now) = (
+            &self.scene.runs[self.scene.view.run],
+            &self.estimate(self.scene.view.run).weights,
+        );
         let columns = if self.is_revealed() { 3 } else { 2 };
         let mut table = Table::new(
             &format!("The weights of {}.", self.whose()),
@@ -113,17 +187,30 @@ impl Stage {
             shown.limit.len() > shown.value_weights,
         );
         for (index, (name, &now)) in names.iter().zip(now).enumerate() {
-            table.push(name, &[shown.first.weights[index], now, shown.limit[index]][..columns]);
+            table.push(
+                name,
+                &[shown.first.weights[index], now, shown.limit[index]][..columns],
+            );
         }
         table
     }
 
     fn sweep_table(&self) -> Table {
-        let (view, mut table) =
-            (&self.scene.view, self.by_run(&format!("{} at each setting.", self.scene.view.curve.name()), "Setting"));
-        let Some(sweep) = &self.scene.sweep else { return table };
+        let (view, mut table) = (
+            &self.scene.view,
+            self.by_run(
+                &format!("{} at each setting.", self.scene.view.curve.name()),
+                "Setting",
+            ),
+        );
+        let Some(sweep) = &self.scene.sweep else {
+            return table;
+        };
         for cell in crate::order::sorted_by(&self.cells, |cell| cell.index as f64) {
-            let setting: Vec<String> = sweep.setting(cell.index).map(|(_, value)| short(value)).collect();
+            let setting: Vec<String> = sweep
+                .setting(cell.index)
+                .map(|(_, value)| short(value))
+                .collect();
             let text = |run: usize| match &cell.runs {
                 Ok(scores) if scores[run].diverged > 0 => "diverged".into(),
                 Ok(scores) => scores[run]
@@ -132,7 +219,12 @@ impl Stage {
                     .unwrap_or_default(),
                 Err(reason) => reason.clone(),
             };
-            table.rows.push([setting.join(" and ")].into_iter().chain((0..self.scene.runs.len()).map(text)).collect());
+            table.rows.push(
+                [setting.join(" and ")]
+                    .into_iter()
+                    .chain((0..self.scene.runs.len()).map(text))
+                    .collect(),
+            );
         }
         table
     }

@@ -34,7 +34,8 @@ impl Walkthrough {
         match run.learner_as::<Evaluator>() {
             Some(evaluator) => of_evaluator(run, Walker::new(evaluator, vec![stream]), step),
             None => {
-                let learner: Arc<ActorCritic> = run.learner_as().expect("a learner evaluates or improves");
+                let learner: Arc<ActorCritic> =
+                    run.learner_as().expect("a learner evaluates or improves");
                 of_actor(run, &learner, Actor::new(learner.clone(), stream), step)
             }
         }
@@ -47,14 +48,21 @@ fn work_out(section: &mut Section, formulas: &[(&str, &str)], notes: &[(&str, f6
         let mut filled = worked.to_string();
         for &(name, value) in notes {
             let number = significant(value, 4);
-            let bracketed = if value < 0.0 || number.contains('×') { format!("({number})") } else { number.clone() };
+            let bracketed = if value < 0.0 || number.contains('×') {
+                format!("({number})")
+            } else {
+                number.clone()
+            };
             filled = filled
                 .replace(&format!("⟨{name}⟩^"), &format!("{bracketed}^"))
                 .replace(&format!("= ⟨{name}⟩"), &format!("= {number}"))
                 .replace(&format!("⟨{name}⟩"), &bracketed);
         }
         if !filled.contains('⟨') {
-            section.formula(&format!("\\faint{{{formula}}}\\worked{{{}}}", filled.replace("(1 − 0) ", "")));
+            section.formula(&format!(
+                "\\faint{{{formula}}}\\worked{{{}}}",
+                filled.replace("(1 − 0) ", "")
+            ));
         }
     }
 }
@@ -65,43 +73,70 @@ fn of_evaluator(run: &Run, mut walker: Walker, step: u64) -> Walkthrough {
     walker.estimator.settle();
     let skipped = walker.total(0);
     walker.walk_to(step - 1);
-    let Update { outcome, notes, before, after } = walker.explain_next();
+    let Update {
+        outcome,
+        notes,
+        before,
+        after,
+    } = walker.explain_next();
     let (problem, mdp) = (&evaluator.problem, &evaluator.problem.model.mdp);
     let outcome = &mdp.outcomes[outcome];
 
     let mut update = Section::new(&format!("{}, trial 1, step {}", run.label, count(step)));
     if evaluator.expected {
         update.text("An expected update adds every outcome's update, each weighted by its chance.");
-        run.algorithm.formulas.iter().for_each(|(formula, _)| update.formula(formula));
+        run.algorithm
+            .formulas
+            .iter()
+            .for_each(|(formula, _)| update.formula(formula));
     } else {
-        let action =
-            if mdp.actions.len() > 1 { format!(" by {}", mdp.action_name(outcome.choice)) } else { String::new() };
+        let action = if mdp.actions.len() > 1 {
+            format!(" by {}", mdp.action_name(outcome.choice))
+        } else {
+            String::new()
+        };
         let (from, to, end) = (
             &mdp.states[outcome.state],
             &mdp.states[outcome.next],
-            if outcome.goes_on { "" } else { " The return ends, so g = 0." },
+            if outcome.goes_on {
+                ""
+            } else {
+                " The return ends, so g = 0."
+            },
         );
         let raw = if evaluator.average == Average::None {
             ""
         } else {
             " This moves the iterate; the graph shows its average."
         };
-        update.text(&format!("From {from}{action} to {to}, with reward {}.{end}{raw}", significant(outcome.reward, 4)));
+        update.text(&format!(
+            "From {from}{action} to {to}, with reward {}.{end}{raw}",
+            significant(outcome.reward, 4)
+        ));
         work_out(&mut update, run.algorithm.formulas, &notes);
     }
     let mut moved = Section::new("Weights");
-    let names = weight_names(problem.features.width(), after.len(), evaluator.description.second_moment);
+    let names = weight_names(
+        problem.features.width(),
+        after.len(),
+        evaluator.description.second_moment,
+    );
     let mut table = Table::new("", &["Weight", "Before", "Change", "After"]);
     let changed: Vec<usize> = (0..after.len())
         .filter(|&i| (after[i] - before[i]).abs() > 1e-13 * after[i].abs() || !after[i].is_finite())
         .collect();
-    changed.iter().take(MOST_ROWS).for_each(|&i| table.push(&names[i], &[before[i], after[i] - before[i], after[i]]));
+    changed
+        .iter()
+        .take(MOST_ROWS)
+        .for_each(|&i| table.push(&names[i], &[before[i], after[i] - before[i], after[i]]));
     match changed.len() {
         0 => moved.text("No weight changes in this step."),
         more @ 17.. => table.caption = format!("The first {MOST_ROWS} of {more} that change."),
         _ => {}
     }
-    moved.blocks.extend((!changed.is_empty()).then_some(super::article::Block::Table { table }));
+    moved
+        .blocks
+        .extend((!changed.is_empty()).then_some(super::article::Block::Table { table }));
     Walkthrough {
         step,
         transition: (!evaluator.expected).then_some((outcome.choice, outcome.next)),
@@ -112,14 +147,41 @@ fn of_evaluator(run: &Run, mut walker: Walker, step: u64) -> Walkthrough {
 
 fn of_actor(run: &Run, learner: &ActorCritic, mut actor: Actor, step: u64) -> Walkthrough {
     (1..step).for_each(|_| drop(actor.iterate()));
-    let (before, mdp, recipe) = (actor.logits.clone(), &learner.start.model.mdp, &learner.recipe);
-    let Iteration { direction, verdicts, slope, lambda, step: size, scale } = actor.iterate();
+    let (before, mdp, recipe) = (
+        actor.logits.clone(),
+        &learner.start.model.mdp,
+        &learner.recipe,
+    );
+    let Iteration {
+        direction,
+        verdicts,
+        slope,
+        lambda,
+        step: size,
+        scale,
+    } = actor.iterate();
     let objectives = verdicts.map(|verdict| verdict.mean - lambda * verdict.variance());
 
-    let mut update = Section::new(&format!("{}, trial 1, iteration {}", run.label, count(step)));
-    let mut critics = Table::new("", &["Critic", "Mean J", "Variance", "f = J − λ · variance"]);
-    for ((name, verdict), objective) in
-        ["at θ + pΔ", if recipe.two_sided { "at θ − pΔ" } else { "at θ" }].iter().zip(verdicts).zip(objectives)
+    let mut update = Section::new(&format!(
+        "{}, trial 1, iteration {}",
+        run.label,
+        count(step)
+    ));
+    let mut critics = Table::new(
+        "",
+        &["Critic", "Mean J", "Variance", "f = J − λ · variance"],
+    );
+    for ((name, verdict), objective) in [
+        "at θ + pΔ",
+        if recipe.two_sided {
+            "at θ − pΔ"
+        } else {
+            "at θ"
+        },
+    ]
+    .iter()
+    .zip(verdicts)
+    .zip(objectives)
     {
         critics.push(name, &[verdict.mean, verdict.variance(), objective]);
     }
@@ -127,7 +189,11 @@ fn of_actor(run: &Run, learner: &ActorCritic, mut actor: Actor, step: u64) -> Wa
     if verdicts.iter().any(|verdict| verdict.variance() < 0.0) {
         update.text("A variance below zero is the critic's approximation error.");
     }
-    let kind = if recipe.two_sided { "two-sided" } else { "one-sided" };
+    let kind = if recipe.two_sided {
+        "two-sided"
+    } else {
+        "one-sided"
+    };
     let notes = [
         (kind, slope),
         ("λ", lambda),
@@ -143,9 +209,19 @@ fn of_actor(run: &Run, learner: &ActorCritic, mut actor: Actor, step: u64) -> Wa
 
     let mut moved = Section::new("Logits");
     let mut table = Table::new("", &["State and action", "Δ", "Before", "After"]);
-    for choice in (0..direction.len()).filter(|&choice| direction[choice] != 0.0).take(4 * MOST_ROWS) {
-        let name = format!("{}, {}", mdp.states[mdp.choices[choice].state], mdp.action_name(choice));
-        table.push(&name, &[direction[choice], before[choice], actor.logits[choice]]);
+    for choice in (0..direction.len())
+        .filter(|&choice| direction[choice] != 0.0)
+        .take(4 * MOST_ROWS)
+    {
+        let name = format!(
+            "{}, {}",
+            mdp.states[mdp.choices[choice].state],
+            mdp.action_name(choice)
+        );
+        table.push(
+            &name,
+            &[direction[choice], before[choice], actor.logits[choice]],
+        );
     }
     moved.table(table);
     Walkthrough {
@@ -159,25 +235,74 @@ fn of_actor(run: &Run, learner: &ActorCritic, mut actor: Actor, step: u64) -> Wa
 /// Trial 1's first samples, each with the weights after its update, for checking other code against.
 pub fn steps_csv(plan: &Plan, run: usize, steps: u64) -> Result<String> {
     const MOST_CELLS: usize = 2_000_000;
-    let evaluator =
-        plan.runs.get(run).and_then(|run| run.learner_as::<Evaluator>()).filter(|evaluator| !evaluator.expected);
+    let evaluator = plan
+        .runs
+        .get(run)
+        .and_then(|run| run.learner_as::<Evaluator>())
+        .filter(|evaluator| !evaluator.expected);
     let evaluator = evaluator.ok_or_else(|| {
-        Error::new(format!("runs[{run}]"), "only a learner of values that samples has single steps to list")
+        Error::new(
+            format!("runs[{run}]"),
+            "only a learner of values that samples has single steps to list",
+        )
     })?;
-    let (mdp, mut walker) = (&plan.model.mdp, Walker::new(evaluator.clone(), vec![random::stream(plan.seed, 0)]));
+    let (mdp, mut walker) = (
+        &plan.model.mdp,
+        Walker::new(evaluator.clone(), vec![random::stream(plan.seed, 0)]),
+    );
     let first = walker.estimator.weights(0).to_vec();
-    let names = weight_names(evaluator.problem.features.width(), first.len(), evaluator.description.second_moment);
-    let names: Vec<String> = names.iter().map(|name| name.replace('θ', "theta")).collect();
-    let header = ["step", "state", "action", "next_state", "reward", "discount", "rho", "delta", "epsilon"];
-    let mut table = crate::spreadsheet::Table::new(header.into_iter().chain(names.iter().map(String::as_str)));
+    let names = weight_names(
+        evaluator.problem.features.width(),
+        first.len(),
+        evaluator.description.second_moment,
+    );
+    let names: Vec<String> = names
+        .iter()
+        .map(|name| name.replace('θ', "theta"))
+        .collect();
+    let header = [
+        "step",
+        "state",
+        "action",
+        "next_state",
+        "reward",
+        "discount",
+        "rho",
+        "delta",
+        "epsilon",
+    ];
+    let mut table =
+        crate::spreadsheet::Table::new(header.into_iter().chain(names.iter().map(String::as_str)));
     table.row(&["0", "", "", ""], [f64::NAN; 5].into_iter().chain(first));
-    for step in 1..=steps.min(plan.steps()).min((MOST_CELLS / names.len()) as u64) {
-        let Update { outcome, notes, after, .. } = walker.explain_next();
-        let (outcome, noted) =
-            (&mdp.outcomes[outcome], |name| notes.iter().find(|note| note.0 == name).map_or(f64::NAN, |note| note.1));
-        let texts =
-            [&step.to_string(), &mdp.states[outcome.state], mdp.action_name(outcome.choice), &mdp.states[outcome.next]];
-        table.row(&texts, ["r", "g", "ρ", "δ", "ε"].map(noted).into_iter().chain(after));
+    for step in 1..=steps
+        .min(plan.steps())
+        .min((MOST_CELLS / names.len()) as u64)
+    {
+        let Update {
+            outcome,
+            notes,
+            after,
+            ..
+        } = walker.explain_next();
+        let (outcome, noted) = (&mdp.outcomes[outcome], |name| {
+            notes
+                .iter()
+                .find(|note| note.0 == name)
+                .map_or(f64::NAN, |note| note.1)
+        });
+        let texts = [
+            &step.to_string(),
+            &mdp.states[outcome.state],
+            mdp.action_name(outcome.choice),
+            &mdp.states[outcome.next],
+        ];
+        table.row(
+            &texts,
+            ["r", "g", "ρ", "δ", "ε"]
+                .map(noted)
+                .into_iter()
+                .chain(after),
+        );
     }
     Ok(table.finish())
 }

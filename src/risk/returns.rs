@@ -38,7 +38,13 @@ pub struct Returns {
 }
 
 /// `value` is the policy's own.
-pub fn sample_returns(mdp: &Mdp, policy: &Policy, start: &[f64], value: &[f64], count: usize) -> Vec<f64> {
+pub fn sample_returns(
+    mdp: &Mdp,
+    policy: &Policy,
+    start: &[f64],
+    value: &[f64],
+    count: usize,
+) -> Vec<f64> {
     let (paths, mut random) = (Sampler::path(mdp, policy, start), random::stream(0, 0));
     let sample = |_| {
         let (mut total, mut discount, mut drawn) = (0.0, 1.0, paths.draw_after(None, &mut random));
@@ -58,12 +64,21 @@ pub fn sample_returns(mdp: &Mdp, policy: &Policy, start: &[f64], value: &[f64], 
 impl Returns {
     pub fn new(mdp: &Mdp, start: &[f64], policies: &[(&str, Policy)]) -> Self {
         let (mut sampled, mut ends) = (Vec::new(), Vec::new());
-        for (name, policy) in policies.iter().filter(|(_, policy)| endless_state(mdp, policy).is_none()) {
-            let length = discounted_length(mdp, policy) * if mdp.gamma < 1.0 { -libm::log(NEGLIGIBLE) } else { 1.0 };
+        for (name, policy) in policies
+            .iter()
+            .filter(|(_, policy)| endless_state(mdp, policy).is_none())
+        {
+            let length = discounted_length(mdp, policy)
+                * if mdp.gamma < 1.0 {
+                    -libm::log(NEGLIGIBLE)
+                } else {
+                    1.0
+                };
             let count = (BUDGET_STEPS / length).min(MOST_RETURNS);
             if count >= LEAST_RETURNS {
                 let moments = Moments::new(mdp, policy);
-                let mut returns = sample_returns(mdp, policy, start, &moments.value, count as usize);
+                let mut returns =
+                    sample_returns(mdp, policy, start, &moments.value, count as usize);
                 crate::order::sort(&mut returns);
                 let (mean, variance) = moments.at(start);
                 let rare = returns.len() / 500;
@@ -77,18 +92,38 @@ impl Returns {
             }
         }
         let (least, most) = crate::draw::extent(ends).unwrap_or_default();
-        let margin = if most - least > 1e-9 * most.abs() { 0.03 * (most - least) } else { 0.5 + 0.1 * most.abs() };
+        let margin = if most - least > 1e-9 * most.abs() {
+            0.03 * (most - least)
+        } else {
+            0.5 + 0.1 * most.abs()
+        };
         let range = (least - margin, most + margin);
         let histogram = |(name, returns, mean, deviation): (&&str, Vec<f64>, f64, f64)| {
             let mut shares = vec![0.0; BINS];
-            for sample in returns.iter().filter(|&sample| (range.0..range.1).contains(sample)) {
+            for sample in returns
+                .iter()
+                .filter(|&sample| (range.0..range.1).contains(sample))
+            {
                 let bin = (sample - range.0) / (range.1 - range.0) * BINS as f64;
                 shares[(bin as usize).min(BINS - 1)] += 1.0 / returns.len() as f64;
             }
             let worst = &returns[..(TAIL * returns.len() as f64) as usize];
-            let tail = [worst[worst.len() - 1], worst.iter().sum::<f64>() / worst.len() as f64];
-            Histogram { name: name.to_string(), shares, mean, deviation, tail, samples: returns.len() }
+            let tail = [
+                worst[worst.len() - 1],
+                worst.iter().sum::<f64>() / worst.len() as f64,
+            ];
+            Histogram {
+                name: name.to_string(),
+                shares,
+                mean,
+                deviation,
+                tail,
+                samples: returns.len(),
+            }
         };
-        Self { range, histograms: sampled.into_iter().map(histogram).collect() }
+        Self {
+            range,
+            histograms: sampled.into_iter().map(histogram).collect(),
+        }
     }
 }

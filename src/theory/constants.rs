@@ -18,25 +18,40 @@ pub struct Sizes {
 
 impl Sizes {
     pub fn new(problem: &Problem) -> Self {
-        let (mdp, features) = (&problem.model.mdp, [&problem.features, &problem.square_features]);
-        Self { gamma: mdp.gamma, reward: mdp.largest_reward(), features: features.map(|table| table.largest_norm()) }
+        let (mdp, features) = (
+            &problem.model.mdp,
+            [&problem.features, &problem.square_features],
+        );
+        Self {
+            gamma: mdp.gamma,
+            reward: mdp.largest_reward(),
+            features: features.map(|table| table.largest_norm()),
+        }
     }
 
     /// γ, R_max, and the squares of the largest ‖φv‖ and ‖φu‖.
     fn parts(&self) -> [f64; 4] {
-        [self.gamma, self.reward, square(self.features[0]), square(self.features[1])]
+        [
+            self.gamma,
+            self.reward,
+            square(self.features[0]),
+            square(self.features[1]),
+        ]
     }
 
     /// c of Theorem 3.1.
     pub fn c(&self) -> f64 {
         let [gamma, r, v, u] = self.parts();
-        (4.0 * v * v + 4.0 * square(gamma * r) * u * v).max(4.0 * u * u) + 2.0 * gamma * r * (v * u + u * u)
+        (4.0 * v * v + 4.0 * square(gamma * r) * u * v).max(4.0 * u * u)
+            + 2.0 * gamma * r * (v * u + u * u)
     }
 
     /// The paper's bound on ‖M_t‖².
     fn update_bound(&self) -> f64 {
         let [gamma, r, v, u] = self.parts();
-        square(v * (1.0 + gamma)) + square(u * (1.0 + gamma * gamma)) + 4.0 * square(gamma * r) * v * u
+        square(v * (1.0 + gamma))
+            + square(u * (1.0 + gamma * gamma))
+            + 4.0 * square(gamma * r) * v * u
     }
 
     /// č of Theorem 9.1.
@@ -47,7 +62,11 @@ impl Sizes {
     /// σ² at `size` = ‖w̄‖, and τ² at `size` = H. With ζ > 0 they are σ̌² and τ̌².
     pub fn noise(&self, size: f64, zeta: f64) -> f64 {
         let [_, r, v, u] = self.parts();
-        let of_weights = if zeta > 0.0 { 4.0 * (zeta * zeta + self.update_bound()) } else { 2.0 * self.update_bound() };
+        let of_weights = if zeta > 0.0 {
+            4.0 * (zeta * zeta + self.update_bound())
+        } else {
+            2.0 * self.update_bound()
+        };
         2.0 * r * r * (v + r * r * u) + of_weights * size * size
     }
 }
@@ -66,7 +85,10 @@ impl Curvature {
     /// `None` where there are too many weights.
     pub fn new(problem: &Problem) -> Option<Self> {
         let matrices = Matrices::new(problem)?;
-        Some(Self { mu: matrices.symmetric_part().symmetric_eigenvalues().min(), matrices })
+        Some(Self {
+            mu: matrices.symmetric_part().symmetric_eigenvalues().min(),
+            matrices,
+        })
     }
 
     pub fn is_positive(&self) -> bool {
@@ -81,12 +103,18 @@ impl Curvature {
     /// μ is positive exactly when rewards are scaled by less than this. `None` if no scale would do.
     pub fn reward_threshold(&self) -> Option<f64> {
         let (symmetric, m) = (self.matrices.symmetric_part(), &self.matrices.m);
-        let (dv, du) = (self.matrices.sigma.nrows(), m.nrows() - self.matrices.sigma.nrows());
+        let (dv, du) = (
+            self.matrices.sigma.nrows(),
+            m.nrows() - self.matrices.sigma.nrows(),
+        );
         // Cholesky factors stand in for the blocks' square roots: the norm comes out the same.
         let factor = |first, size| {
             let block = symmetric.view((first, first), (size, size)).into_owned();
             let regular = block.symmetric_eigenvalues().min() > 1e-9 * block.norm();
-            block.cholesky().filter(|_| regular).map(|cholesky| cholesky.l())
+            block
+                .cholesky()
+                .filter(|_| regular)
+                .map(|cholesky| cholesky.l())
         };
         let half = factor(dv, du)?.solve_lower_triangular(&m.view((dv, 0), (du, dv)))?;
         let whole = factor(0, dv)?.solve_lower_triangular(&half.transpose())?;
@@ -95,9 +123,20 @@ impl Curvature {
 
     /// Scaling rewards to half the threshold, which leaves μ clear of zero.
     pub fn scaling_remedy(&self, problem: &Problem) -> Option<Remedy> {
-        let factor = round_to(self.reward_threshold().filter(|threshold| threshold.is_finite())? / 2.0, 2);
-        let edit = Edit::set("/model/reward_scale", round_to(factor * problem.model.reward_scale, 4));
-        Some(Remedy::new(format!("Scale rewards by {}", short(factor)), [edit]))
+        let factor = round_to(
+            self.reward_threshold()
+                .filter(|threshold| threshold.is_finite())?
+                / 2.0,
+            2,
+        );
+        let edit = Edit::set(
+            "/model/reward_scale",
+            round_to(factor * problem.model.reward_scale, 4),
+        );
+        Some(Remedy::new(
+            format!("Scale rewards by {}", short(factor)),
+            [edit],
+        ))
     }
 
     /// For a `"theory"` setting at `field` that needs μ > 0.
@@ -109,17 +148,27 @@ impl Curvature {
     ) -> Result<&'a Self> {
         let reason = match known {
             Some(curvature) if curvature.is_positive() => return Ok(curvature),
-            Some(curvature) => format!("needs μ > 0, but here μ = {}", short(curvature.mu.min(0.0))),
+            Some(curvature) => {
+                format!("needs μ > 0, but here μ = {}", short(curvature.mu.min(0.0)))
+            }
             None => format!("needs μ, which is not computed for more than {MOST_FOR_MU} weights"),
         };
-        let mut remedies: Vec<Remedy> = known.and_then(|known| known.scaling_remedy(problem)).into_iter().collect();
-        let mut ways: Vec<String> = remedies.iter().map(|remedy| lowered(&remedy.label) + " (reward_scale)").collect();
+        let mut remedies: Vec<Remedy> = known
+            .and_then(|known| known.scaling_remedy(problem))
+            .into_iter()
+            .collect();
+        let mut ways: Vec<String> = remedies
+            .iter()
+            .map(|remedy| lowered(&remedy.label) + " (reward_scale)")
+            .collect();
         if field.path.ends_with("/step") {
             let edits = [Edit::set(format!("{run}/regularization"), "theory")];
             remedies.push(Remedy::new("Regularise", edits));
             ways.push("regularise (\"regularization\": \"theory\")".into());
         }
         ways.push("give a number".into());
-        Err(field.error(format!("\"theory\" {reason}; {}", ways.join(", or "))).with_remedies(remedies))
+        Err(field
+            .error(format!("\"theory\" {reason}; {}", ways.join(", or ")))
+            .with_remedies(remedies))
     }
 }

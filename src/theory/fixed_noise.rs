@@ -23,7 +23,10 @@ impl Span {
     }
 
     fn doubled(&self) -> Self {
-        Self { drift: self.advance(&self.drift) + &self.drift, total: self.advance(&self.total) + &self.total }
+        Self {
+            drift: self.advance(&self.drift) + &self.drift,
+            total: self.advance(&self.total) + &self.total,
+        }
     }
 }
 
@@ -52,7 +55,12 @@ impl Noise {
 
 fn product(left: &DMatrix<f64>, right: &DMatrix<f64>) -> DMatrix<f64> {
     let mut product = DMatrix::zeros(left.nrows(), right.ncols());
-    add_product(product.as_mut_slice(), left.as_slice(), left.nrows(), right.as_slice());
+    add_product(
+        product.as_mut_slice(),
+        left.as_slice(),
+        left.nrows(),
+        right.as_slice(),
+    );
     product
 }
 
@@ -65,14 +73,19 @@ pub fn mean_squares(
     checkpoints: &[u64],
 ) -> Vec<Vec<f64>> {
     let size = first.len();
-    let mut spans = vec![Span { drift: update.mean.clone(), total: &update.mean + DMatrix::identity(size, size) }];
+    let mut spans = vec![Span {
+        drift: update.mean.clone(),
+        total: &update.mean + DMatrix::identity(size, size),
+    }];
     while checkpoints[checkpoints.len() - 1] >> spans.len() > 0 {
         spans.push(spans[spans.len() - 1].doubled());
     }
     let spreads = spreads(update, &spans, forms, average);
     let at = |&step: &u64| {
         let mean = mean_average(&spans, first, average.skipped(step), step);
-        let square = |(form, spreads): (&DMatrix<f64>, &Vec<f64>)| mean.dot(&(form * &mean)) + between(spreads, step);
+        let square = |(form, spreads): (&DMatrix<f64>, &Vec<f64>)| {
+            mean.dot(&(form * &mean)) + between(spreads, step)
+        };
         forms.iter().zip(&spreads).map(square).collect()
     };
     checkpoints.iter().map(at).collect()
@@ -80,7 +93,12 @@ pub fn mean_squares(
 
 /// The mean of the average of the iterates after the first `skipped`.
 fn mean_average(spans: &[Span], first: &[f64], skipped: u64, step: u64) -> DVector<f64> {
-    let spanning = |steps: u64| spans.iter().enumerate().filter(move |(bit, _)| steps >> bit & 1 == 1);
+    let spanning = |steps: u64| {
+        spans
+            .iter()
+            .enumerate()
+            .filter(move |(bit, _)| steps >> bit & 1 == 1)
+    };
     let mut x = DVector::from_column_slice(first);
     for (_, span) in spanning(skipped) {
         x += &span.drift * &x;
@@ -94,15 +112,28 @@ fn mean_average(spans: &[Span], first: &[f64], skipped: u64, step: u64) -> DVect
 }
 
 /// The noise's part of the average's error, by form and then at steps 1, 2, 4 and so on.
-fn spreads(update: &Linearized, spans: &[Span], forms: &[DMatrix<f64>], average: Average) -> Vec<Vec<f64>> {
+fn spreads(
+    update: &Linearized,
+    spans: &[Span],
+    forms: &[DMatrix<f64>],
+    average: Average,
+) -> Vec<Vec<f64>> {
     let size = update.mean.nrows();
     let one_step = update.noise.clone().resize(size, size, 0.0);
     let mut spreads: Vec<Vec<f64>> = forms.iter().map(|form| vec![form.dot(&one_step)]).collect();
-    let mut noise = Noise { last: one_step.clone(), cross: one_step.clone(), sum: one_step };
+    let mut noise = Noise {
+        last: one_step.clone(),
+        cross: one_step.clone(),
+        sum: one_step,
+    };
     let mut steps = 1.0;
     for span in spans {
         let (doubled, second_half) = noise.doubled(span);
-        let (sum, count) = if average == Average::Tail { (&second_half, steps) } else { (&doubled.sum, 2.0 * steps) };
+        let (sum, count) = if average == Average::Tail {
+            (&second_half, steps)
+        } else {
+            (&doubled.sum, 2.0 * steps)
+        };
         for (form, spreads) in forms.iter().zip(&mut spreads) {
             spreads.push(form.dot(sum) / (count * count));
         }

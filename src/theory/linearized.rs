@@ -26,23 +26,45 @@ impl<'a> Linearized<'a> {
     /// `None` if probing would take more than about a tenth of a second.
     pub fn new(evaluator: &Evaluator, stepper: &'a Stepper) -> Option<Self> {
         let (n, problem) = (stepper.width(), &evaluator.problem);
-        if n > super::MOST_WEIGHTS || (problem.samples.len() * (n + 1)) as f64 * (100 + n) as f64 > 1.5e8 {
+        if n > super::MOST_WEIGHTS
+            || (problem.samples.len() * (n + 1)) as f64 * (100 + n) as f64 > 1.5e8
+        {
             return None;
         }
-        let mut center = evaluator.scorer.regularized.clone().unwrap_or_else(|| evaluator.limit.clone());
+        let mut center = evaluator
+            .scorer
+            .regularized
+            .clone()
+            .unwrap_or_else(|| evaluator.limit.clone());
         center.resize(n, 0.0);
-        let (mut mean, mut noise, mut pairs) = (DMatrix::zeros(n + 1, n + 1), DMatrix::zeros(n, n), 0.0);
-        let unfilled =
-            Self { stepper, chances: problem.chances(), center, mean: mean.clone(), noise: noise.clone(), pairs };
+        let (mut mean, mut noise, mut pairs) =
+            (DMatrix::zeros(n + 1, n + 1), DMatrix::zeros(n, n), 0.0);
+        let unfilled = Self {
+            stepper,
+            chances: problem.chances(),
+            center,
+            mean: mean.clone(),
+            noise: noise.clone(),
+            pairs,
+        };
         unfilled.for_each_outcome(&mut |chance, entries| {
-            entries.iter().for_each(|&(i, j, value)| mean[(i, j)] += chance * value);
+            entries
+                .iter()
+                .for_each(|&(i, j, value)| mean[(i, j)] += chance * value);
             let at_center = &entries[entries.partition_point(|entry| entry.1 < n)..];
             for &(i, _, left) in at_center {
-                at_center.iter().for_each(|&(j, _, right)| noise[(j, i)] += chance * left * right);
+                at_center
+                    .iter()
+                    .for_each(|&(j, _, right)| noise[(j, i)] += chance * left * right);
             }
             pairs += entries.len() as f64 * entries.len() as f64;
         });
-        Some(Self { mean, noise, pairs, ..unfilled })
+        Some(Self {
+            mean,
+            noise,
+            pairs,
+            ..unfilled
+        })
     }
 
     pub fn weights(&self) -> usize {
@@ -56,12 +78,21 @@ impl<'a> Linearized<'a> {
         let n = self.weights();
         let (mut probe, mut centered) = (self.stepper.plain(&[]), self.stepper.plain(&self.center));
         let (mut entries, mut constant) = (Vec::new(), vec![0.0; n]);
-        for (outcome, &chance) in self.chances.iter().enumerate().filter(|entry| *entry.1 > 0.0) {
+        for (outcome, &chance) in self
+            .chances
+            .iter()
+            .enumerate()
+            .filter(|entry| *entry.1 > 0.0)
+        {
             self.stepper.apply(outcome, 1.0, &mut probe);
             constant.copy_from_slice(&probe.change);
             probe.change.fill(0.0);
             let mut collect = |change: &mut [f64], column: usize, factor: f64| {
-                for (row, x) in change.iter_mut().enumerate().filter(|entry| *entry.1 != 0.0) {
+                for (row, x) in change
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|entry| *entry.1 != 0.0)
+                {
                     entries.push((row, column, std::mem::take(x) * factor));
                 }
             };

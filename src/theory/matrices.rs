@@ -24,24 +24,49 @@ pub struct Matrices {
 impl Matrices {
     /// `None` where there are too many weights.
     pub fn new(problem: &Problem) -> Option<Self> {
-        let (chain, of_value, of_square) = (&problem.chain, &*problem.features, &*problem.square_features);
+        let (chain, of_value, of_square) = (
+            &problem.chain,
+            &*problem.features,
+            &*problem.square_features,
+        );
         let (dv, du, gamma) = (of_value.width(), of_square.width(), chain.gamma);
         if dv + du > MOST_FOR_MU {
             return None;
         }
-        let weighted = |features: &Features| features.table.scale_rows(|s| problem.distribution[s]).transposed();
+        let weighted = |features: &Features| {
+            features
+                .table
+                .scale_rows(|s| problem.distribution[s])
+                .transposed()
+        };
         let (left_v, left_u) = (weighted(of_value), weighted(of_square));
         let block = |left: &Sparse, features: &Features, discount: f64| {
-            left.times(&features.table.minus(&chain.p.times(&features.table).scale_rows(|_| discount))).to_dense()
+            left.times(
+                &features
+                    .table
+                    .minus(&chain.p.times(&features.table).scale_rows(|_| discount)),
+            )
+            .to_dense()
         };
         let mut m = DMatrix::zeros(dv + du, dv + du);
-        m.view_mut((0, 0), (dv, dv)).copy_from(&block(&left_v, of_value, gamma));
-        m.view_mut((dv, dv), (du, du)).copy_from(&block(&left_u, of_square, gamma * gamma));
+        m.view_mut((0, 0), (dv, dv))
+            .copy_from(&block(&left_v, of_value, gamma));
+        m.view_mut((dv, dv), (du, du))
+            .copy_from(&block(&left_u, of_square, gamma * gamma));
         // The paper's (6) has R·P here, which equals C only if reward and next state are independent.
-        m.view_mut((dv, 0), (du, dv))
-            .copy_from(&(left_u.times(&chain.c.times(&of_value.table)).to_dense() * (-2.0 * gamma)));
-        let xi = [left_v.apply(&chain.reward), left_u.apply(&chain.square_reward)].concat();
-        Some(Self { m, xi, sigma: left_v.times(&of_value.table).to_dense() })
+        m.view_mut((dv, 0), (du, dv)).copy_from(
+            &(left_u.times(&chain.c.times(&of_value.table)).to_dense() * (-2.0 * gamma)),
+        );
+        let xi = [
+            left_v.apply(&chain.reward),
+            left_u.apply(&chain.square_reward),
+        ]
+        .concat();
+        Some(Self {
+            m,
+            xi,
+            sigma: left_v.times(&of_value.table).to_dense(),
+        })
     }
 
     /// (M + Mᵀ)/2.

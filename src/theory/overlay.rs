@@ -36,22 +36,56 @@ pub struct Overlay {
 impl Overlay {
     /// A limiting curve assumes that the step is stable, which trials that diverge disprove. `frames` are by run.
     pub fn stands(&self, frames: &[Vec<Frame>]) -> bool {
-        self.kind != Kind::Limit || frames[self.run].last().is_none_or(|frame| frame.diverged == 0)
+        self.kind != Kind::Limit
+            || frames[self.run]
+                .last()
+                .is_none_or(|frame| frame.diverged == 0)
     }
 }
 
 pub fn overlays(plan: &Plan) -> Vec<Overlay> {
     let mut overlays = Vec::new();
     for run in (0..plan.runs.len()).filter(|_| plan.theory) {
-        if let Some(Ok(prediction)) = plan.runs[run].learner_as::<Evaluator>().as_deref().map(Prediction::new) {
-            let kind = if prediction.accuracy == Accuracy::Exact { Kind::Prediction } else { Kind::Limit };
+        if let Some(Ok(prediction)) = plan.runs[run]
+            .learner_as::<Evaluator>()
+            .as_deref()
+            .map(Prediction::new)
+        {
+            let kind = if prediction.accuracy == Accuracy::Exact {
+                Kind::Prediction
+            } else {
+                Kind::Limit
+            };
             for (curve, values) in prediction.curves() {
-                let statistic = if curve.is_squared() { Statistic::Mean } else { Statistic::Rms };
-                overlays.push(Overlay { run, curve, kind, theorem: String::new(), statistic, values });
+                let statistic = if curve.is_squared() {
+                    Statistic::Mean
+                } else {
+                    Statistic::Rms
+                };
+                overlays.push(Overlay {
+                    run,
+                    curve,
+                    kind,
+                    theorem: String::new(),
+                    statistic,
+                    values,
+                });
             }
         }
-        for Theorem { number, curve, statistic, values, up_to_constant, .. } in verdicts(plan, run).theorems {
-            let kind = if up_to_constant { Kind::Guide } else { Kind::Bound };
+        for Theorem {
+            number,
+            curve,
+            statistic,
+            values,
+            up_to_constant,
+            ..
+        } in verdicts(plan, run).theorems
+        {
+            let kind = if up_to_constant {
+                Kind::Guide
+            } else {
+                Kind::Bound
+            };
             overlays.extend((!values.is_empty()).then(|| Overlay {
                 run,
                 curve,
@@ -67,10 +101,12 @@ pub fn overlays(plan: &Plan) -> Vec<Overlay> {
 
 /// Whether products of the feature tables take no more than about a tenth of a second.
 pub fn is_affordable(problem: &Problem) -> bool {
-    [&problem.features, &problem.square_features].iter().all(|features| {
-        let per_state = features.table.nonzeros() as f64 / features.table.height() as f64;
-        per_state * (problem.chain.p.nonzeros() + features.table.nonzeros()) as f64 <= 1e7
-    })
+    [&problem.features, &problem.square_features]
+        .iter()
+        .all(|features| {
+            let per_state = features.table.nonzeros() as f64 / features.table.height() as f64;
+            per_state * (problem.chain.p.nonzeros() + features.table.nonzeros()) as f64 <= 1e7
+        })
 }
 
 /// μ and its matrices, where they are not too costly.
@@ -83,25 +119,36 @@ pub fn curvature(problem: &Problem) -> Option<Curvature> {
 pub fn verdicts(plan: &Plan, run: usize) -> Verdicts {
     let path = format!("/runs/{run}");
     let Some(evaluator) = plan.runs[run].learner_as::<Evaluator>() else {
-        return plan.runs[run].learner_as().map(|actor| of_actor(&actor, plan, &path)).unwrap_or_default();
+        return plan.runs[run]
+            .learner_as()
+            .map(|actor| of_actor(&actor, plan, &path))
+            .unwrap_or_default();
     };
     let problem = &*evaluator.problem;
-    let visited = problem.model.mdp.live_states().map(|state| problem.distribution[state]).fold(1.0, f64::min);
+    let visited = problem
+        .model
+        .mdp
+        .live_states()
+        .map(|state| problem.distribution[state])
+        .fold(1.0, f64::min);
     let found = format!("the least χ is {}", crate::text::short(visited));
     let assumptions = vec![
         Condition::independent(problem, &path),
         Condition::on_policy(problem, &path),
         Condition::new(visited > 0.0, "every state visited", &found),
     ];
-    let mut all = Verdicts { assumptions, ..Verdicts::default() };
+    let mut all = Verdicts {
+        assumptions,
+        ..Verdicts::default()
+    };
     let of_variance = match evaluator.description.published {
-        Some(Published::MvTd(rule)) => {
-            curvature(problem).map(|curvature| mean_variance::verdicts(&evaluator, rule, &curvature, plan.delta, &path))
-        }
+        Some(Published::MvTd(rule)) => curvature(problem).map(|curvature| {
+            mean_variance::verdicts(&evaluator, rule, &curvature, plan.delta, &path)
+        }),
         _ => None,
     };
-    let of_value =
-        is_affordable(problem).then(|| policy_evaluation::verdicts(&evaluator, plan.delta, plan.view.epsilon, &path));
+    let of_value = is_affordable(problem)
+        .then(|| policy_evaluation::verdicts(&evaluator, plan.delta, plan.view.epsilon, &path));
     for more in of_variance.into_iter().chain(of_value) {
         all.assumptions.extend(more.assumptions);
         all.constants.extend(more.constants);
@@ -121,19 +168,34 @@ fn of_actor(actor: &ActorCritic, plan: &Plan, path: &str) -> Verdicts {
     let curvature = curvature(&actor.start);
     let found = match actor.recipe {
         Recipe { paper: false, .. } => "this run has the tuned one",
-        Recipe { is_changed: true, .. } => "this run changes it",
+        Recipe {
+            is_changed: true, ..
+        } => "this run changes it",
         _ => "this run has it",
     };
-    let lambda = plan.document.tree.pointer(path).and_then(|run| run.get("lambda"));
-    let published =
-        serde_json::json!({ "algorithm": "actor-critic", "recipe": "paper", "lambda": lambda.unwrap_or(&0.into()) });
+    let lambda = plan
+        .document
+        .tree
+        .pointer(path)
+        .and_then(|run| run.get("lambda"));
+    let published = serde_json::json!({ "algorithm": "actor-critic", "recipe": "paper", "lambda": lambda.unwrap_or(&0.into()) });
     let remedy = Some(Remedy::new("Use Algorithm 2", [Edit::set(path, published)]));
-    let paper = Condition::new(actor.recipe.paper && !actor.recipe.is_changed, "the paper's recipe", found);
+    let paper = Condition::new(
+        actor.recipe.paper && !actor.recipe.is_changed,
+        "the paper's recipe",
+        found,
+    );
     let mut assumptions = vec![Condition { remedy, ..paper }];
-    assumptions.extend(curvature.as_ref().map(|curvature| mean_variance::positive_mu(curvature, &actor.start)));
+    assumptions.extend(
+        curvature
+            .as_ref()
+            .map(|curvature| mean_variance::positive_mu(curvature, &actor.start)),
+    );
     let measure = (Curve::AverageSquaredGradient, Statistic::Mean);
     let needs: Vec<&Condition> = assumptions.iter().collect();
-    let theorem = Theorem::new(RATE, measure, &needs, &plan.checkpoints, &|n| libm::pow(n as f64, -0.25));
+    let theorem = Theorem::new(RATE, measure, &needs, &plan.checkpoints, &|n| {
+        libm::pow(n as f64, -0.25)
+    });
     let recipe = &actor.recipe;
     let mut constants = vec![
         ("m", "samples for each critic", recipe.batch as f64),
@@ -142,5 +204,12 @@ fn of_actor(actor: &ActorCritic, plan: &Plan, path: &str) -> Verdicts {
         ("α", "the actor's step", recipe.step),
     ];
     constants.extend(curvature.map(|curvature| ("μ", "under the first policy", curvature.mu)));
-    Verdicts { theorems: vec![Theorem { up_to_constant: true, ..theorem }], assumptions, constants }
+    Verdicts {
+        theorems: vec![Theorem {
+            up_to_constant: true,
+            ..theorem
+        }],
+        assumptions,
+        constants,
+    }
 }

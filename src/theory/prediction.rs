@@ -32,9 +32,13 @@ impl<'a> Prediction<'a> {
     pub fn new(evaluator: &'a Evaluator) -> Result<Self, String> {
         let (problem, description) = (&evaluator.problem, &evaluator.description);
         let stepper = match description.method.stepper() {
-            _ if evaluator.expected => Err("expected updates have no noise, so the curve is exact already"),
+            _ if evaluator.expected => {
+                Err("expected updates have no noise, so the curve is exact already")
+            }
             None => Err("it covers only learners that update from one sample at a time"),
-            _ if problem.sampling == Sampling::Trajectory => Err("samples on one trajectory are not independent"),
+            _ if problem.sampling == Sampling::Trajectory => {
+                Err("samples on one trajectory are not independent")
+            }
             Some(stepper) if stepper.radius.is_some() => Err("projection is not linear"),
             _ if evaluator.schedule != Schedule::Constant => Err("it needs a constant step size"),
             Some(stepper) => Ok(stepper),
@@ -42,16 +46,27 @@ impl<'a> Prediction<'a> {
         let n = stepper.width();
         let costly = || format!("it would take too long with {n} weights on this model");
         if n > MOST_EXACT && evaluator.average == Average::None {
-            return Err(format!("the last iterate's takes too long past {MOST_EXACT} weights, and there are {n}"));
+            return Err(format!(
+                "the last iterate's takes too long past {MOST_EXACT} weights, and there are {n}"
+            ));
         }
         let update = Linearized::new(evaluator, stepper).ok_or_else(costly)?;
-        let stable = problem.is_on_policy() || description.stable_off_policy || problem.features.are_indicators();
-        let accuracy = match (n <= MOST_EXACT && update.pairs <= MOST_PAIRS, evaluator.average) {
+        let stable = problem.is_on_policy()
+            || description.stable_off_policy
+            || problem.features.are_indicators();
+        let accuracy = match (
+            n <= MOST_EXACT && update.pairs <= MOST_PAIRS,
+            evaluator.average,
+        ) {
             (true, _) => Accuracy::Exact,
             (false, Average::All | Average::Tail) if stable => Accuracy::Limit,
             _ => return Err(costly()),
         };
-        Ok(Self { accuracy, update, evaluator })
+        Ok(Self {
+            accuracy,
+            update,
+            evaluator,
+        })
     }
 
     /// Each curve that is a distance, with its root mean square, or a squared distance, with its mean.
@@ -72,12 +87,30 @@ impl<'a> Prediction<'a> {
             Accuracy::Exact => mean_squares,
             Accuracy::Limit => fixed_noise::mean_squares,
         };
-        let squares = evolve(&self.update, &measures, &first, evaluator.average, &evaluator.checkpoints);
+        let squares = evolve(
+            &self.update,
+            &measures,
+            &first,
+            evaluator.average,
+            &evaluator.checkpoints,
+        );
         let series = |(index, curve): (usize, Curve)| {
             // Rounding can take an error that is all but zero below it.
-            let square =
-                |values: &Vec<f64>| if values[index].is_nan() { f64::INFINITY } else { values[index].max(0.0) };
-            (curve, squares.iter().map(square).map(|x| if curve.is_squared() { x } else { x.sqrt() }).collect())
+            let square = |values: &Vec<f64>| {
+                if values[index].is_nan() {
+                    f64::INFINITY
+                } else {
+                    values[index].max(0.0)
+                }
+            };
+            (
+                curve,
+                squares
+                    .iter()
+                    .map(square)
+                    .map(|x| if curve.is_squared() { x } else { x.sqrt() })
+                    .collect(),
+            )
         };
         curves.into_iter().enumerate().map(series).collect()
     }
@@ -85,7 +118,10 @@ impl<'a> Prediction<'a> {
     /// Q with xᵀ Q x = ‖matrix · z + bias‖².
     fn form(&self, matrix: &Sparse, bias: &[f64]) -> DMatrix<f64> {
         let n = self.update.weights();
-        let rows = matrix.rows().zip(bias).map(|(row, &bias)| [row, &[(n, bias)]].concat());
+        let rows = matrix
+            .rows()
+            .zip(bias)
+            .map(|(row, &bias)| [row, &[(n, bias)]].concat());
         let affine = Sparse::from_rows(n + 1, rows.collect::<Vec<_>>());
         affine.transposed().times(&affine).to_dense()
     }

@@ -15,8 +15,16 @@ pub fn eigenvalues(matrix: &DMatrix<f64>) -> Option<Vec<[f64; 2]>> {
     // unevenly breaks the first, and a shift moves the second.
     let (size, shift) = (size.max(f64::MIN_POSITIVE), 2.0 * n as f64);
     let stretch = |i: usize| 1.5 + libm::sin((i * i) as f64);
-    let entry = |i, j| matrix[(i, j)] / size * stretch(i) / stretch(j) + if i == j { shift } else { 0.0 };
-    let found = DMatrix::from_fn(n, n, entry).try_schur(1e-14, 200 * n)?.complex_eigenvalues();
+    let entry =
+        |i, j| matrix[(i, j)] / size * stretch(i) / stretch(j) + if i == j { shift } else { 0.0 };
+    let found = DMatrix::from_fn(n, n, entry)
+        .try_schur(1e-14, 200 * n)?
+        .complex_eigenvalues();
     let tidy = |x: f64| if x.abs() < 1e-10 { 0.0 } else { x * size };
-    Some(found.iter().map(|value| [tidy(value.re - shift), tidy(value.im)]).collect())
+    Some(
+        found
+            .iter()
+            .map(|value| [tidy(value.re - shift), tidy(value.im)])
+            .collect(),
+    )
 }

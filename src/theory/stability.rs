@@ -21,7 +21,10 @@ pub fn mean_update(evaluator: &Evaluator) -> Option<DMatrix<f64>> {
     if let Some(matrix) = &description.mean_update {
         return Some(matrix.to_dense());
     }
-    let stepper = description.method.stepper().filter(|stepper| stepper.width() <= MOST_EIGENVALUES)?;
+    let stepper = description
+        .method
+        .stepper()
+        .filter(|stepper| stepper.width() <= MOST_EIGENVALUES)?;
     Some(Linearized::new(evaluator, stepper)?.jacobian() / description.step?)
 }
 
@@ -30,7 +33,8 @@ pub fn stability(evaluator: &Evaluator) -> Stability {
     if problem.is_on_policy() {
         return Stability::Stable;
     }
-    let has_indicators = problem.features.are_indicators() && problem.square_features.are_indicators();
+    let has_indicators =
+        problem.features.are_indicators() && problem.square_features.are_indicators();
     match mean_update(evaluator).as_ref().and_then(eigenvalues) {
         Some(values) if values.iter().any(|[real, _]| *real < 0.0) => Stability::Unstable,
         Some(_) => Stability::Stable,

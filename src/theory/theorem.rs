@@ -32,13 +32,24 @@ pub struct Condition {
 
 impl Condition {
     pub fn new(met: bool, need: &str, found: &str) -> Self {
-        Self { need: need.into(), found: found.into(), met, remedy: None }
+        Self {
+            need: need.into(),
+            found: found.into(),
+            met,
+            remedy: None,
+        }
     }
 
     /// Offers to set one key of the run at `path`.
     #[must_use]
     pub fn mended_by(self, label: &str, path: &str, key: &str, value: serde_json::Value) -> Self {
-        Self { remedy: Some(Remedy::new(label, [Edit::set(format!("{path}/{key}"), value)])), ..self }
+        Self {
+            remedy: Some(Remedy::new(
+                label,
+                [Edit::set(format!("{path}/{key}"), value)],
+            )),
+            ..self
+        }
     }
 
     pub fn independent(problem: &Problem, path: &str) -> Self {
@@ -57,13 +68,28 @@ impl Condition {
     }
 
     pub fn on_policy(problem: &Problem, path: &str) -> Self {
-        let found = format!("the largest ρ is {}", crate::text::short(problem.largest_rho()));
-        let condition = Self::new(problem.behavior == problem.target, "behaviour = policy", &found);
-        condition.mended_by("Sample on-policy", path, "behavior", problem.target.to_table(&problem.model.mdp))
+        let found = format!(
+            "the largest ρ is {}",
+            crate::text::short(problem.largest_rho())
+        );
+        let condition = Self::new(
+            problem.behavior == problem.target,
+            "behaviour = policy",
+            &found,
+        );
+        condition.mended_by(
+            "Sample on-policy",
+            path,
+            "behavior",
+            problem.target.to_table(&problem.model.mdp),
+        )
     }
 
     pub fn constant_step(evaluator: &Evaluator, path: &str) -> Self {
-        let (constant, need) = (evaluator.schedule == Schedule::Constant, "sampled updates with a constant step");
+        let (constant, need) = (
+            evaluator.schedule == Schedule::Constant,
+            "sampled updates with a constant step",
+        );
         let found = if evaluator.expected {
             "they are expected ones"
         } else if constant {
@@ -71,9 +97,13 @@ impl Condition {
         } else {
             "the step decays"
         };
-        let edits = ["expected", "schedule", "offset", "exponent"].map(|key| Edit::remove(format!("{path}/{key}")));
+        let edits = ["expected", "schedule", "offset", "exponent"]
+            .map(|key| Edit::remove(format!("{path}/{key}")));
         let remedy = Some(Remedy::new("Use plain updates", edits));
-        Self { remedy, ..Self::new(constant && !evaluator.expected, need, found) }
+        Self {
+            remedy,
+            ..Self::new(constant && !evaluator.expected, need, found)
+        }
     }
 }
 
@@ -105,9 +135,15 @@ impl Theorem {
         checkpoints: &[u64],
         value: &dyn Fn(u64) -> f64,
     ) -> Self {
-        let obstacle = conditions.iter().find(|condition| !condition.met).map(|&condition| condition.clone());
-        let values =
-            if obstacle.is_none() { checkpoints.iter().map(|&step| value(step)).collect() } else { Vec::new() };
+        let obstacle = conditions
+            .iter()
+            .find(|condition| !condition.met)
+            .map(|&condition| condition.clone());
+        let values = if obstacle.is_none() {
+            checkpoints.iter().map(|&step| value(step)).collect()
+        } else {
+            Vec::new()
+        };
         Self {
             number,
             title,

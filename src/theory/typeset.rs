@@ -36,11 +36,23 @@ fn atom(source: &mut Source, whole: bool) -> String {
                 let (above, below) = (atom(source, false), atom(source, false));
                 format!(r#"<span class="fraction"><span>{above}</span><span>{below}</span></span>"#)
             }
-            class @ ("faint" | "worked") => format!(r#"<span class="{class}">{}</span>"#, atom(source, false)),
-            "sqrt" => format!(r#"<span class="root"><span>{}</span></span>"#, atom(source, false)),
-            _ => format!("<small>{}</small>", source.skip(1).take_while(|&c| c != '}').collect::<String>()),
+            class @ ("faint" | "worked") => {
+                format!(r#"<span class="{class}">{}</span>"#, atom(source, false))
+            }
+            "sqrt" => format!(
+                r#"<span class="root"><span>{}</span></span>"#,
+                atom(source, false)
+            ),
+            _ => format!(
+                "<small>{}</small>",
+                source.skip(1).take_while(|&c| c != '}').collect::<String>()
+            ),
         },
-        first if whole && first.is_ascii_alphabetic() && source.peek().is_some_and(char::is_ascii_alphabetic) => {
+        first
+            if whole
+                && first.is_ascii_alphabetic()
+                && source.peek().is_some_and(char::is_ascii_alphabetic) =>
+        {
             format!("{first}{}", word(source))
         }
         letter @ ('a'..='z' | 'A'..='Z' | 'α'..='ω') => format!("<i>{letter}</i>"),
@@ -52,6 +64,9 @@ fn atom(source: &mut Source, whole: bool) -> String {
 mod tests {
     #[test]
     fn letters_slant_and_names_do_not() {
-        assert_eq!(super::typeset("log x^{2} \\text{if a}"), "log <i>x</i><sup>2</sup> <small>if a</small>");
+        assert_eq!(
+            super::typeset("log x^{2} \\text{if a}"),
+            "log <i>x</i><sup>2</sup> <small>if a</small>"
+        );
     }
 }

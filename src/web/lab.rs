@@ -28,8 +28,10 @@ pub struct Revised {
 
 /// Edits come as JSON, since their values are users' and only serde_json checks those fully.
 fn read_edits(json: &str) -> Result<Vec<Edit>> {
-    let edits: Value = serde_json::from_str(json).map_err(|error| Error::new("edit", error.to_string()))?;
-    let edit = |edit: &Value| Edit::set(edit["path"].as_str().unwrap_or("?"), edit["value"].clone());
+    let edits: Value =
+        serde_json::from_str(json).map_err(|error| Error::new("edit", error.to_string()))?;
+    let edit =
+        |edit: &Value| Edit::set(edit["path"].as_str().unwrap_or("?"), edit["value"].clone());
     Ok(edits.as_array().into_iter().flatten().map(edit).collect())
 }
 
@@ -58,16 +60,28 @@ impl Lab {
     }
 
     #[wasm_bindgen(js_name = startShare)]
-    pub fn start_share(&mut self, text: &str, index: usize, count: usize, known_cells: &[usize]) -> Result<()> {
+    pub fn start_share(
+        &mut self,
+        text: &str,
+        index: usize,
+        count: usize,
+        known_cells: &[usize],
+    ) -> Result<()> {
         self.0.start_share(text, index, count, known_cells)
     }
 
     /// Gives a harvest, no bytes for an empty one, or nothing once the share has no work left.
     pub fn advance(&mut self, milliseconds: f64) -> Option<Vec<u8>> {
         let deadline = js_sys::Date::now() + milliseconds;
-        self.0.advance(|| js_sys::Date::now() < deadline).map(|harvest| {
-            if harvest.records.is_empty() && harvest.cells.is_empty() { Vec::new() } else { pack(&harvest) }
-        })
+        self.0
+            .advance(|| js_sys::Date::now() < deadline)
+            .map(|harvest| {
+                if harvest.records.is_empty() && harvest.cells.is_empty() {
+                    Vec::new()
+                } else {
+                    pack(&harvest)
+                }
+            })
     }
 
     /// Takes a harvest and gives news.
@@ -85,12 +99,20 @@ impl Lab {
         draft: Option<String>,
         #[wasm_bindgen(unchecked_param_type = "Revision")] revision: JsValue,
     ) -> std::result::Result<JsValue, JsValue> {
-        let Revision { change, selected, grid } = super::from_js(revision)?;
+        let Revision {
+            change,
+            selected,
+            grid,
+        } = super::from_js(revision)?;
         let is_change = !matches!(change, None | Some(Change::Select { .. }));
         let (draft, picked) = self.0.draft(draft.as_deref(), change)?;
         let (sheet, sketch) = draft.show(picked.unwrap_or(selected), grid);
         Ok(to_js(&Revised {
-            text: if is_change { draft.write() } else { String::new() },
+            text: if is_change {
+                draft.write()
+            } else {
+                String::new()
+            },
             sheet,
             sketch: pack(&sketch),
         }))

@@ -17,7 +17,9 @@ use wasm_bindgen::prelude::*;
 use crate::input::Error;
 
 fn to_js(value: &impl Serialize) -> JsValue {
-    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_else(JsValue::from)
+    value
+        .serialize(&serde_wasm_bindgen::Serializer::json_compatible())
+        .unwrap_or_else(JsValue::from)
 }
 
 /// Bad input is thrown as a plain `Problem`, which can cross from a worker. A JavaScript `Error` means a fault of ours.

@@ -75,12 +75,16 @@ impl Stage {
 
     /// Shows this many checkpoints, or follows the run.
     pub fn seek(&mut self, shown: Option<usize>) {
-        self.0.playhead.seek(shown.map(|shown| self.0.step_after(shown)));
+        self.0
+            .playhead
+            .seek(shown.map(|shown| self.0.step_after(shown)));
     }
 
     #[wasm_bindgen(js_name = stepBy)]
     pub fn step_by(&mut self, steps: u32) {
-        self.0.playhead.step_by(steps.into(), self.0.shown_step(), self.0.scene.steps());
+        self.0
+            .playhead
+            .step_by(steps.into(), self.0.shown_step(), self.0.scene.steps());
     }
 
     #[wasm_bindgen(js_name = stopWalking)]
@@ -90,7 +94,11 @@ impl Stage {
 
     /// Lets this much time pass at the view's speed.
     pub fn play(&mut self, seconds: f64) {
-        self.0.playhead.play(seconds, self.0.scene.view.speed, self.0.step_after(self.0.computed()));
+        self.0.playhead.play(
+            seconds,
+            self.0.scene.view.speed,
+            self.0.step_after(self.0.computed()),
+        );
     }
 
     /// The policy on the graph, by choice.
@@ -100,7 +108,11 @@ impl Stage {
 
     /// The Theory tab, as a JSON list of `Section`.
     pub fn report(&self) -> Option<String> {
-        self.0.insights.report.as_ref().map(|report| report.0.clone())
+        self.0
+            .insights
+            .report
+            .as_ref()
+            .map(|report| report.0.clone())
     }
 
     /// The step on show, as the same.
@@ -114,7 +126,10 @@ impl Stage {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Table")]
-    pub fn table(&self, #[wasm_bindgen(unchecked_param_type = "Panel")] panel: JsValue) -> Result<JsValue, JsValue> {
+    pub fn table(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Panel")] panel: JsValue,
+    ) -> Result<JsValue, JsValue> {
         Ok(to_js(&self.0.table(from_js(panel)?)))
     }
 
@@ -127,24 +142,51 @@ impl Stage {
     ) -> Result<JsValue, JsValue> {
         let figure = self.figure(sheet)?;
         let unavailable = || JsError::new("this browser gave no canvas to draw on");
-        let context: CanvasRenderingContext2d = canvas.get_context("2d")?.ok_or_else(unavailable)?.unchecked_into();
-        let (across, down) =
-            (f64::from(canvas.width()) / figure.bounds.width(), f64::from(canvas.height()) / figure.bounds.height());
+        let context: CanvasRenderingContext2d = canvas
+            .get_context("2d")?
+            .ok_or_else(unavailable)?
+            .unchecked_into();
+        let (across, down) = (
+            f64::from(canvas.width()) / figure.bounds.width(),
+            f64::from(canvas.height()) / figure.bounds.height(),
+        );
         context.set_transform(across / SUBPIXELS, 0.0, 0.0, down / SUBPIXELS, 0.0, 0.0)?;
         context.set_line_join("round");
         context.set_line_cap("round");
         let mut backend = CanvasBackend::with_canvas_object(canvas).ok_or_else(unavailable)?;
         draw::paint(&figure, &mut backend, 1.0).map_err(|error| JsError::new(&error))?;
-        Ok(to_js(&Drawn { description: figure.description, action: figure.action }))
+        Ok(to_js(&Drawn {
+            description: figure.description,
+            action: figure.action,
+        }))
     }
 
-    pub fn svg(&self, #[wasm_bindgen(unchecked_param_type = "Sheet")] sheet: JsValue) -> Result<String, JsValue> {
+    pub fn svg(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Sheet")] sheet: JsValue,
+    ) -> Result<String, JsValue> {
         Ok(draw::svg(&self.figure(sheet)?))
     }
 
     fn figure(&self, sheet: JsValue) -> Result<Figure, JsValue> {
-        let Sheet { panel, width, height, dark, pointer, anchor, standalone } = from_js(sheet)?;
+        let Sheet {
+            panel,
+            width,
+            height,
+            dark,
+            pointer,
+            anchor,
+            standalone,
+        } = from_js(sheet)?;
         let [pointer, anchor] = [pointer, anchor].map(|at| at.map(|(x, y)| draw::Point::new(x, y)));
-        Ok(self.0.draw(panel, Figure { pointer, anchor, standalone, ..Figure::new(width, height, Theme::new(dark)) }))
+        Ok(self.0.draw(
+            panel,
+            Figure {
+                pointer,
+                anchor,
+                standalone,
+                ..Figure::new(width, height, Theme::new(dark))
+            },
+        ))
     }
 }

@@ -24,39 +24,66 @@ fn the_paper_recipe_is_algorithm_2() {
     let mut thetas = vec![DVector::zeros(4)];
     for t in 0..n {
         let delta = DVector::from_fn(4, |_, _| random::sign(&mut draws));
-        let [(j_plus, u_plus), (j, u)] = [&thetas[t] + &delta * p, thetas[t].clone()].map(|theta: DVector<f64>| {
-            let policy = Policy::softmax(&model.mdp, theta.as_slice());
-            let features = [model.features.clone(), model.features.clone()];
-            let problem = Problem::new(&model, policy.clone(), policy, Sampling::Iid, features);
-            let outcomes: Vec<usize> = problem.sampler.draws(random::fork(&mut draws)).take(m).collect();
-            let iterates =
-                transcription(&problem, &json!({ "algorithm": "mv-td", "step": beta }), &[0.0; 4], &outcomes);
-            let w = iterates[k..].iter().sum::<DVector<f64>>() / (m - k) as f64;
-            (w[0], w[2])
-        });
-        let (gradient_j, gradient_u) = (delta.map(|d| (j_plus - j) / (p * d)), delta.map(|d| (u_plus - u) / (p * d)));
-        thetas.push(&thetas[t] + (&gradient_j - (gradient_u - &gradient_j * 2.0 * j) * lambda) * alpha);
+        let [(j_plus, u_plus), (j, u)] =
+            [&thetas[t] + &delta * p, thetas[t].clone()].map(|theta: DVector<f64>| {
+                let policy = Policy::softmax(&model.mdp, theta.as_slice());
+                let features = [model.features.clone(), model.features.clone()];
+                let problem = Problem::new(&model, policy.clone(), policy, Sampling::Iid, features);
+                let outcomes: Vec<usize> = problem
+                    .sampler
+                    .draws(random::fork(&mut draws))
+                    .take(m)
+                    .collect();
+                let iterates = transcription(
+                    &problem,
+                    &json!({ "algorithm": "mv-td", "step": beta }),
+                    &[0.0; 4],
+                    &outcomes,
+                );
+                let w = iterates[k..].iter().sum::<DVector<f64>>() / (m - k) as f64;
+                (w[0], w[2])
+            });
+        let (gradient_j, gradient_u) = (
+            delta.map(|d| (j_plus - j) / (p * d)),
+            delta.map(|d| (u_plus - u) / (p * d)),
+        );
+        thetas.push(
+            &thetas[t] + (&gradient_j - (gradient_u - &gradient_j * 2.0 * j) * lambda) * alpha,
+        );
     }
 
     let runs = json!([{ "algorithm": "actor-critic", "recipe": "paper", "lambda": lambda }]);
     let run = &run(&json!({ "model": keys, "runs": runs, "steps": n, "trials": 1, "seed": 5 }))[0];
     assert!(thetas[n].norm() > 1e-4);
     assert_close(&numbers(&run["weights"]), thetas[n].as_slice(), 1e-13);
-    let output = tdlab::exact::Performance::new(&model.mdp, &Policy::softmax(&model.mdp, thetas[chosen].as_slice()));
-    assert_close(&numbers(&run["output"]["objective"]["final"]), &[output.objective(lambda)], 1e-13);
+    let output = tdlab::exact::Performance::new(
+        &model.mdp,
+        &Policy::softmax(&model.mdp, thetas[chosen].as_slice()),
+    );
+    assert_close(
+        &numbers(&run["output"]["objective"]["final"]),
+        &[output.objective(lambda)],
+        1e-13,
+    );
     assert_eq!(last(&run["samples"]), (2 * n * n) as f64);
 }
 
 #[test]
 fn the_tuned_recipe_finds_the_best_policy() {
-    for (preset, lambda, batch, best) in
-        [("safe-risky", 0.5, 200, 1.96179), ("machine", 1.0, 1600, 6.05694), ("cliff", 2.0, 1800, 0.32536)]
-    {
+    for (preset, lambda, batch, best) in [
+        ("safe-risky", 0.5, 200, 1.96179),
+        ("machine", 1.0, 1600, 6.05694),
+        ("cliff", 2.0, 1800, 0.32536),
+    ] {
         let runs = json!([{ "algorithm": "actor-critic", "lambda": lambda }]);
-        let run =
-            &run(&json!({ "model": { "preset": preset }, "runs": runs, "steps": 10_000_000 / batch, "trials": 20 }))[0];
+        let run = &run(
+            &json!({ "model": { "preset": preset }, "runs": runs, "steps": 10_000_000 / batch, "trials": 20 }),
+        )[0];
         assert_close(&[last(&run["samples"])], &[2e7], 1e-3);
-        let successes = numbers(&run["curves"]["objective"]["final"]).iter().filter(|&&f| f >= 0.97 * best).count();
+        let successes = numbers(&run["curves"]["objective"]["final"])
+            .iter()
+            .filter(|&&f| f >= 0.97 * best)
+            .count();
         assert!(successes >= 18, "{preset}: {successes} of 20");
     }
 }
@@ -65,5 +92,10 @@ fn the_tuned_recipe_finds_the_best_policy() {
 fn without_a_positive_mu_the_paper_recipe_says_so() {
     let runs = json!([{ "algorithm": "actor-critic", "recipe": "paper" }]);
     let run = &run(&json!({ "model": { "preset": "machine" }, "runs": runs, "steps": 10 }))[0];
-    assert!(run["notes"][0].as_str().unwrap().contains("no theorem covers"));
+    assert!(
+        run["notes"][0]
+            .as_str()
+            .unwrap()
+            .contains("no theorem covers")
+    );
 }

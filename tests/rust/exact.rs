@@ -10,12 +10,23 @@ use tdlab::theory::Matrices;
 
 use crate::support::*;
 
-const ANSWERS: [&str; 6] = ["value", "second_moment", "variance", "stationary", "weights", "square_weights"];
+const ANSWERS: [&str; 6] = [
+    "value",
+    "second_moment",
+    "variance",
+    "stationary",
+    "weights",
+    "square_weights",
+];
 
 #[test]
 fn solutions_match_those_computed_with_numpy() {
-    let files = std::fs::read_dir("tests/cases").unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
-    let names: Vec<String> = files.filter_map(|file| file.strip_suffix(".expected.json").map(String::from)).collect();
+    let files = std::fs::read_dir("tests/cases")
+        .unwrap()
+        .map(|file| file.unwrap().file_name().into_string().unwrap());
+    let names: Vec<String> = files
+        .filter_map(|file| file.strip_suffix(".expected.json").map(String::from))
+        .collect();
     assert_eq!(names.len(), 14);
     for name in names {
         let (found, expected) = (solve(&case(&name)), case(&format!("{name}.expected")));
@@ -23,7 +34,11 @@ fn solutions_match_those_computed_with_numpy() {
         for key in ANSWERS {
             assert_close(&numbers(&found[key]), &numbers(&expected[key]), 1e-10);
         }
-        assert_close(&[found["mu"].as_f64().unwrap()], &[expected["mu"].as_f64().unwrap()], 1e-10);
+        assert_close(
+            &[found["mu"].as_f64().unwrap()],
+            &[expected["mu"].as_f64().unwrap()],
+            1e-10,
+        );
     }
 }
 
@@ -31,9 +46,14 @@ fn solutions_match_those_computed_with_numpy() {
 fn presets_are_the_published_models() {
     let same = ["baird", "boyan", "safe-risky", "machine", "cliff"].map(|name| (name, name));
     for (preset, file) in same.into_iter().chain([("minimax", "minimax-3")]) {
-        let (found, expected) = (solve(&json!({ "preset": preset })), case(&format!("{file}.expected")));
+        let (found, expected) = (
+            solve(&json!({ "preset": preset })),
+            case(&format!("{file}.expected")),
+        );
         assert_eq!(found["states"], expected["states"]);
-        ANSWERS.iter().for_each(|key| assert_close(&numbers(&found[key]), &numbers(&expected[key]), 1e-10));
+        ANSWERS
+            .iter()
+            .for_each(|key| assert_close(&numbers(&found[key]), &numbers(&expected[key]), 1e-10));
     }
     for preset in PRESETS {
         assert!(!plan(&preset.opening()).runs.is_empty());
@@ -44,9 +64,16 @@ fn presets_are_the_published_models() {
 #[test]
 fn a_long_walk_has_its_closed_form() {
     let solved = solve(&json!({ "preset": { "random-walk": { "states": 999 } } }));
-    let chances: Vec<f64> = (1..1000).map(|s| f64::from(s) / 1000.0).chain([0.0, 0.0]).collect();
+    let chances: Vec<f64> = (1..1000)
+        .map(|s| f64::from(s) / 1000.0)
+        .chain([0.0, 0.0])
+        .collect();
     assert_close(&numbers(&solved["value"]), &chances, 1e-10);
-    assert_close(&numbers(&solved["variance"]), &chances.iter().map(|p| p * (1.0 - p)).collect::<Vec<_>>(), 1e-10);
+    assert_close(
+        &numbers(&solved["variance"]),
+        &chances.iter().map(|p| p * (1.0 - p)).collect::<Vec<_>>(),
+        1e-10,
+    );
     let tent: Vec<f64> = chances.iter().map(|p| p.min(1.0 - p) / 250.0).collect();
     assert_close(&numbers(&solved["stationary"]), &tent, 1e-12);
     assert!(solved["mu"].is_null());
@@ -54,28 +81,52 @@ fn a_long_walk_has_its_closed_form() {
 
 #[test]
 fn rarely_visited_states_keep_their_digits() {
-    let step = |s: i32| [json!([s, "go", (s + 1).min(299), 0.4, 1]), json!([s, "go", (s - 1).max(0), 0.6, 0])];
-    let solved = solve(&json!({ "gamma": 0.9, "transitions": (0..300).flat_map(step).collect::<Vec<_>>() }));
-    let ratios: Vec<f64> = numbers(&solved["stationary"]).windows(2).map(|pair| pair[1] / pair[0]).collect();
+    let step = |s: i32| {
+        [
+            json!([s, "go", (s + 1).min(299), 0.4, 1]),
+            json!([s, "go", (s - 1).max(0), 0.6, 0]),
+        ]
+    };
+    let solved =
+        solve(&json!({ "gamma": 0.9, "transitions": (0..300).flat_map(step).collect::<Vec<_>>() }));
+    let ratios: Vec<f64> = numbers(&solved["stationary"])
+        .windows(2)
+        .map(|pair| pair[1] / pair[0])
+        .collect();
     assert_close(&ratios, &[2.0 / 3.0; 299], 1e-10);
-    assert_close(&numbers(&solved["weights"]), &numbers(&solved["value"]), 1e-10);
+    assert_close(
+        &numbers(&solved["weights"]),
+        &numbers(&solved["value"]),
+        1e-10,
+    );
 }
 
 #[test]
 fn a_large_model_matches_a_dense_solve() {
     let model = model(&json!({ "preset": { "garnet": { "states": 400 } }, "gamma": 0.99 }));
     let (p, identity) = (model.chain.p.to_dense(), DMatrix::identity(400, 400));
-    let value = (&identity - &p * 0.99).lu().solve(&DVector::from(model.chain.reward.clone())).unwrap();
+    let value = (&identity - &p * 0.99)
+        .lu()
+        .solve(&DVector::from(model.chain.reward.clone()))
+        .unwrap();
     assert_close(&model.truth.value, value.as_slice(), 1e-10);
     let distribution = DVector::from(Problem::of_model(&model).distribution);
-    assert_close((p.transpose() * &distribution).as_slice(), distribution.as_slice(), 1e-13);
+    assert_close(
+        (p.transpose() * &distribution).as_slice(),
+        distribution.as_slice(),
+        1e-13,
+    );
 }
 
 #[test]
 fn a_looping_state_ends_the_return_unless_it_has_features() {
-    let rows = json!({ "gamma": 0.5, "transitions": [["a", "go", "b", 1, 1], ["b", "go", "b", 1, 0]] });
+    let rows =
+        json!({ "gamma": 0.5, "transitions": [["a", "go", "b", 1, 1], ["b", "go", "b", 1, 0]] });
     assert_eq!(solve(&rows)["stationary"], json!([1.0, 0.0]));
-    let kept = merged(&rows, &json!({ "features": { "table": { "a": [1], "b": [2] } } }));
+    let kept = merged(
+        &rows,
+        &json!({ "features": { "table": { "a": [1], "b": [2] } } }),
+    );
     assert_eq!(solve(&kept)["stationary"], json!([0.0, 1.0]));
 }
 
@@ -83,12 +134,20 @@ fn a_looping_state_ends_the_return_unless_it_has_features() {
 fn features_of_very_different_sizes_are_not_redundant() {
     let features = json!({ "features": { "table": { "a": [1e4, 0], "b": [1e4, 1e-4] } } });
     let weights = numbers(&solve(&merged(&case("two-cycle"), &features))["weights"]);
-    assert_close(&[1e4 * weights[0], 1e4 * weights[0] + 1e-4 * weights[1]], &[1.0 / 0.19, 0.9 / 0.19], 1e-6);
+    assert_close(
+        &[1e4 * weights[0], 1e4 * weights[0] + 1e-4 * weights[1]],
+        &[1.0 / 0.19, 0.9 / 0.19],
+        1e-6,
+    );
 }
 
 #[test]
 fn an_undiscounted_tie_is_broken_towards_the_end() {
-    let rows = json!([["a", "wait", "b", 1, 0], ["a", "leave", "end", 1, 1], ["b", "back", "a", 1, 0]]);
+    let rows = json!([
+        ["a", "wait", "b", 1, 0],
+        ["a", "leave", "end", 1, 1],
+        ["b", "back", "a", 1, 0]
+    ]);
     assert_eq!(
         solve(&json!({ "gamma": 1, "transitions": rows, "policy": "optimal" }))["value"],
         json!([1.0, 1.0, 0.0])
@@ -97,9 +156,15 @@ fn an_undiscounted_tie_is_broken_towards_the_end() {
 
 #[test]
 fn a_huge_penalty_blurs_no_other_choice() {
-    let rows = json!([["a", "low", "a", 1, 1], ["a", "high", "a", 1, 2], ["a", "forbidden", "a", 1, -1e15]]);
+    let rows = json!([
+        ["a", "low", "a", 1, 1],
+        ["a", "high", "a", 1, 2],
+        ["a", "forbidden", "a", 1, -1e15]
+    ]);
     assert_close(
-        &numbers(&solve(&json!({ "gamma": 0.9, "policy": "optimal", "transitions": rows }))["value"]),
+        &numbers(
+            &solve(&json!({ "gamma": 0.9, "policy": "optimal", "transitions": rows }))["value"],
+        ),
         &[20.0],
         1e-12,
     );
@@ -107,13 +172,20 @@ fn a_huge_penalty_blurs_no_other_choice() {
 
 #[test]
 fn huge_rewards_elsewhere_leave_a_large_models_variance_exact() {
-    let ring =
-        (0..20).flat_map(|s| [0, 2].map(|reward| json!([s, "go", (s + 1) % 20, 0.5, if s == 0 { reward } else { 1 }])));
-    let rest = (20..300).flat_map(|s| {
-        [(s * 7 % 300, -1e7), (s * 13 % 300, 0.0)].map(|(next, reward)| json!([s, "go", next, 0.5, reward]))
+    let ring = (0..20).flat_map(|s| {
+        [0, 2].map(|reward| json!([s, "go", (s + 1) % 20, 0.5, if s == 0 { reward } else { 1 }]))
     });
-    let solved = solve(&json!({ "gamma": 0.99, "transitions": ring.chain(rest).collect::<Vec<_>>() }));
-    assert_close(&[solved["return_variance"].as_f64().unwrap()], &[1.0 / (1.0 - 0.99f64.powi(40))], 1e-9);
+    let rest = (20..300).flat_map(|s| {
+        [(s * 7 % 300, -1e7), (s * 13 % 300, 0.0)]
+            .map(|(next, reward)| json!([s, "go", next, 0.5, reward]))
+    });
+    let solved =
+        solve(&json!({ "gamma": 0.99, "transitions": ring.chain(rest).collect::<Vec<_>>() }));
+    assert_close(
+        &[solved["return_variance"].as_f64().unwrap()],
+        &[1.0 / (1.0 - 0.99f64.powi(40))],
+        1e-9,
+    );
 }
 
 proptest! {

@@ -31,11 +31,15 @@ fn faults(figure: &Figure) -> Vec<String> {
                 // Widths are estimated on the generous side.
                 let bounds = font.bounds(*at, text).grown(-1.5);
                 let is_clear = text.is_empty()
-                    || (figure.bounds.encloses(&bounds) && taken.iter().all(|other| !bounds.overlaps(other)));
+                    || (figure.bounds.encloses(&bounds)
+                        && taken.iter().all(|other| !bounds.overlaps(other)));
                 faults.extend((!is_clear || text.contains("NaN")).then(|| text.clone()));
                 taken.push(bounds);
             }
-            Shape::Line { points, .. } | Shape::Area { corners: points, .. } => assert!(is_finite(points)),
+            Shape::Line { points, .. }
+            | Shape::Area {
+                corners: points, ..
+            } => assert!(is_finite(points)),
             Shape::Disc { center, .. } => assert!(is_finite(&[*center])),
         }
     }
@@ -49,14 +53,21 @@ fn check(experiment: &Value) -> Vec<String> {
     for (_, _, tab) in Tab::all(plan.goal) {
         stage.scene.view.tab = tab;
         stage.answer_all(&plan);
-        for (&panel, width) in panels(tab).iter().flat_map(|panel| [(panel, 360.0), (panel, 600.0)]) {
+        for (&panel, width) in panels(tab)
+            .iter()
+            .flat_map(|panel| [(panel, 360.0), (panel, 600.0)])
+        {
             let faults = faults(&stage.draw(panel, Figure::new(width, 340.0, Theme::LIGHT)));
             found.extend(
-                (!faults.is_empty()).then(|| format!("{} {panel:?} at {width}: {faults:?}", experiment["model"])),
+                (!faults.is_empty())
+                    .then(|| format!("{} {panel:?} at {width}: {faults:?}", experiment["model"])),
             );
             let pointed = stage.draw(
                 panel,
-                Figure { pointer: Some(Point::new(170.0, 170.0)), ..Figure::new(width, 340.0, Theme::DARK) },
+                Figure {
+                    pointer: Some(Point::new(170.0, 170.0)),
+                    ..Figure::new(width, 340.0, Theme::DARK)
+                },
             );
             assert!(
                 !pointed.description.is_empty()
@@ -69,10 +80,14 @@ fn check(experiment: &Value) -> Vec<String> {
 
 #[test]
 fn labels_never_overlap_or_leave_their_figure() {
-    let presets = PRESETS.iter().flat_map(|preset| preset.openings()).map(|opening| opening.1);
+    let presets = PRESETS
+        .iter()
+        .flat_map(|preset| preset.openings())
+        .map(|opening| opening.1);
     let experiments = presets.chain(LESSONS.map(|(key, _)| lesson(key).unwrap().tree));
-    let found: Vec<String> =
-        experiments.flat_map(|tree| check(&merged(&tree, &json!({ "trials": 2, "steps": 1000 })))).collect();
+    let found: Vec<String> = experiments
+        .flat_map(|tree| check(&merged(&tree, &json!({ "trials": 2, "steps": 1000 }))))
+        .collect();
     assert!(found.is_empty(), "{}", found.join("\n"));
 }
 
@@ -87,7 +102,9 @@ fn overflow_and_nothing_to_learn_still_draw() {
         for steps in [1, 3000] {
             let sweep = json!({ "x": { "parameter": "step", "from": 10, "to": 100, "points": 2 } });
             assert_eq!(
-                check(&json!({ "model": model, "runs": runs, "steps": steps, "trials": 2, "sweep": sweep })),
+                check(
+                    &json!({ "model": model, "runs": runs, "steps": steps, "trials": 2, "sweep": sweep })
+                ),
                 [""; 0]
             );
         }
@@ -96,12 +113,14 @@ fn overflow_and_nothing_to_learn_still_draw() {
 
 #[test]
 fn names_stay_text_in_an_svg() {
-    let model =
-        json!({ "gamma": 0.5, "transitions": [["<b>x</b>", "go", "温度", 1, 1], ["温度", "go", "<b>x</b>", 1, 0]] });
+    let model = json!({ "gamma": 0.5, "transitions": [["<b>x</b>", "go", "温度", 1, 1], ["温度", "go", "<b>x</b>", 1, 0]] });
     let experiment = json!({ "model": model, "runs": [{ "algorithm": "td", "label": "a & \u{1}b" }], "steps": 10 });
     let stage = Stage::finished(&Collector::complete(plan(&experiment)));
     let text = svg(&stage.draw(Panel::Values, Figure::new(600.0, 400.0, Theme::LIGHT)));
     assert!(
-        ["&lt;b&gt;x&lt;/b&gt;", "温度", "a &amp;  b"].iter().all(|name| text.contains(name)) && !text.contains("<b>")
+        ["&lt;b&gt;x&lt;/b&gt;", "温度", "a &amp;  b"]
+            .iter()
+            .all(|name| text.contains(name))
+            && !text.contains("<b>")
     );
 }

@@ -8,17 +8,30 @@ use tdlab::random;
 use crate::support::*;
 
 /// The updates as the papers print them, on dense vectors, with every iterate kept.
-pub fn transcription(problem: &Problem, run: &Value, initial: &[f64], outcomes: &[usize]) -> Vec<DVector<f64>> {
+pub fn transcription(
+    problem: &Problem,
+    run: &Value,
+    initial: &[f64],
+    outcomes: &[usize],
+) -> Vec<DVector<f64>> {
     let (mdp, number) = (&problem.model.mdp, |key: &str| run[key].as_f64());
-    let (phi_v, phi_u) =
-        (problem.features.table.to_dense().transpose(), problem.square_features.table.to_dense().transpose());
-    let (mut v, mut u) =
-        (DVector::from_column_slice(&initial[..phi_v.nrows()]), DVector::from_column_slice(&initial[phi_v.nrows()..]));
+    let (phi_v, phi_u) = (
+        problem.features.table.to_dense().transpose(),
+        problem.square_features.table.to_dense().transpose(),
+    );
+    let (mut v, mut u) = (
+        DVector::from_column_slice(&initial[..phi_v.nrows()]),
+        DVector::from_column_slice(&initial[phi_v.nrows()..]),
+    );
     let mut h = &v * 0.0;
     let mut iterates = Vec::new();
     for outcome in outcomes.iter().map(|&k| mdp.outcomes[k]) {
-        let (r, g) = (outcome.reward, if outcome.goes_on { mdp.gamma } else { 0.0 });
-        let rho = problem.target.chances()[outcome.choice] / problem.behavior.chances()[outcome.choice];
+        let (r, g) = (
+            outcome.reward,
+            if outcome.goes_on { mdp.gamma } else { 0.0 },
+        );
+        let rho =
+            problem.target.chances()[outcome.choice] / problem.behavior.chances()[outcome.choice];
         let (phi, next) = (phi_v.column(outcome.state), phi_v.column(outcome.next));
         let delta = r + g * v.dot(&next) - v.dot(&phi);
         match run["algorithm"].as_str().unwrap() {
@@ -28,16 +41,24 @@ pub fn transcription(problem: &Problem, run: &Value, initial: &[f64], outcomes: 
                 h += phi * number("beta").unwrap() * (rho * delta - phi.dot(&h));
             }
             _ => {
-                let (beta, zeta) = (number("step").unwrap(), number("regularization").unwrap_or(0.0));
+                let (beta, zeta) = (
+                    number("step").unwrap(),
+                    number("regularization").unwrap_or(0.0),
+                );
                 let (psi, psi_next) = (phi_u.column(outcome.state), phi_u.column(outcome.next));
-                let epsilon = r * r + 2.0 * g * r * v.dot(&next) + g * g * u.dot(&psi_next) - u.dot(&psi);
+                let epsilon =
+                    r * r + 2.0 * g * r * v.dot(&next) + g * g * u.dot(&psi_next) - u.dot(&psi);
                 v += (phi * rho * delta - &v * zeta) * beta;
                 u += (psi * rho * epsilon - &u * zeta) * beta;
-                let shrink = (number("radius").unwrap_or(f64::MAX) / v.norm().hypot(u.norm())).min(1.0);
+                let shrink =
+                    (number("radius").unwrap_or(f64::MAX) / v.norm().hypot(u.norm())).min(1.0);
                 (v, u) = (v * shrink, u * shrink);
             }
         }
-        iterates.push(DVector::from_iterator(initial.len(), v.iter().chain(&u).copied()));
+        iterates.push(DVector::from_iterator(
+            initial.len(),
+            v.iter().chain(&u).copied(),
+        ));
     }
     iterates
 }
@@ -45,7 +66,15 @@ pub fn transcription(problem: &Problem, run: &Value, initial: &[f64], outcomes: 
 /// One setting for each of the engine's representations of features.
 fn feature_settings(states: usize) -> [Value; 7] {
     let band = |state: usize, width: usize| {
-        (0..20).map(|j| if (state..state + width).contains(&j) { 0.5 } else { 0.0 }).collect()
+        (0..20)
+            .map(|j| {
+                if (state..state + width).contains(&j) {
+                    0.5
+                } else {
+                    0.0
+                }
+            })
+            .collect()
     };
     [
         json!({}),
@@ -110,17 +139,21 @@ fn results_do_not_depend_on_workers_or_slices() {
         { "algorithm": "td", "average": "tail", "sampling": "trajectory" },
         { "algorithm": "mv-td", "average": "all", "regularization": 0.1, "radius": 3 },
     ]);
-    let actors =
-        json!([{ "algorithm": "actor-critic", "lambda": 1 }, { "algorithm": "actor-critic", "recipe": "paper" }]);
+    let actors = json!([{ "algorithm": "actor-critic", "lambda": 1 }, { "algorithm": "actor-critic", "recipe": "paper" }]);
     for (runs, steps) in [(evaluators, 20_000), (actors, 30)] {
-        let plan = plan(&json!({ "model": { "preset": "machine" }, "runs": runs, "steps": steps, "trials": 37 }));
+        let plan = plan(
+            &json!({ "model": { "preset": "machine" }, "runs": runs, "steps": steps, "trials": 37 }),
+        );
         let whole = results(&Collector::complete(plan.clone()));
         for (workers, slice) in [(2, 1e3), (7, 3e5), (200, 1e9)] {
             let mut collector = Collector::new(plan.clone());
             for index in (0..workers).rev() {
                 let mut shard = Shard::new(plan.clone(), index, workers);
                 while !shard.is_done() {
-                    collector.absorb(Harvest { records: shard.advance(slice), cells: Vec::new() });
+                    collector.absorb(Harvest {
+                        records: shard.advance(slice),
+                        cells: Vec::new(),
+                    });
                 }
             }
             assert_eq!(results(&collector), whole);
@@ -132,7 +165,9 @@ fn results_do_not_depend_on_workers_or_slices() {
 fn a_trial_sees_the_same_draws_in_every_run_and_ensemble() {
     let experiment = |trials: usize| {
         let runs = json!([{ "algorithm": "td" }, { "algorithm": "mv-td" }]);
-        run(&json!({ "model": { "preset": "garnet" }, "runs": runs, "steps": 1000, "trials": trials }))
+        run(
+            &json!({ "model": { "preset": "garnet" }, "runs": runs, "steps": 1000, "trials": trials }),
+        )
     };
     let (few, many) = (experiment(3), experiment(40));
     let finals = |run: &Value| numbers(&run["curves"]["error"]["final"]);
@@ -146,11 +181,23 @@ fn mv_td_learns_the_variance_down_to_the_floor() {
         { "algorithm": "mv-td", "step": 0.02, "average": "tail" },
         { "algorithm": "mv-td", "step": 0.02, "average": "tail", "square_features": "tabular" },
     ]);
-    let runs = run(&json!({ "model": { "preset": "boyan" }, "runs": runs, "steps": 1_000_000, "trials": 8 }));
+    let runs = run(
+        &json!({ "model": { "preset": "boyan" }, "runs": runs, "steps": 1_000_000, "trials": 8 }),
+    );
     let curve = |run: usize| &runs[run]["curves"]["variance_error"];
-    assert_close(&[last(&curve(0)["mean"])], &[curve(0)["floor"].as_f64().unwrap()], 0.02);
-    assert!(curve(0)["floor"].as_f64().unwrap() > 5.0 && curve(1)["floor"].as_f64().unwrap() < 1e-9);
-    assert_close(&[last(&runs[1]["curves"]["return_variance"]["mean"])], &[7.5556640625], 0.02);
+    assert_close(
+        &[last(&curve(0)["mean"])],
+        &[curve(0)["floor"].as_f64().unwrap()],
+        0.02,
+    );
+    assert!(
+        curve(0)["floor"].as_f64().unwrap() > 5.0 && curve(1)["floor"].as_f64().unwrap() < 1e-9
+    );
+    assert_close(
+        &[last(&runs[1]["curves"]["return_variance"]["mean"])],
+        &[7.5556640625],
+        0.02,
+    );
 }
 
 #[test]
@@ -164,15 +211,29 @@ fn theory_settings_are_the_theorems() {
     let rule = |run| mv_td(&plan, run);
     // M = [[1/2, 0], [−1/2, 3/4]], ξ = (1/2, 1/4) and c = 4.25 + 1.
     let (mu, c) = (0.625 - 0.125f64.hypot(0.25), 5.25);
-    assert_close(&[rule(0).step, rule(0).radius.unwrap()], &[mu / c, 1.1 * 0.5f64.hypot(0.25) / mu], 1e-12);
+    assert_close(
+        &[rule(0).step, rule(0).radius.unwrap()],
+        &[mu / c, 1.1 * 0.5f64.hypot(0.25) / mu],
+        1e-12,
+    );
     let regularized_c = 0.01 + 0.2 * (2.25 + 1.5625 + 0.25f64).sqrt() + c;
-    assert_close(&[rule(1).regularization, rule(1).step], &[0.1, 0.1 / regularized_c], 1e-12);
+    assert_close(
+        &[rule(1).regularization, rule(1).step],
+        &[0.1, 0.1 / regularized_c],
+        1e-12,
+    );
 }
 
 #[test]
 fn overflow_is_a_result() {
     let runs = json!([{ "algorithm": "td", "step": 1, "average": "tail" }, { "algorithm": "td", "sampling": "iid" }]);
     let runs = run(&json!({ "model": { "preset": "theta-2theta" }, "runs": runs, "trials": 5 }));
-    assert_eq!((&runs[0]["diverged"], &runs[1]["diverged"]), (&json!(5), &json!(0)));
-    assert_eq!(runs[0]["curves"]["error"]["final"], json!([null, null, null, null, null]));
+    assert_eq!(
+        (&runs[0]["diverged"], &runs[1]["diverged"]),
+        (&json!(5), &json!(0))
+    );
+    assert_eq!(
+        runs[0]["curves"]["error"]["final"],
+        json!([null, null, null, null, null])
+    );
 }

@@ -8,8 +8,14 @@ use crate::support::*;
 
 fn links() -> [(Document, String); 2] {
     let runs = json!([{ "algorithm": "td", "step": 0.2, "average": "all" }]);
-    [json!({ "preset": { "minimax": { "features": 9 } } }), case("machine")].map(|model| {
-        let document = plan(&json!({ "model": model, "runs": runs })).document.clone();
+    [
+        json!({ "preset": { "minimax": { "features": 9 } } }),
+        case("machine"),
+    ]
+    .map(|model| {
+        let document = plan(&json!({ "model": model, "runs": runs }))
+            .document
+            .clone();
         let link = link::encode(&document);
         (document, link)
     })
@@ -17,7 +23,10 @@ fn links() -> [(Document, String); 2] {
 
 #[test]
 fn preset_links_are_short_and_readable() {
-    assert_eq!(links()[0].1, "#preset=minimax&minimax.features=9&run=td&step=0.2&average=all&seed=1&v=1");
+    assert_eq!(
+        links()[0].1,
+        "#preset=minimax&minimax.features=9&run=td&step=0.2&average=all&seed=1&v=1"
+    );
     for preset in PRESETS {
         let link = link::encode(&plan(&preset.opening()).document);
         assert!(link.starts_with("#preset=") && link.len() < 200, "{link}");
@@ -28,11 +37,19 @@ fn preset_links_are_short_and_readable() {
 fn links_survive_chat_and_mail() {
     for (document, fragment) in links() {
         let link = format!("https://example.org/lab/{fragment}");
-        let wrapped =
-            link.as_bytes().chunks(40).map(|line| str::from_utf8(line).unwrap()).collect::<Vec<_>>().join("\r\n");
-        for pasted in
-            [format!("<{link}>"), format!("({link})."), format!(" {link}!\n"), link.replace('&', "&amp;"), wrapped]
-        {
+        let wrapped = link
+            .as_bytes()
+            .chunks(40)
+            .map(|line| str::from_utf8(line).unwrap())
+            .collect::<Vec<_>>()
+            .join("\r\n");
+        for pasted in [
+            format!("<{link}>"),
+            format!("({link})."),
+            format!(" {link}!\n"),
+            link.replace('&', "&amp;"),
+            wrapped,
+        ] {
             assert_eq!(Document::read(&pasted).unwrap(), document, "{pasted}");
         }
     }
@@ -42,17 +59,32 @@ fn links_survive_chat_and_mail() {
 fn a_link_cut_anywhere_is_refused() {
     for (_, link) in links() {
         for end in 1..link.len() {
-            assert!(Document::read(&link[..end]).unwrap_err().cause.contains("cut off"), "{}", &link[..end]);
+            assert!(
+                Document::read(&link[..end])
+                    .unwrap_err()
+                    .cause
+                    .contains("cut off"),
+                "{}",
+                &link[..end]
+            );
         }
     }
     let (_, packed) = &links()[1];
-    assert!(Document::read(&format!("{}{}", &packed[..50], &packed[90..])).unwrap_err().cause.contains("missing"));
+    assert!(
+        Document::read(&format!("{}{}", &packed[..50], &packed[90..]))
+            .unwrap_err()
+            .cause
+            .contains("missing")
+    );
 }
 
 #[test]
 fn a_link_that_unpacks_past_the_limit_is_refused() {
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(&vec![b' '; 50_000_001], 1);
-    let link = format!("#z={}&v=1", base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(packed));
+    let link = format!(
+        "#z={}&v=1",
+        base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(packed)
+    );
     assert!(Document::read(&link).unwrap_err().cause.contains("50 MB"));
 }
 

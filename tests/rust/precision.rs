@@ -16,13 +16,21 @@ fn fraction(x: f64) -> BigRational {
 }
 
 /// Solves (I − discount · P) x = E[term] by Gauss and Jordan's method, with no rounding at all.
-fn exact_total(model: &Model, discount: &BigRational, term: &dyn Fn(&Outcome) -> BigRational) -> Vec<BigRational> {
+fn exact_total(
+    model: &Model,
+    discount: &BigRational,
+    term: &dyn Fn(&Outcome) -> BigRational,
+) -> Vec<BigRational> {
     let states = model.mdp.states.len();
     let mut rows = vec![vec![BigRational::zero(); states + 1]; states];
     for (state, row) in rows.iter_mut().enumerate() {
         let outcomes = || model.mdp.weighted_outcomes(state, &model.policy);
         // Doubles seldom sum to exactly 1, so each row is multiplied through by its sum.
-        row[state] = if model.mdp.is_end(state) { One::one() } else { outcomes().map(|o| fraction(o.1)).sum() };
+        row[state] = if model.mdp.is_end(state) {
+            One::one()
+        } else {
+            outcomes().map(|o| fraction(o.1)).sum()
+        };
         for (outcome, chance) in outcomes() {
             row[states] += fraction(chance) * term(outcome);
             if outcome.goes_on {
@@ -31,10 +39,15 @@ fn exact_total(model: &Model, discount: &BigRational, term: &dyn Fn(&Outcome) ->
         }
     }
     for pivot in 0..states {
-        let pivot_row: Vec<_> = rows[pivot].iter().map(|x| x / &rows[pivot][pivot]).collect();
+        let pivot_row: Vec<_> = rows[pivot]
+            .iter()
+            .map(|x| x / &rows[pivot][pivot])
+            .collect();
         for row in rows.iter_mut().filter(|row| !row[pivot].is_zero()) {
             let factor = row[pivot].clone();
-            row.iter_mut().zip(&pivot_row).for_each(|(x, above)| *x -= &factor * above);
+            row.iter_mut()
+                .zip(&pivot_row)
+                .for_each(|(x, above)| *x -= &factor * above);
         }
         rows[pivot] = pivot_row;
     }
@@ -49,7 +62,11 @@ fn exact_moments(model: &Model) -> Moments {
         fraction(outcome.reward) * (fraction(outcome.reward) + later)
     });
     Moments {
-        variance: second.iter().zip(&value).map(|(u, v)| (u - v * v).to_f64().unwrap()).collect(),
+        variance: second
+            .iter()
+            .zip(&value)
+            .map(|(u, v)| (u - v * v).to_f64().unwrap())
+            .collect(),
         value: value.iter().map(|v| v.to_f64().unwrap()).collect(),
     }
 }
@@ -59,7 +76,10 @@ fn exact_moments(model: &Model) -> Moments {
 fn assert_digits(found: &[f64], expected: &[f64], floor: f64) {
     assert_eq!(found.len(), expected.len());
     for (index, (found, expected)) in found.iter().zip(expected).enumerate() {
-        assert!((found - expected).abs() <= 1e-9 * expected.abs() + floor, "[{index}] is {found:e}, not {expected:e}");
+        assert!(
+            (found - expected).abs() <= 1e-9 * expected.abs() + floor,
+            "[{index}] is {found:e}, not {expected:e}"
+        );
     }
 }
 
@@ -73,9 +93,19 @@ fn assert_exact(keys: &Value) {
 
 /// A queue that grows with chance `up`, and ends when it overflows. `reward` is given a state and the next.
 fn queue(length: usize, up: f64, reward: impl Fn(usize, usize) -> f64) -> Vec<Value> {
-    let moves = |state: usize| [(state + 1, up), (state, 0.2), (state.saturating_sub(1), 0.8 - up)];
-    let row = |state: usize, (next, chance): (usize, f64)| json!([state, "x", next, chance, reward(state, next)]);
-    (0..length).flat_map(|state| moves(state).map(|step| row(state, step))).collect()
+    let moves = |state: usize| {
+        [
+            (state + 1, up),
+            (state, 0.2),
+            (state.saturating_sub(1), 0.8 - up),
+        ]
+    };
+    let row = |state: usize, (next, chance): (usize, f64)| {
+        json!([state, "x", next, chance, reward(state, next)])
+    };
+    (0..length)
+        .flat_map(|state| moves(state).map(|step| row(state, step)))
+        .collect()
 }
 
 fn undiscounted(rows: Vec<Value>) -> Value {
@@ -104,7 +134,11 @@ fn a_queue_that_overflows_in_the_end_is_worth_its_one_reward() {
         let mut rows = queue(length, 0.1, |_, next| f64::from(next == length));
         for _ in 0..2 {
             let solved = solve(&undiscounted(rows.clone()));
-            assert_close(&numbers(&solved["value"])[..length], &vec![1.0; length], 1e-11);
+            assert_close(
+                &numbers(&solved["value"])[..length],
+                &vec![1.0; length],
+                1e-11,
+            );
             assert_close(&numbers(&solved["variance"]), &vec![0.0; length + 1], 1e-20);
             rows.reverse();
         }
@@ -113,11 +147,19 @@ fn a_queue_that_overflows_in_the_end_is_worth_its_one_reward() {
 
 #[test]
 fn a_return_of_plus_or_minus_one_has_its_variance_on_any_cliff() {
-    for (size, policy) in [(30, json!("optimal")), (44, json!("optimal")), (30, json!({ "epsilon_greedy": 0.01 }))] {
+    for (size, policy) in [
+        (30, json!("optimal")),
+        (44, json!("optimal")),
+        (30, json!({ "epsilon_greedy": 0.01 })),
+    ] {
         let keys = json!({ "preset": { "cliff": { "width": size, "height": size } }, "gamma": 1, "policy": policy });
         let model = model(&keys);
         for state in model.mdp.live_states() {
-            assert_close(&[model.truth.variance[state]], &[1.0 - model.truth.value[state].powi(2)], 1e-10);
+            assert_close(
+                &[model.truth.variance[state]],
+                &[1.0 - model.truth.value[state].powi(2)],
+                1e-10,
+            );
         }
     }
 }
@@ -126,10 +168,25 @@ fn a_return_of_plus_or_minus_one_has_its_variance_on_any_cliff() {
 fn what_doubles_cannot_hold_is_named_and_has_no_number() {
     let keys = undiscounted(queue(400, 0.1, |_, _| -1.0));
     let solved = solve(&keys);
-    assert!(solved["value"][0].is_null() && solved["return_variance"].is_null() && solved["weights"].is_null());
-    assert!(solved["notes"].to_string().contains("cannot resolve the exact value of \\\"0\\\""), "{}", solved["notes"]);
-    let run = &run(&json!({ "model": keys, "runs": [{ "algorithm": "mv-td" }], "steps": 10, "trials": 1 }))[0];
-    assert!(run["curves"].get("value_error").is_none() && run["notes"].to_string().contains("cannot resolve"));
+    assert!(
+        solved["value"][0].is_null()
+            && solved["return_variance"].is_null()
+            && solved["weights"].is_null()
+    );
+    assert!(
+        solved["notes"]
+            .to_string()
+            .contains("cannot resolve the exact value of \\\"0\\\""),
+        "{}",
+        solved["notes"]
+    );
+    let run = &run(
+        &json!({ "model": keys, "runs": [{ "algorithm": "mv-td" }], "steps": 10, "trials": 1 }),
+    )[0];
+    assert!(
+        run["curves"].get("value_error").is_none()
+            && run["notes"].to_string().contains("cannot resolve")
+    );
 }
 
 #[test]
@@ -138,14 +195,22 @@ fn episodes_too_long_to_learn_are_named_and_are_no_divergence() {
         let runs = json!([{ "algorithm": "mv-td", "step": 0.1, "sampling": "uniform" }]);
         let model = undiscounted(queue(length, 0.1, |_, _| -1e3));
         let run = &run(&json!({ "model": model, "runs": runs, "trials": 1 }))[0];
-        assert!(run["diverged"] == 0 && run["notes"].to_string().contains("too long for this run"), "{}", run["notes"]);
+        assert!(
+            run["diverged"] == 0 && run["notes"].to_string().contains("too long for this run"),
+            "{}",
+            run["notes"]
+        );
     }
 }
 
 #[test]
 fn powers_of_a_large_number_span_what_small_ones_do() {
     let walk = |features: Value| merged(&random_model(3, 6), &json!({ "features": features }));
-    let powers = |first: f64, unit: f64| table(6, |s| (0..3).map(|k| (first + unit * s as f64).powi(k)).collect());
+    let powers = |first: f64, unit: f64| {
+        table(6, |s| {
+            (0..3).map(|k| (first + unit * s as f64).powi(k)).collect()
+        })
+    };
     let expected = fitted_values(&walk(powers(0.0, 1.0)));
     assert_close(&fitted_values(&walk(powers(1e5, 1e5))), &expected, 1e-10);
     assert_close(&fitted_values(&walk(powers(2020.0, 1.0))), &expected, 1e-7);
@@ -154,7 +219,10 @@ fn powers_of_a_large_number_span_what_small_ones_do() {
 #[test]
 fn the_optimal_policy_takes_the_likelier_of_two_rare_ways_out() {
     let waiting = |action: &str, chance: f64| {
-        [json!(["a", action, "a", 1.0 - chance, -1]), json!(["a", action, "end", chance, -1])]
+        [
+            json!(["a", action, "a", 1.0 - chance, -1]),
+            json!(["a", action, "end", chance, -1]),
+        ]
     };
     let keys = undiscounted([waiting("slow", 1e-13), waiting("quick", 2e-13)].concat());
     assert_digits(&numbers(&solve(&keys)["optimal_value"]), &[-5e12, 0.0], 0.0);
@@ -173,7 +241,10 @@ fn the_optimal_policy_swims_a_long_river() {
             json!([state, "right", back, 0.05, 0]),
         ]
     };
-    let mdp = &model(&json!({ "gamma": 0.9999, "transitions": (0..length).flat_map(swim).collect::<Vec<_>>() })).mdp;
+    let mdp = &model(
+        &json!({ "gamma": 0.9999, "transitions": (0..length).flat_map(swim).collect::<Vec<_>>() }),
+    )
+    .mdp;
     let policy = optimal_policy(mdp).unwrap();
     assert!(
         (0..mdp.choices.len()).all(|choice| policy.chances()[choice] == f64::from(mdp.action_name(choice) == "right"))

@@ -16,8 +16,9 @@ fn figure_1_reproduces() {
         (9, from_solution, 7.0e-4, Some(-0.5)),
         (3, merged(&all, &json!({ "step": 0.2 })), 4.1e-4, None),
     ] {
-        let run =
-            &run(&json!({ "model": { "preset": { "minimax": { "features": features } } }, "runs": [learner] }))[0];
+        let run = &run(
+            &json!({ "model": { "preset": { "minimax": { "features": features } } }, "runs": [learner] }),
+        )[0];
         let error = |step| at(run, "error", "mean", step);
         assert_close(&[error(1e5) / expected], &[1.0], 0.15);
         if let Some(slope) = slope {
@@ -28,24 +29,39 @@ fn figure_1_reproduces() {
 
 #[test]
 fn figure_3_reproduces() {
-    let runs = json!([{ "algorithm": "tdc" }, { "algorithm": "td", "step": 0.02, "average": "all" }]);
+    let runs =
+        json!([{ "algorithm": "tdc" }, { "algorithm": "td", "step": 0.02, "average": "all" }]);
     let runs = run(&json!({ "model": { "preset": "baird" }, "runs": runs }));
     assert!((1.3e-3 / 3.0..1.3e-3 * 3.0).contains(&at(&runs[0], "error", "median", 1e5)));
     assert_close(&[at(&runs[1], "error", "mean", 1e3) / 14.0], &[1.0], 0.15);
     assert!(at(&runs[1], "error", "mean", 1e5) > 1e20);
-    assert_eq!((&runs[0]["diverged"], &runs[1]["diverged"]), (&json!(0), &json!(100)));
+    assert_eq!(
+        (&runs[0]["diverged"], &runs[1]["diverged"]),
+        (&json!(0), &json!(100))
+    );
 }
 
 /// The paper's (25), with a transpose for the inverse, would give another MSPBE.
 #[test]
 fn bairds_start_has_its_known_errors() {
     let runs = json!([{ "algorithm": "td", "step": 1e-50 }]);
-    let run = &run(&json!({ "model": { "preset": "baird" }, "runs": runs, "steps": 1, "trials": 1 }))[0];
-    assert_close(&[at(run, "error", "mean", 1.0), at(run, "mspbe", "mean", 1.0)], &[5.318432, 26.177143], 1e-7);
+    let run =
+        &run(&json!({ "model": { "preset": "baird" }, "runs": runs, "steps": 1, "trials": 1 }))[0];
+    assert_close(
+        &[at(run, "error", "mean", 1.0), at(run, "mspbe", "mean", 1.0)],
+        &[5.318432, 26.177143],
+        1e-7,
+    );
 }
 
 #[test]
 fn baird_with_other_features_starts_from_the_same_values() {
-    let plan = plan(&json!({ "model": { "preset": "baird", "features": "tabular" }, "runs": [{ "algorithm": "td" }] }));
-    assert_close(&plan.runs[0].learner.first_estimate().value, &[3.0, 3.0, 3.0, 3.0, 3.0, 3.0, 12.0], 1e-12);
+    let plan = plan(
+        &json!({ "model": { "preset": "baird", "features": "tabular" }, "runs": [{ "algorithm": "td" }] }),
+    );
+    assert_close(
+        &plan.runs[0].learner.first_estimate().value,
+        &[3.0, 3.0, 3.0, 3.0, 3.0, 3.0, 12.0],
+        1e-12,
+    );
 }

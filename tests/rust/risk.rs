@@ -13,20 +13,28 @@ use crate::support::*;
 
 /// Each trial's last mean and variance, after 2·10⁷ samples.
 fn ends(model: &Value, actor: &Value, trials: usize) -> Vec<(f64, f64)> {
-    let mut experiment =
-        json!({ "model": model, "runs": [merged(&json!({ "algorithm": "actor-critic" }), actor)], "trials": trials });
-    experiment["steps"] = (20_000_000 / plan(&experiment).runs[0].learner.cost().samples_per_step).into();
+    let mut experiment = json!({ "model": model, "runs": [merged(&json!({ "algorithm": "actor-critic" }), actor)], "trials": trials });
+    experiment["steps"] =
+        (20_000_000 / plan(&experiment).runs[0].learner.cost().samples_per_step).into();
     let curves = &run(&experiment)[0]["curves"];
-    numbers(&curves["return_mean"]["final"]).into_iter().zip(numbers(&curves["return_variance"]["final"])).collect()
+    numbers(&curves["return_mean"]["final"])
+        .into_iter()
+        .zip(numbers(&curves["return_variance"]["final"]))
+        .collect()
 }
 
 /// The mean and the variance of every deterministic policy, where each state has `actions` actions.
 fn deterministic(mdp: &Mdp, actions: usize) -> Vec<(f64, f64)> {
     let states = mdp.live_states().count() as u32;
     let policy = |number: usize| {
-        Policy::deterministic(mdp, (0..states).map(|s| actions * s as usize + number / actions.pow(s) % actions))
+        Policy::deterministic(
+            mdp,
+            (0..states).map(|s| actions * s as usize + number / actions.pow(s) % actions),
+        )
     };
-    (0..actions.pow(states)).map(|number| Moments::new(mdp, &policy(number)).at(&mdp.start)).collect()
+    (0..actions.pow(states))
+        .map(|number| Moments::new(mdp, &policy(number)).at(&mdp.start))
+        .collect()
 }
 
 /// The share of the gap from the uniform policy to the best deterministic one that each trial closes.
@@ -35,39 +43,69 @@ fn closed_gaps(keys: &Value, trials: usize) -> Vec<f64> {
     let first = Moments::new(mdp, &Policy::uniform(mdp)).at(&mdp.start);
     let lambda = 1.0 / first.1.sqrt();
     let gain = |(mean, variance): (f64, f64)| mean - first.0 - lambda * (variance - first.1);
-    let best = deterministic(mdp, 3).into_iter().map(gain).fold(0.0, f64::max);
-    ends(keys, &json!({ "lambda": lambda }), trials).into_iter().map(|end| gain(end) / best).collect()
+    let best = deterministic(mdp, 3)
+        .into_iter()
+        .map(gain)
+        .fold(0.0, f64::max);
+    ends(keys, &json!({ "lambda": lambda }), trials)
+        .into_iter()
+        .map(|end| gain(end) / best)
+        .collect()
 }
 
 #[test]
 fn the_tuned_recipe_closes_the_gap_on_garnets_of_any_scale() {
     let garnet = |index: i32| json!({ "preset": { "garnet": { "seed": 7000 + index } }, "reward_scale": 10f64.powi(index % 5 - 2) });
-    let shares: Vec<f64> = (0..30).flat_map(|index| closed_gaps(&garnet(index), 2)).collect();
-    assert!(shares.iter().filter(|&&share| share >= 0.95).count() >= 54, "{shares:.3?}");
+    let shares: Vec<f64> = (0..30)
+        .flat_map(|index| closed_gaps(&garnet(index), 2))
+        .collect();
+    assert!(
+        shares.iter().filter(|&&share| share >= 0.95).count() >= 54,
+        "{shares:.3?}"
+    );
 }
 
 #[test]
 fn linear_critics_are_stable_and_improve_the_policy() {
-    let large: Value = (0..6).map(|s| (format!("s{s}"), json!([100, 30 * s, 10 * s * s]))).collect();
-    for features in [json!({ "fourier": 5 }), json!({ "random": 8 }), json!({ "table": large })] {
+    let large: Value = (0..6)
+        .map(|s| (format!("s{s}"), json!([100, 30 * s, 10 * s * s])))
+        .collect();
+    for features in [
+        json!({ "fourier": 5 }),
+        json!({ "random": 8 }),
+        json!({ "table": large }),
+    ] {
         let shares = closed_gaps(&json!({ "preset": "garnet", "features": features }), 2);
-        assert!(shares.iter().all(|&share| share > 0.5), "{features}: {shares:.3?}");
+        assert!(
+            shares.iter().all(|&share| share > 0.5),
+            "{features}: {shares:.3?}"
+        );
     }
 }
 
 #[test]
 fn limits_on_the_variance_are_met_at_little_cost() {
-    for (preset, limits) in
-        [("safe-risky", [0.6, 1.4, 2.5]), ("machine", [0.7, 1.1, 1.5]), ("cliff", [0.07, 0.085, 0.1])]
-    {
+    for (preset, limits) in [
+        ("safe-risky", [0.6, 1.4, 2.5]),
+        ("machine", [0.7, 1.1, 1.5]),
+        ("cliff", [0.07, 0.085, 0.1]),
+    ] {
         let keys = json!({ "preset": preset });
         let frontier = Frontier::new(&model(&keys).mdp);
         for limit in limits {
             let (best, ends) = (
-                frontier.points.iter().rfind(|point| point.variance <= limit).unwrap().mean,
+                frontier
+                    .points
+                    .iter()
+                    .rfind(|point| point.variance <= limit)
+                    .unwrap()
+                    .mean,
                 ends(&keys, &json!({ "max_variance": limit }), 10),
             );
-            let met = ends.iter().filter(|(mean, variance)| *variance <= 1.1 * limit && *mean >= 0.97 * best).count();
+            let met = ends
+                .iter()
+                .filter(|(mean, variance)| *variance <= 1.1 * limit && *mean >= 0.97 * best)
+                .count();
             assert!(met >= 9, "{preset} at {limit}, best {best}: {ends:.3?}");
         }
     }
@@ -79,7 +117,13 @@ fn a_limit_that_no_policy_meets_is_said_to_be() {
     let stage = Stage::finished(&Collector::complete(plan(
         &json!({ "model": { "preset": "cliff" }, "runs": runs, "steps": 50 }),
     )));
-    assert!(stage.progress().warnings.iter().any(|text| text.contains("no policy found meets the limit")));
+    assert!(
+        stage
+            .progress()
+            .warnings
+            .iter()
+            .any(|text| text.contains("no policy found meets the limit"))
+    );
 }
 
 #[test]
@@ -87,10 +131,20 @@ fn a_learned_policy_carries_over_to_the_evaluators() {
     let learning = plan(
         &json!({ "model": { "preset": "cliff" }, "runs": [{ "algorithm": "actor-critic" }], "steps": 200, "trials": 1 }),
     );
-    let (frame, mut document) =
-        (Collector::complete(learning.clone()).frames[0].pop().unwrap(), learning.document.clone());
-    evaluating(&learning, frame.estimate.policy).iter().for_each(|edit| document.edit(edit).unwrap());
-    assert_close(&plan(&document.tree).model.truth.value, &frame.estimate.value, 1e-12);
+    let (frame, mut document) = (
+        Collector::complete(learning.clone()).frames[0]
+            .pop()
+            .unwrap(),
+        learning.document.clone(),
+    );
+    evaluating(&learning, frame.estimate.policy)
+        .iter()
+        .for_each(|edit| document.edit(edit).unwrap());
+    assert_close(
+        &plan(&document.tree).model.truth.value,
+        &frame.estimate.value,
+        1e-12,
+    );
 }
 
 proptest! {

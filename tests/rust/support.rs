@@ -19,7 +19,9 @@ pub fn plan(experiment: &Value) -> Arc<Plan> {
 }
 
 pub fn model(model: &Value) -> Arc<Model> {
-    plan(&json!({ "model": model, "runs": [{ "algorithm": "td" }] })).model.clone()
+    plan(&json!({ "model": model, "runs": [{ "algorithm": "td" }] }))
+        .model
+        .clone()
 }
 
 pub fn learner<T: Any + Send + Sync>(plan: &Plan, run: usize) -> Arc<T> {
@@ -50,7 +52,10 @@ pub fn last(list: &Value) -> f64 {
 
 /// A run's statistic at a step.
 pub fn at(run: &Value, curve: &str, statistic: &str, step: f64) -> f64 {
-    numbers(&run["curves"][curve][statistic])[numbers(&run["steps"]).iter().position(|&other| other == step).unwrap()]
+    numbers(&run["curves"][curve][statistic])[numbers(&run["steps"])
+        .iter()
+        .position(|&other| other == step)
+        .unwrap()]
 }
 
 /// Within `tolerance`, which is relative for numbers above 1.
@@ -66,11 +71,22 @@ pub fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
 }
 
 pub fn merged(base: &Value, more: &Value) -> Value {
-    base.as_object().unwrap().iter().chain(more.as_object().unwrap()).map(|(k, v)| (k.clone(), v.clone())).collect()
+    base.as_object()
+        .unwrap()
+        .iter()
+        .chain(more.as_object().unwrap())
+        .map(|(k, v)| (k.clone(), v.clone()))
+        .collect()
 }
 
 pub fn cases(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 20, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 20,
+        ..Config::default()
+    }
 }
 
 /// An irreducible model with two actions, in which rewards vary by outcome and some outcomes end the return.
@@ -80,9 +96,25 @@ pub fn random_model(seed: u64, states: usize) -> Value {
     for state in 0..states {
         for action in ["a", "b"] {
             let p = 0.2 + 0.6 * random::unit(&mut draws);
-            let (other, done) = (random::below(&mut draws, states), random::unit(&mut draws) < 0.2);
-            rows.push(json!([state, action, (state + 1) % states, p, random::unit(&mut draws)]));
-            rows.push(json!([state, action, other, 1.0 - p, 0.5 * random::normal(&mut draws), done]));
+            let (other, done) = (
+                random::below(&mut draws, states),
+                random::unit(&mut draws) < 0.2,
+            );
+            rows.push(json!([
+                state,
+                action,
+                (state + 1) % states,
+                p,
+                random::unit(&mut draws)
+            ]));
+            rows.push(json!([
+                state,
+                action,
+                other,
+                1.0 - p,
+                0.5 * random::normal(&mut draws),
+                done
+            ]));
         }
     }
     json!({ "gamma": 0.1 + 0.8 * random::unit(&mut draws), "transitions": rows })
@@ -93,14 +125,23 @@ pub fn table(states: usize, row: impl Fn(usize) -> Value) -> Value {
 }
 
 pub fn case(name: &str) -> Value {
-    serde_json::from_str(&std::fs::read_to_string(format!("tests/cases/{name}.json")).unwrap()).unwrap()
+    serde_json::from_str(&std::fs::read_to_string(format!("tests/cases/{name}.json")).unwrap())
+        .unwrap()
 }
 
 /// A sample's mean, and the standard error of that.
 pub fn mean_and_error(values: &[f64]) -> (f64, f64) {
     let count = values.len() as f64;
     let mean = values.iter().sum::<f64>() / count;
-    (mean, values.iter().map(|x| (x - mean).powi(2)).sum::<f64>().sqrt() / count)
+    (
+        mean,
+        values
+            .iter()
+            .map(|x| (x - mean).powi(2))
+            .sum::<f64>()
+            .sqrt()
+            / count,
+    )
 }
 
 /// An MV-TD run's settings, with `"theory"` worked out.

@@ -9,8 +9,13 @@ use tdlab::theory::{Kind, Overlay, overlays, verdicts};
 use crate::support::*;
 
 fn find<'a>(overlays: &'a [Overlay], run: usize, curve: Curve, theorem: &str) -> Option<&'a [f64]> {
-    let is_it = |overlay: &&Overlay| (overlay.run, overlay.curve, overlay.theorem.as_str()) == (run, curve, theorem);
-    overlays.iter().find(is_it).map(|overlay| &overlay.values[..])
+    let is_it = |overlay: &&Overlay| {
+        (overlay.run, overlay.curve, overlay.theorem.as_str()) == (run, curve, theorem)
+    };
+    overlays
+        .iter()
+        .find(is_it)
+        .map(|overlay| &overlay.values[..])
 }
 
 fn one_state(gamma: f64, reward: f64, feature: f64) -> Value {
@@ -81,15 +86,21 @@ proptest! {
 #[test]
 fn theorem_3_2_fails_as_printed_and_holds_as_corrected() {
     let (model, steps) = (one_state(0.99, 0.001, 1.0), 40_836.0);
-    let runs = json!([{ "algorithm": "mv-td", "step": "theory", "average": "all", "initial": [100, 0] }]);
+    let runs =
+        json!([{ "algorithm": "mv-td", "step": "theory", "average": "all", "initial": [100, 0] }]);
     let plan = plan(&json!({ "model": model, "runs": runs, "steps": steps }));
     let constants = verdicts(&plan, 0).constants;
-    let [mu, noise, first] =
-        ["μ", "σ²", "‖z₀‖"].map(|symbol| constants.iter().find(|entry| entry.0 == symbol).unwrap().2);
-    let printed = 10.0 * (first / (mv_td(&plan, 0).step * steps)).powi(2) / mu + 10.0 * noise / (mu * mu * steps);
+    let [mu, noise, first] = ["μ", "σ²", "‖z₀‖"]
+        .map(|symbol| constants.iter().find(|entry| entry.0 == symbol).unwrap().2);
+    let printed = 10.0 * (first / (mv_td(&plan, 0).step * steps)).powi(2) / mu
+        + 10.0 * noise / (mu * mu * steps);
     let lines = overlays(&plan);
-    let [exact, ours] =
-        ["", "3.2"].map(|theorem| *find(&lines, 0, Curve::SquaredError, theorem).unwrap().last().unwrap());
+    let [exact, ours] = ["", "3.2"].map(|theorem| {
+        *find(&lines, 0, Curve::SquaredError, theorem)
+            .unwrap()
+            .last()
+            .unwrap()
+    });
     assert_close(&[exact, printed], &[3971.0, 989.0], 1e-3);
     assert!(ours > exact);
 }
@@ -98,28 +109,48 @@ fn theorem_3_2_fails_as_printed_and_holds_as_corrected() {
 #[test]
 fn theorem_3_3_covers_the_bias_of_regularising() {
     let runs = json!([{ "algorithm": "mv-td", "step": "theory", "regularization": "theory", "average": "tail" }]);
-    let lines = overlays(&plan(&json!({ "model": one_state(0.1, 0.1, 0.1), "runs": runs, "steps": 2e6 })));
-    let [exact, ours] =
-        ["", "3.3"].map(|theorem| *find(&lines, 0, Curve::SquaredError, theorem).unwrap().last().unwrap());
+    let lines = overlays(&plan(
+        &json!({ "model": one_state(0.1, 0.1, 0.1), "runs": runs, "steps": 2e6 }),
+    ));
+    let [exact, ours] = ["", "3.3"].map(|theorem| {
+        *find(&lines, 0, Curve::SquaredError, theorem)
+            .unwrap()
+            .last()
+            .unwrap()
+    });
     assert_close(&[exact], &[0.0125], 5e-5);
     assert!(ours > exact);
 }
 
 #[test]
 fn high_probability_bounds_stand_above_the_quantile() {
-    let projected = json!({ "algorithm": "mv-td", "step": "theory", "radius": "theory", "average": "tail" });
-    let runs = [projected.clone(), merged(&projected, &json!({ "regularization": "theory" }))];
+    let projected =
+        json!({ "algorithm": "mv-td", "step": "theory", "radius": "theory", "average": "tail" });
+    let runs = [
+        projected.clone(),
+        merged(&projected, &json!({ "regularization": "theory" })),
+    ];
     let model = json!({ "preset": "safe-risky", "gamma": 0.5, "reward_scale": 0.2 });
     let runs = run(&json!({ "model": model, "runs": runs, "delta": 0.1 }));
-    for (curve, theorem) in
-        [(&runs[0]["curves"]["squared_error"], "3.4"), (&runs[1]["curves"]["regularized_error"], "3.5")]
-    {
+    for (curve, theorem) in [
+        (&runs[0]["curves"]["squared_error"], "3.4"),
+        (&runs[1]["curves"]["regularized_error"], "3.5"),
+    ] {
         let bound = &curve["bounds"][0];
         assert_eq!(
-            (&bound["theorem"], &bound["statistic"], curve.get("prediction")),
+            (
+                &bound["theorem"],
+                &bound["statistic"],
+                curve.get("prediction")
+            ),
             (&json!(theorem), &json!("quantile"), None)
         );
-        assert!(numbers(&bound["values"]).iter().zip(numbers(&curve["quantile"])).all(|(bound, found)| *bound > found));
+        assert!(
+            numbers(&bound["values"])
+                .iter()
+                .zip(numbers(&curve["quantile"]))
+                .all(|(bound, found)| *bound > found)
+        );
     }
 }
 
@@ -131,14 +162,31 @@ fn theory_is_absent_where_it_does_not_apply() {
         (json!({}), json!({}), [true, true]),
         (json!({}), json!({ "theory": false }), [false, false]),
         (json!({ "step": 0.5 }), json!({}), [true, false]),
-        (json!({ "behavior": { "epsilon_greedy": 0.5 } }), json!({}), [true, false]),
-        (json!({ "sampling": "trajectory" }), json!({}), [false, false]),
+        (
+            json!({ "behavior": { "epsilon_greedy": 0.5 } }),
+            json!({}),
+            [true, false],
+        ),
+        (
+            json!({ "sampling": "trajectory" }),
+            json!({}),
+            [false, false],
+        ),
         (json!({ "schedule": "power" }), json!({}), [false, false]),
-        (json!({}), json!({ "model": { "preset": "safe-risky" } }), [true, false]),
+        (
+            json!({}),
+            json!({ "model": { "preset": "safe-risky" } }),
+            [true, false],
+        ),
     ] {
-        let experiment = json!({ "model": model, "runs": [merged(&rule, &of_run)], "steps": 10, "trials": 1 });
+        let experiment =
+            json!({ "model": model, "runs": [merged(&rule, &of_run)], "steps": 10, "trials": 1 });
         let curve = &run(&merged(&experiment, &of_experiment))[0]["curves"]["squared_error"];
-        assert_eq!(["prediction", "bounds"].map(|key| curve.get(key).is_some()), expected, "{of_run} {of_experiment}");
+        assert_eq!(
+            ["prediction", "bounds"].map(|key| curve.get(key).is_some()),
+            expected,
+            "{of_run} {of_experiment}"
+        );
     }
 }
 
@@ -149,20 +197,42 @@ fn many_weights_get_the_limiting_curve() {
         &json!({ "model": { "preset": { "garnet": { "states": 30, "branching": 9 } }, "gamma": 0.3 }, "runs": runs, "steps": 3e5 }),
     );
     let curve = &runs[0]["curves"]["error"];
-    assert_eq!((&curve["prediction_kind"], runs[1]["curves"]["error"].get("prediction")), (&json!("limit"), None));
-    assert_eq!((&runs[2]["diverged"], runs[2]["curves"]["error"].get("prediction")), (&json!(100), None));
-    assert_close(&[last(&curve["rms"]) / last(&curve["prediction"])], &[1.0], 0.06);
+    assert_eq!(
+        (
+            &curve["prediction_kind"],
+            runs[1]["curves"]["error"].get("prediction")
+        ),
+        (&json!("limit"), None)
+    );
+    assert_eq!(
+        (
+            &runs[2]["diverged"],
+            runs[2]["curves"]["error"].get("prediction")
+        ),
+        (&json!(100), None)
+    );
+    assert_close(
+        &[last(&curve["rms"]) / last(&curve["prediction"])],
+        &[1.0],
+        0.06,
+    );
 }
 
 #[test]
 fn remedies_lead_to_each_theorem() {
-    let runs =
-        json!([{ "algorithm": "mv-td", "step": 0.5, "sampling": "trajectory", "behavior": { "epsilon_greedy": 0.5 } }]);
+    let runs = json!([{ "algorithm": "mv-td", "step": 0.5, "sampling": "trajectory", "behavior": { "epsilon_greedy": 0.5 } }]);
     for theorem in 0..6 {
         let mut document = document(&json!({ "model": { "preset": "safe-risky" }, "runs": runs }));
-        let obstacle = |document: &_| verdicts(&Plan::new(document).unwrap(), 0).theorems.swap_remove(theorem).obstacle;
+        let obstacle = |document: &_| {
+            verdicts(&Plan::new(document).unwrap(), 0)
+                .theorems
+                .swap_remove(theorem)
+                .obstacle
+        };
         for _ in 0..9 {
-            let edits = obstacle(&document).map(|unmet| unmet.remedy.unwrap().edits).unwrap_or_default();
+            let edits = obstacle(&document)
+                .map(|unmet| unmet.remedy.unwrap().edits)
+                .unwrap_or_default();
             edits.iter().for_each(|edit| document.edit(edit).unwrap());
         }
         assert!(obstacle(&document).is_none(), "{theorem}");
@@ -172,16 +242,27 @@ fn remedies_lead_to_each_theorem() {
 #[test]
 fn theorem_4_3_covers_only_algorithm_2_itself() {
     let paper = json!({ "algorithm": "actor-critic", "recipe": "paper" });
-    let runs =
-        [json!({}), json!({ "scaling": true }), json!({ "max_variance": 1 })].map(|change| merged(&paper, &change));
-    let lines = overlays(&plan(&json!({ "model": { "preset": "safe-risky", "reward_scale": 0.05 }, "runs": runs })));
+    let runs = [
+        json!({}),
+        json!({ "scaling": true }),
+        json!({ "max_variance": 1 }),
+    ]
+    .map(|change| merged(&paper, &change));
+    let lines = overlays(&plan(
+        &json!({ "model": { "preset": "safe-risky", "reward_scale": 0.05 }, "runs": runs }),
+    ));
     assert_eq!(lines.iter().map(|line| line.run).collect::<Vec<_>>(), [0]);
 }
 
 #[test]
 fn eigenvalues_of_a_cycle_lie_on_a_circle() {
-    let cycle = nalgebra::DMatrix::from_fn(12, 12, |i, j| f64::from(i == j) - 0.9 * f64::from(j == (i + 1) % 12));
-    let radii: Vec<f64> =
-        tdlab::theory::eigenvalues(&cycle).unwrap().iter().map(|[x, y]| (x - 1.0).hypot(*y)).collect();
+    let cycle = nalgebra::DMatrix::from_fn(12, 12, |i, j| {
+        f64::from(i == j) - 0.9 * f64::from(j == (i + 1) % 12)
+    });
+    let radii: Vec<f64> = tdlab::theory::eigenvalues(&cycle)
+        .unwrap()
+        .iter()
+        .map(|[x, y]| (x - 1.0).hypot(*y))
+        .collect();
     assert_close(&radii, &[0.9; 12], 1e-9);
 }

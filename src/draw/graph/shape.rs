@@ -51,7 +51,9 @@ impl Graph {
         let mdp = &model.mdp;
         let positions = positions(model);
         let headings = headings(mdp, &positions);
-        let on_lattice = positions.iter().all(|at| at.x.fract() == 0.0 && at.y.fract() == 0.0);
+        let on_lattice = positions
+            .iter()
+            .all(|at| at.x.fract() == 0.0 && at.y.fract() == 0.0);
         let node = |(state, at): (usize, &Point)| Node {
             name: crate::text::clipped(&mdp.states[state], 200),
             position: [at.x, at.y],
@@ -61,9 +63,16 @@ impl Graph {
         };
         Self {
             nodes: positions.iter().enumerate().map(node).collect(),
-            edges: mdp.live_states().flat_map(|state| edges(model, state)).collect(),
+            edges: mdp
+                .live_states()
+                .flat_map(|state| edges(model, state))
+                .collect(),
             actions: mdp.actions.iter().cloned().collect(),
-            choices: mdp.choices.iter().map(|choice| (choice.state, choice.action)).collect(),
+            choices: mdp
+                .choices
+                .iter()
+                .map(|choice| (choice.state, choice.action))
+                .collect(),
             tiled: !headings.is_empty() || (on_lattice && positions.len() > MOST_IN_NETWORK),
             headings,
         }
@@ -83,34 +92,62 @@ impl Graph {
 fn positions(model: &Model) -> Vec<Point> {
     let given = || model.positions.iter().flatten();
     let spread = |axis: usize| crate::draw::geometry::extent(given().map(|at| at[axis]));
-    let Some(((left, right), (top, bottom))) = spread(0).zip(spread(1)) else { return layout::automatic(&model.mdp) };
+    let Some(((left, right), (top, bottom))) = spread(0).zip(spread(1)) else {
+        return layout::automatic(&model.mdp);
+    };
     let size = (right - left).max(bottom - top);
-    let gap = if size > 0.0 { size / (given().count() as f64).sqrt() } else { 1.0 };
+    let gap = if size > 0.0 {
+        size / (given().count() as f64).sqrt()
+    } else {
+        1.0
+    };
     let columns = ((right - left) / gap) as usize + 2;
-    let mut spare = (0..).map(|i| [left + gap * (i % columns) as f64, bottom + gap * (1 + i / columns) as f64]);
-    model.positions.iter().filter_map(|at| at.or_else(|| spare.next())).map(Point::from).collect()
+    let mut spare = (0..).map(|i| {
+        [
+            left + gap * (i % columns) as f64,
+            bottom + gap * (1 + i / columns) as f64,
+        ]
+    });
+    model
+        .positions
+        .iter()
+        .filter_map(|at| at.or_else(|| spare.next()))
+        .map(Point::from)
+        .collect()
 }
 
 fn edges(model: &Model, state: usize) -> Vec<Edge> {
     let count = model.mdp.states.len();
-    let outcomes = sorted_by(&model.mdp.outcomes[model.mdp.outcome_range(state)], |outcome| {
-        outcome.choice as f64 * count as f64 + outcome.next as f64
-    });
+    let outcomes = sorted_by(
+        &model.mdp.outcomes[model.mdp.outcome_range(state)],
+        |outcome| outcome.choice as f64 * count as f64 + outcome.next as f64,
+    );
     let merge = |same: &[&crate::model::Outcome]| Edge {
         from: state,
         to: same[0].next,
         choice: same[0].choice,
         probability: same.iter().map(|outcome| outcome.probability).sum(),
-        rewards: crate::draw::geometry::extent(same.iter().map(|outcome| outcome.reward)).unwrap_or_default().into(),
+        rewards: crate::draw::geometry::extent(same.iter().map(|outcome| outcome.reward))
+            .unwrap_or_default()
+            .into(),
     };
-    let edges: Vec<Edge> = outcomes.chunk_by(|a, b| (a.choice, a.next) == (b.choice, b.next)).map(merge).collect();
+    let edges: Vec<Edge> = outcomes
+        .chunk_by(|a, b| (a.choice, a.next) == (b.choice, b.next))
+        .map(merge)
+        .collect();
     let chance = |edge: &Edge| edge.probability * model.policy.chances()[edge.choice];
-    sorted_by(&edges, |edge| -chance(edge)).into_iter().take(MOST_EDGES / count).cloned().collect()
+    sorted_by(&edges, |edge| -chance(edge))
+        .into_iter()
+        .take(MOST_EDGES / count)
+        .cloned()
+        .collect()
 }
 
 /// A model is a grid world if its states sit on a lattice and its actions point different ways along it.
 fn headings(mdp: &Mdp, positions: &[Point]) -> Vec<[f64; 2]> {
-    let on_lattice = mdp.live_states().all(|state| positions[state].iter().all(|x| x.fract() == 0.0));
+    let on_lattice = mdp
+        .live_states()
+        .all(|state| positions[state].iter().all(|x| x.fract() == 0.0));
     let mut drifts = vec![Point::zeros(); mdp.actions.len()];
     for outcome in mdp.outcomes.iter().filter(|_| on_lattice) {
         let step = positions[outcome.next] - positions[outcome.state];
@@ -119,10 +156,20 @@ fn headings(mdp: &Mdp, positions: &[Point]) -> Vec<[f64; 2]> {
         }
     }
     let straight = |drift: &Point| {
-        if drift.x.abs() > drift.y.abs() { point(drift.x.signum(), 0.0) } else { point(0.0, drift.y.signum()) }
+        if drift.x.abs() > drift.y.abs() {
+            point(drift.x.signum(), 0.0)
+        } else {
+            point(0.0, drift.y.signum())
+        }
     };
     let headings: Vec<[f64; 2]> = drifts.iter().map(|drift| straight(drift).into()).collect();
     let distinct = (0..headings.len().min(5)).all(|i| !headings[..i].contains(&headings[i]));
-    let marked = drifts.iter().all(|drift| drift.amax() > 0.12 * mdp.live_states().count() as f64);
-    if distinct && marked && headings.len() == 4 && positions.len() > 4 { headings } else { Vec::new() }
+    let marked = drifts
+        .iter()
+        .all(|drift| drift.amax() > 0.12 * mdp.live_states().count() as f64);
+    if distinct && marked && headings.len() == 4 && positions.len() > 4 {
+        headings
+    } else {
+        Vec::new()
+    }
 }

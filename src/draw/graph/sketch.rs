@@ -14,7 +14,14 @@ const SLOP: f64 = 5.0;
 const HANDLE: f64 = 9.0;
 
 pub fn draw_sketch(stage: &Stage, figure: &mut Figure) {
-    let Some(Sketch { graph, policy, selected }) = &stage.sketch else { return figure.notice("Opening the model…") };
+    let Some(Sketch {
+        graph,
+        policy,
+        selected,
+    }) = &stage.sketch
+    else {
+        return figure.notice("Opening the model…");
+    };
     let (theme, mut graph) = (figure.theme, graph.clone());
     let colored_actions = (2..=theme.action_colors()).contains(&graph.actions.len());
     let area = figure.bounds.inset(30.0, 52.0, 30.0, 30.0);
@@ -24,23 +31,52 @@ pub fn draw_sketch(stage: &Stage, figure: &mut Figure) {
             .map_or(0.0, |(least, most)| most - least)
     };
     let size = extent(0).max(extent(1));
-    let placement =
-        Placement::fit(&graph, area, if size > 0.0 { 1.2 * size / graph.nodes.len() as f64 } else { 2.5 }, 1.0);
-    let position = |at: Point| (at - placement.origin).component_div(&placement.scale).map(|x| round_to(x, 3)).into();
-    let centers: Vec<Point> = graph.nodes.iter().map(|node| placement.place(node)).collect();
+    let placement = Placement::fit(
+        &graph,
+        area,
+        if size > 0.0 {
+            1.2 * size / graph.nodes.len() as f64
+        } else {
+            2.5
+        },
+        1.0,
+    );
+    let position = |at: Point| {
+        (at - placement.origin)
+            .component_div(&placement.scale)
+            .map(|x| round_to(x, 3))
+            .into()
+    };
+    let centers: Vec<Point> = graph
+        .nodes
+        .iter()
+        .map(|node| placement.place(node))
+        .collect();
     let radius = network::radius(&centers, area);
     let handle = centers[*selected] + point(1.0, -1.0) * (0.71 * radius + 5.0);
-    let state_at = |at: Point| centers.iter().position(|center| (center - at).norm() <= radius + 3.0);
+    let state_at = |at: Point| {
+        centers
+            .iter()
+            .position(|center| (center - at).norm() <= radius + 3.0)
+    };
 
     let (pointer, pressed) = (figure.pointer, figure.anchor.or(figure.pointer));
     let is_joining = pressed.is_some_and(|at| (at - handle).norm() <= HANDLE + 3.0);
     let change = pointer.zip(pressed).and_then(|(pointer, pressed)| {
         match (state_at(pressed), (pointer - pressed).norm() > SLOP) {
-            (_, true) if is_joining => state_at(pointer).map(|to| Change::Join { state: *selected, to }),
+            (_, true) if is_joining => state_at(pointer).map(|to| Change::Join {
+                state: *selected,
+                to,
+            }),
             _ if is_joining => None,
-            (Some(state), true) => Some(Change::Move { state, to: position(centers[state] + pointer - pressed) }),
+            (Some(state), true) => Some(Change::Move {
+                state,
+                to: position(centers[state] + pointer - pressed),
+            }),
             (Some(state), false) => Some(Change::Select { state }),
-            (None, false) => Some(Change::AddState { at: Some(position(pointer)) }),
+            (None, false) => Some(Change::AddState {
+                at: Some(position(pointer)),
+            }),
             (None, true) => None,
         }
     });
@@ -58,11 +94,19 @@ pub fn draw_sketch(stage: &Stage, figure: &mut Figure) {
         selected: Some(*selected),
         colored_actions,
     };
-    let hint = figure
-        .quiet_font()
-        .fitted("Click to add a state. Drag + onto a state to add an outcome.", figure.bounds.width() - 20.0);
+    let hint = figure.quiet_font().fitted(
+        "Click to add a state. Drag + onto a state to add an outcome.",
+        figure.bounds.width() - 20.0,
+    );
     figure.text(point(12.0, 11.0), hint, figure.quiet_font());
-    legend(figure, Rect { bottom: 40.0, ..figure.bounds.inset(12.0, 22.0, 0.0, 0.0) }, &action_keys(figure, &picture));
+    legend(
+        figure,
+        Rect {
+            bottom: 40.0,
+            ..figure.bounds.inset(12.0, 22.0, 0.0, 0.0)
+        },
+        &action_keys(figure, &picture),
+    );
     network::draw(figure, &picture, area, placement);
     let accent = theme.learner(0);
     match (&change, pointer) {
@@ -74,11 +118,17 @@ pub fn draw_sketch(stage: &Stage, figure: &mut Figure) {
             figure.marker(handle, HANDLE, accent);
             [point(4.0, 0.0), point(0.0, 4.0)]
                 .into_iter()
-                .for_each(|arm| figure.line([handle - arm, handle + arm], Pen::new(theme.paper, 2.0)));
+                .for_each(|arm| {
+                    figure.line([handle - arm, handle + arm], Pen::new(theme.paper, 2.0))
+                });
         }
     }
     if let (Some(Change::AddState { .. }), Some(pointer)) = (&change, pointer) {
-        figure.ring(pointer, radius, Pen::new(theme.muted.faded(0.6), 1.25).dashed(3.0, 4.0));
+        figure.ring(
+            pointer,
+            radius,
+            Pen::new(theme.muted.faded(0.6), 1.25).dashed(3.0, 4.0),
+        );
     }
     figure.action = change.map(Action::Change);
     figure.description = format!(

@@ -17,15 +17,24 @@ const ADVICE: &str = "mark those steps as true in a column \"done\"";
 pub fn real_ends(log: &Log) -> HashSet<String> {
     let rows = || log.steps.iter().map(|step| (step, &log.rows[step.row]));
     if log.has_done_column {
-        return rows().filter(|(_, row)| row.done).map(|(_, row)| row.next.clone()).collect();
+        return rows()
+            .filter(|(_, row)| row.done)
+            .map(|(_, row)| row.next.clone())
+            .collect();
     }
     // Without that column, an episode ends where no step follows, unless it is marked as cut off.
     let left: HashSet<&str> = rows().map(|(_, row)| row.state.as_str()).collect();
-    let ending: Vec<_> = rows().filter(|(step, row)| !step.is_last && !left.contains(row.next.as_str())).collect();
+    let ending: Vec<_> = rows()
+        .filter(|(step, row)| !step.is_last && !left.contains(row.next.as_str()))
+        .collect();
     // One long path, though, has to stop somewhere.
     let is_one_path = log.episode_column.is_none()
         && matches!((&ending[..], log.steps.last()), ([(only, _)], Some(last)) if std::ptr::eq(*only, last));
-    ending.into_iter().filter(|_| !is_one_path).map(|(_, row)| row.next.clone()).collect()
+    ending
+        .into_iter()
+        .filter(|_| !is_one_path)
+        .map(|(_, row)| row.next.clone())
+        .collect()
 }
 
 /// Removes the steps into dead ends, and gives a sentence that says so if there were any.
@@ -37,7 +46,11 @@ pub fn leave_out(rows: &mut Vec<Row>, real_ends: &HashSet<String>) -> Result<Opt
     let names = list(dead_ends.iter().map(|state| quoted(state)), MOST_NAMED);
     let dead_ends: HashSet<String> = dead_ends.into_iter().map(String::from).collect();
     let is_lost = |row: &Row| !row.done && dead_ends.contains(&row.next);
-    let steps: f64 = rows.iter().filter(|row| is_lost(row)).map(|row| row.probability).sum();
+    let steps: f64 = rows
+        .iter()
+        .filter(|row| is_lost(row))
+        .map(|row| row.probability)
+        .sum();
     rows.retain(|row| !is_lost(row));
     if rows.is_empty() {
         let cause = format!(

@@ -41,10 +41,16 @@ pub struct Step {
 }
 
 pub fn read(mut log: Log) -> Result<Imported> {
-    let mut remarks = vec![format!("Probabilities are the frequencies in {}.", plural(log.steps.len(), "logged row"))];
+    let mut remarks = vec![format!(
+        "Probabilities are the frequencies in {}.",
+        plural(log.steps.len(), "logged row")
+    )];
     log.steps.retain(|step| step.count > 0.0);
     if log.steps.is_empty() {
-        return Err(Error::new("file", "every count is 0, so the log has no steps"));
+        return Err(Error::new(
+            "file",
+            "every count is 0, so the log has no steps",
+        ));
     }
     let starts = starts::find(&log);
 
@@ -65,17 +71,24 @@ pub fn read(mut log: Log) -> Result<Imported> {
 
 /// The states that the model will not take for end states, which only loop without reward.
 fn live_states(rows: &[Row]) -> HashSet<String> {
-    rows.iter().filter(|row| row.next != row.state || row.reward != 0.0).map(|row| row.state.clone()).collect()
+    rows.iter()
+        .filter(|row| row.next != row.state || row.reward != 0.0)
+        .map(|row| row.state.clone())
+        .collect()
 }
 
 fn set_starts(imported: &mut Imported, starts: Starts, live_states: &HashSet<String>) {
     imported.start_remarks = starts.remarks;
-    let (usable, lost): (Vec<_>, Vec<_>) =
-        starts.episodes.into_iter().partition(|(state, _)| live_states.contains(state));
+    let (usable, lost): (Vec<_>, Vec<_>) = starts
+        .episodes
+        .into_iter()
+        .partition(|(state, _)| live_states.contains(state));
     if !lost.is_empty() {
         let episodes = exact(lost.iter().map(|(_, episodes)| episodes).sum());
         let names = list(lost.iter().map(|(state, _)| quoted(state)), MOST_NAMED);
-        let remark = format!("Not counted: {episodes} of the starts, in {names}, from where the model has no step.");
+        let remark = format!(
+            "Not counted: {episodes} of the starts, in {names}, from where the model has no step."
+        );
         imported.start_remarks.push(remark);
     }
     if !usable.is_empty() {
@@ -95,21 +108,33 @@ fn to_frequencies(rows: &mut [Row]) -> Value {
     }
     for actions in counts.values_mut().filter_map(Value::as_object_mut) {
         let total: f64 = actions.values().filter_map(Value::as_f64).sum();
-        actions.values_mut().for_each(|count| *count = json_number(count.as_f64().unwrap_or(0.0) / total));
+        actions
+            .values_mut()
+            .for_each(|count| *count = json_number(count.as_f64().unwrap_or(0.0) / total));
     }
     counts.into()
 }
 
 /// Offers the logged frequencies of actions as the behaviour policy, and as the policy itself.
 fn policy_offers(table: &Value) -> Vec<Remedy> {
-    let mut by_state = table.as_object().into_iter().flat_map(Map::values).filter_map(Value::as_object);
+    let mut by_state = table
+        .as_object()
+        .into_iter()
+        .flat_map(Map::values)
+        .filter_map(Value::as_object);
     let has_choice = by_state.any(|actions| actions.len() > 1);
     if !has_choice {
         return Vec::new();
     }
     let set = |key: &str| Edit::set(format!("/model/{key}"), json!({ "table": table }));
     vec![
-        Remedy::new("Use the logged actions as the behaviour policy", [set("behavior")]),
-        Remedy::new("Evaluate the logged policy", [set("policy"), Edit::remove("/model/behavior")]),
+        Remedy::new(
+            "Use the logged actions as the behaviour policy",
+            [set("behavior")],
+        ),
+        Remedy::new(
+            "Evaluate the logged policy",
+            [set("policy"), Edit::remove("/model/behavior")],
+        ),
     ]
 }

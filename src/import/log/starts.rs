@@ -23,13 +23,17 @@ pub struct Starts {
 
 impl Starts {
     fn new(episodes: Tally, remark: impl Into<String>) -> Self {
-        Self { episodes, remarks: vec![remark.into()] }
+        Self {
+            episodes,
+            remarks: vec![remark.into()],
+        }
     }
 }
 
 /// Tries the most direct evidence first.
 pub fn find(log: &Log) -> Starts {
-    let by_any_counter = (0..log.counter_columns.len()).find_map(|counter| by_counter(log, counter));
+    let by_any_counter =
+        (0..log.counter_columns.len()).find_map(|counter| by_counter(log, counter));
     by_any_counter.or_else(|| by_episode_column(log)).or_else(|| by_last_steps(log)).unwrap_or_else(|| {
         let remark = "The log does not show where episodes start; a column \"step\" that counts from 0 in each would.";
         Starts::new(Tally::new(), remark)
@@ -38,20 +42,33 @@ pub fn find(log: &Log) -> Starts {
 
 /// The steps numbered 0, or 1, by a counter that restarts with each episode. Their order does not matter.
 fn by_counter(log: &Log, counter: usize) -> Option<Starts> {
-    let numbers: Vec<f64> = log.steps.iter().map(|step| step.counters[counter]).collect::<Option<_>>()?;
+    let numbers: Vec<f64> = log
+        .steps
+        .iter()
+        .map(|step| step.counters[counter])
+        .collect::<Option<_>>()?;
     let lowest = numbers.iter().copied().reduce(f64::min)?;
-    let numbered = |number: f64| log.steps.iter().filter(move |step| step.counters[counter] == Some(number));
+    let numbered = |number: f64| {
+        log.steps
+            .iter()
+            .filter(move |step| step.counters[counter] == Some(number))
+    };
     let seen = |number: f64| numbered(number).map(|step| step.count).sum::<f64>();
 
     let restarts = (lowest == 0.0 || lowest == 1.0) && numbered(lowest).count() > 1;
     // Parallel environments share a clock, which runs on for all of them when one's episode ends.
     let last_steps = log.steps.iter().filter(|step| step.is_last);
-    let earliest_end = last_steps.filter_map(|step| step.counters[counter]).reduce(f64::min);
+    let earliest_end = last_steps
+        .filter_map(|step| step.counters[counter])
+        .reduce(f64::min);
     let is_shared_clock = earliest_end.is_some_and(|end| seen(end + 1.0) == seen(lowest));
     if !restarts || is_shared_clock {
         return None;
     }
-    let remark = format!("Episodes start where the column {} is {lowest}.", quoted(&log.counter_columns[counter]));
+    let remark = format!(
+        "Episodes start where the column {} is {lowest}.",
+        quoted(&log.counter_columns[counter])
+    );
     Some(Starts::new(tally(log, numbered(lowest)), remark))
 }
 
@@ -77,11 +94,15 @@ fn by_episode_column(log: &Log) -> Option<Starts> {
     if are_most_broken {
         return None;
     }
-    let mut starts = Starts::new(total, format!("The start is that of the episodes in the column {header}."));
+    let mut starts = Starts::new(
+        total,
+        format!("The start is that of the episodes in the column {header}."),
+    );
     if broken > 0 {
-        starts
-            .remarks
-            .push(format!("Not counted for the start: {} whose steps do not join up.", plural(broken, "episode")));
+        starts.remarks.push(format!(
+            "Not counted for the start: {} whose steps do not join up.",
+            plural(broken, "episode")
+        ));
     }
     Some(starts)
 }
@@ -90,8 +111,14 @@ fn start_of_episode(log: &Log, steps: &mut [&Step]) -> Option<Tally> {
     // Even a counter that never restarts puts an episode's steps in order.
     let time = |step: &Step| step.counters.first().copied().flatten().unwrap_or(0.0);
     steps.sort_by(|one, other| time(one).total_cmp(&time(other)));
-    let is_in_order = steps.windows(2).all(|pair| follows_on(log, pair[0], pair[1]));
-    if is_in_order { Some(tally(log, [steps[0]])) } else { by_balance(log, steps) }
+    let is_in_order = steps
+        .windows(2)
+        .all(|pair| follows_on(log, pair[0], pair[1]));
+    if is_in_order {
+        Some(tally(log, [steps[0]]))
+    } else {
+        by_balance(log, steps)
+    }
 }
 
 /// For a log that tells its episodes apart only by the steps that are done or truncated.
@@ -101,7 +128,10 @@ fn by_last_steps(log: &Log) -> Option<Starts> {
     }
     let steps: Vec<&Step> = log.steps.iter().collect();
     let within_episodes = steps.windows(2).filter(|pair| !pair[0].is_last);
-    let jumps = within_episodes.clone().filter(|pair| !follows_on(log, pair[0], pair[1])).count();
+    let jumps = within_episodes
+        .clone()
+        .filter(|pair| !follows_on(log, pair[0], pair[1]))
+        .count();
     if jumps > 0
         && let Some(episodes) = by_balance(log, &steps)
     {
@@ -112,13 +142,20 @@ fn by_last_steps(log: &Log) -> Option<Starts> {
     if jumps as f64 > MOST_JUMPS_PER_STEP * within_episodes.count() as f64 {
         return None;
     }
-    let after_last_steps = steps.windows(2).filter(|pair| pair[0].is_last).map(|pair| pair[1]);
+    let after_last_steps = steps
+        .windows(2)
+        .filter(|pair| pair[0].is_last)
+        .map(|pair| pair[1]);
     let episodes = tally(log, std::iter::once(steps[0]).chain(after_last_steps));
-    let mut starts =
-        Starts::new(episodes, "Episodes start in the first row, and after each that is done or truncated.");
+    let mut starts = Starts::new(
+        episodes,
+        "Episodes start in the first row, and after each that is done or truncated.",
+    );
     if jumps > 0 {
         let rows = plural(jumps, "other row");
-        starts.remarks.push(format!("Not counted for the start: {rows} that the row above does not lead to."));
+        starts.remarks.push(format!(
+            "Not counted for the start: {rows} that the row above does not lead to."
+        ));
     }
     Some(starts)
 }
@@ -142,17 +179,26 @@ fn by_balance(log: &Log, steps: &[&Step]) -> Option<Tally> {
     if !are_whole || balance.is_empty() {
         return None;
     }
-    Some(balance.into_iter().map(|(state, surplus)| (state.into(), surplus)).collect())
+    Some(
+        balance
+            .into_iter()
+            .map(|(state, surplus)| (state.into(), surplus))
+            .collect(),
+    )
 }
 
 fn follows_on(log: &Log, earlier: &Step, later: &Step) -> bool {
-    !earlier.is_last && earlier.count == later.count && log.rows[earlier.row].next == log.rows[later.row].state
+    !earlier.is_last
+        && earlier.count == later.count
+        && log.rows[earlier.row].next == log.rows[later.row].state
 }
 
 fn tally<'a>(log: &Log, first_steps: impl IntoIterator<Item = &'a Step>) -> Tally {
     let mut episodes = Tally::new();
     for step in first_steps {
-        *episodes.entry(log.rows[step.row].state.clone()).or_default() += step.count;
+        *episodes
+            .entry(log.rows[step.row].state.clone())
+            .or_default() += step.count;
     }
     episodes
 }

@@ -50,11 +50,20 @@ impl Table<'_> {
 /// Adds the row's count to its transition's, and gives that transition's place.
 fn count_in(transitions: &mut IndexMap<String, Row>, row: Row) -> usize {
     // Steps that differ in reward stay apart, since merging them would change the variance.
-    let key = format!("{}\0{}\0{}\0{:x}{}", row.state, row.action, row.next, row.reward.to_bits(), row.done);
+    let key = format!(
+        "{}\0{}\0{}\0{:x}{}",
+        row.state,
+        row.action,
+        row.next,
+        row.reward.to_bits(),
+        row.done
+    );
     let count = row.probability;
     let entry = transitions.entry(key);
     let position = entry.index();
-    entry.and_modify(|seen| seen.probability += count).or_insert(row);
+    entry
+        .and_modify(|seen| seen.probability += count)
+        .or_insert(row);
     position
 }
 

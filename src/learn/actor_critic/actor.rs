@@ -69,10 +69,24 @@ impl Actor {
 
     pub fn iterate(&mut self) -> Iteration {
         let learner = self.learner.clone();
-        let (recipe, mdp, t) = (&learner.recipe, &learner.start.model.mdp, self.iteration as f64);
+        let (recipe, mdp, t) = (
+            &learner.recipe,
+            &learner.start.model.mdp,
+            self.iteration as f64,
+        );
         let p = recipe.perturbation;
-        let mut sign = |state| if mdp.choices_of(state).len() > 1 { random::sign(&mut self.random) } else { 0.0 };
-        let direction: Vec<f64> = mdp.choices.iter().map(|choice| sign(choice.state)).collect();
+        let mut sign = |state| {
+            if mdp.choices_of(state).len() > 1 {
+                random::sign(&mut self.random)
+            } else {
+                0.0
+            }
+        };
+        let direction: Vec<f64> = mdp
+            .choices
+            .iter()
+            .map(|choice| sign(choice.state))
+            .collect();
         let policies = [p, if recipe.two_sided { -p } else { 0.0 }].map(|shift| {
             let mut logits = self.logits.clone();
             add_scaled(&mut logits, shift, &direction);
@@ -90,13 +104,23 @@ impl Actor {
         let slope = if recipe.two_sided {
             (of_mean - lambda * (plus.variance() - base.variance())) / (2.0 * p)
         } else {
-            (of_mean - lambda * (plus.second_moment - base.second_moment - 2.0 * base.mean * of_mean)) / p
+            (of_mean
+                - lambda * (plus.second_moment - base.second_moment - 2.0 * base.mean * of_mean))
+                / p
         };
         let left = 1.0 - t / learner.iterations as f64;
         let step = recipe.step * if recipe.decay { left } else { 1.0 };
         self.square_slope += (1.0 / (t + 1.0)).max(0.05) * (slope * slope - self.square_slope);
-        let scale = if recipe.scaling { self.square_slope.sqrt() } else { 1.0 };
-        let stride = if scale > 0.0 { step * (slope / scale) } else { 0.0 };
+        let scale = if recipe.scaling {
+            self.square_slope.sqrt()
+        } else {
+            1.0
+        };
+        let stride = if scale > 0.0 {
+            step * (slope / scale)
+        } else {
+            0.0
+        };
         // Critics that overflowed have nothing to tell the actor, so its policy stays as it was.
         if stride.abs() < 1e200 {
             let kept = 1.0 - (recipe.pull * recipe.step * left * left).min(1.0);
@@ -106,10 +130,21 @@ impl Actor {
                 .zip(&direction)
                 .for_each(|(x, sign)| *x = (*x * kept + stride * sign).clamp(-clip, clip));
         }
-        if let Some((_, logits)) = self.chosen.as_mut().filter(|chosen| chosen.0 == self.iteration) {
+        if let Some((_, logits)) = self
+            .chosen
+            .as_mut()
+            .filter(|chosen| chosen.0 == self.iteration)
+        {
             logits.clone_from(&self.logits);
         }
-        Iteration { direction, verdicts, slope, lambda, step, scale }
+        Iteration {
+            direction,
+            verdicts,
+            slope,
+            lambda,
+            step,
+            scale,
+        }
     }
 
     pub fn observe(&mut self) -> Observation {
@@ -118,20 +153,42 @@ impl Actor {
         // An exact gradient at every iterate would cost more than learning does, so those between are interpolated.
         let (square, (then, earlier, sum)) = (values[3], self.squared_gradients);
         let gap = (self.iteration - then) as f64;
-        let sum = sum + (gap + 1.0) / 2.0 * square + (gap - 1.0) / 2.0 * if then == 0 { square } else { earlier };
+        let sum = sum
+            + (gap + 1.0) / 2.0 * square
+            + (gap - 1.0) / 2.0 * if then == 0 { square } else { earlier };
         self.squared_gradients = (self.iteration, square, sum);
         values[4] = sum / self.iteration as f64;
-        values[5] = if self.critic_variance.is_finite() { self.critic_variance } else { f64::INFINITY };
-        let chosen = self.chosen.as_ref().filter(|_| self.iteration == self.learner.iterations);
-        let output = chosen.map(|(_, logits)| self.learner.measure(logits, self.lambda).0).unwrap_or_default();
-        Observation { values, output, state, diverged_by: self.diverged_by }
+        values[5] = if self.critic_variance.is_finite() {
+            self.critic_variance
+        } else {
+            f64::INFINITY
+        };
+        let chosen = self
+            .chosen
+            .as_ref()
+            .filter(|_| self.iteration == self.learner.iterations);
+        let output = chosen
+            .map(|(_, logits)| self.learner.measure(logits, self.lambda).0)
+            .unwrap_or_default();
+        Observation {
+            values,
+            output,
+            state,
+            diverged_by: self.diverged_by,
+        }
     }
 
     /// The λ to use now. Under a limit, plain dual ascent oscillates, so the actor also gets a proportional term.
     fn adapt_lambda(&mut self) -> f64 {
-        let Objective::Limit(limit) = self.learner.recipe.objective else { return self.lambda };
+        let Objective::Limit(limit) = self.learner.recipe.objective else {
+            return self.lambda;
+        };
         // One iteration's estimate is so noisy that λ, cut off at zero, would be too high on average.
-        let found = if self.critic_variance.is_finite() { self.critic_variance } else { limit };
+        let found = if self.critic_variance.is_finite() {
+            self.critic_variance
+        } else {
+            limit
+        };
         self.excess += 0.05 * ((found / limit - 1.0).clamp(-2.0, 2.0) - self.excess);
         // The critics read the variance a little low, so the aim is 2% below the limit.
         let excess = (self.excess + 0.02).clamp(-1.0, 1.0) / limit.sqrt();

@@ -33,17 +33,49 @@ pub struct Thresholds {
 impl Coupling {
     pub fn new(mdp: &Mdp) -> Self {
         let mut outcomes = AliasTable::default();
-        let chances = |choice| mdp.outcomes_of(choice).iter().map(|outcome| outcome.probability).collect::<Vec<_>>();
-        let of_choice = mdp.choices.iter().map(|choice| outcomes.push(&chances(choice))).collect();
-        let live: Vec<_> = mdp.live_states().map(|state| (state, mdp.choices_of(state).start as u32)).collect();
+        let chances = |choice| {
+            mdp.outcomes_of(choice)
+                .iter()
+                .map(|outcome| outcome.probability)
+                .collect::<Vec<_>>()
+        };
+        let of_choice = mdp
+            .choices
+            .iter()
+            .map(|choice| outcomes.push(&chances(choice)))
+            .collect();
+        let live: Vec<_> = mdp
+            .live_states()
+            .map(|state| (state, mdp.choices_of(state).start as u32))
+            .collect();
         let position = |state: usize| live.partition_point(|other| other.0 < state) as u32;
-        let onward = mdp.outcomes.iter().map(|outcome| outcome.goes_on.then(|| position(outcome.next))).collect();
-        let stride = mdp.live_states().map(|state| mdp.choices_of(state).len() - 1).max().unwrap_or(0);
-        Self { outcomes, of_choice, live, onward, stride }
+        let onward = mdp
+            .outcomes
+            .iter()
+            .map(|outcome| outcome.goes_on.then(|| position(outcome.next)))
+            .collect();
+        let stride = mdp
+            .live_states()
+            .map(|state| mdp.choices_of(state).len() - 1)
+            .max()
+            .unwrap_or(0);
+        Self {
+            outcomes,
+            of_choice,
+            live,
+            onward,
+            stride,
+        }
     }
 
     /// States come from `distribution`, or uniformly without one. On a `path` only each episode's first does.
-    pub fn thresholds(&self, mdp: &Mdp, policy: &Policy, distribution: Option<&[f64]>, path: bool) -> Thresholds {
+    pub fn thresholds(
+        &self,
+        mdp: &Mdp,
+        policy: &Policy,
+        distribution: Option<&[f64]>,
+        path: bool,
+    ) -> Thresholds {
         let mut actions = vec![u32::MAX; self.live.len() * self.stride];
         for (&(state, _), row) in self.live.iter().zip(actions.chunks_mut(self.stride)) {
             let chances = &policy.chances()[mdp.choices_of(state)];
@@ -51,21 +83,48 @@ impl Coupling {
                 .zip(cumulative(chances[..chances.len() - 1].iter().copied()))
                 .for_each(|(slot, x)| *slot = x);
         }
-        let states =
-            distribution.map(|chances| cumulative(self.live[..self.live.len() - 1].iter().map(|s| chances[s.0])));
-        Thresholds { states: states.into_iter().flatten().collect(), actions, path: path.then_some(None) }
+        let states = distribution.map(|chances| {
+            cumulative(
+                self.live[..self.live.len() - 1]
+                    .iter()
+                    .map(|s| chances[s.0]),
+            )
+        });
+        Thresholds {
+            states: states.into_iter().flatten().collect(),
+            actions,
+            path: path.then_some(None),
+        }
     }
 
-    pub fn fill(&self, policies: &mut [Thresholds; 2], cursor: &mut Cursor, blocks: &mut [Block; 2], count: usize) {
+    pub fn fill(
+        &self,
+        policies: &mut [Thresholds; 2],
+        cursor: &mut Cursor,
+        blocks: &mut [Block; 2],
+        count: usize,
+    ) {
         let mut bits = [[0; 3]; BLOCK];
         cursor.fill_with_bits(bits[..count].as_flattened_mut());
         let (live, of_choice, stride) = (&self.live[..], &self.of_choice[..], self.stride);
-        for (Thresholds { states, actions, path }, block) in policies.iter_mut().zip(blocks) {
+        for (
+            Thresholds {
+                states,
+                actions,
+                path,
+            },
+            block,
+        ) in policies.iter_mut().zip(blocks)
+        {
             let (states, actions, mut position) = (&states[..], &actions[..], *path);
-            for (draw, &[for_state, for_action, for_outcome]) in block.iter_mut().zip(&bits[..count]) {
+            for (draw, &[for_state, for_action, for_outcome]) in
+                block.iter_mut().zip(&bits[..count])
+            {
                 let state = match position {
                     Some(Some(state)) => state as usize,
-                    _ if states.is_empty() => ((u64::from(for_state) * live.len() as u64) >> 32) as usize,
+                    _ if states.is_empty() => {
+                        ((u64::from(for_state) * live.len() as u64) >> 32) as usize
+                    }
                     _ => states.partition_point(|&threshold| threshold < for_state),
                 };
                 let mut choice = live[state].1;

@@ -38,7 +38,10 @@ pub static ACTOR_CRITIC: Algorithm = Algorithm {
             "x = \\frac{⟨f+⟩ − ⟨f−⟩}{2 × ⟨p⟩} = ⟨two-sided⟩",
         ),
         ("θ ← θ + α x Δ", "θ ← θ + ⟨α⟩ × ⟨x⟩ Δ"),
-        ("θ ← θ + α x Δ / \\sqrt{s} \\text{ scaled: s averages x²}", "θ ← θ + ⟨scaled α⟩ × ⟨x⟩ Δ / ⟨√s⟩"),
+        (
+            "θ ← θ + α x Δ / \\sqrt{s} \\text{ scaled: s averages x²}",
+            "θ ← θ + ⟨scaled α⟩ × ⟨x⟩ Δ / ⟨√s⟩",
+        ),
     ],
     build,
 };
@@ -69,23 +72,40 @@ pub struct ActorCritic {
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let (model, mdp) = (&setup.model, &setup.model.mdp);
     if mdp.choices.len() == mdp.live_states().count() {
-        return Err(run.field.error("the actor-critic needs a choice to make, but no state has more than one action"));
+        return Err(run.field.error(
+            "the actor-critic needs a choice to make, but no state has more than one action",
+        ));
     }
     if let Some(field) = run.get(BEHAVIOR.key) {
-        return Err(field.error("the actor-critic samples from its own policy, so it takes no behaviour policy"));
+        return Err(field.error(
+            "the actor-critic samples from its own policy, so it takes no behaviour policy",
+        ));
     }
     let uniform = Policy::uniform(mdp);
     check_ends(mdp, &uniform, "the actor's first policy")?;
-    let start = Problem::new(model, uniform.clone(), uniform, Sampling::Iid, Problem::read_features(run, model)?);
+    let start = Problem::new(
+        model,
+        uniform.clone(),
+        uniform,
+        Sampling::Iid,
+        Problem::read_features(run, model)?,
+    );
     let recipe = Recipe::read(run, &start, setup.steps())?;
-    check_path(mdp, &start.behavior, recipe.sampling, &run.at(SAMPLING.label.key))?;
+    check_path(
+        mdp,
+        &start.behavior,
+        recipe.sampling,
+        &run.at(SAMPLING.label.key),
+    )?;
     Ok(Arc::new(ActorCritic {
         iterations: setup.steps(),
         method: compile(recipe.critic, &start),
         long_run: LongRun::new(mdp, &start.behavior),
         coupling: Coupling::new(mdp),
-        start_features: [&start.features, &start.square_features].map(|f| f.table.apply_transposed(&mdp.start)),
-        divergence_threshold: 1e6 * (1.0 + norm(&start.joint_fixed_point(0.0)) + mdp.largest_reward().powi(2)),
+        start_features: [&start.features, &start.square_features]
+            .map(|f| f.table.apply_transposed(&mdp.start)),
+        divergence_threshold: 1e6
+            * (1.0 + norm(&start.joint_fixed_point(0.0)) + mdp.largest_reward().powi(2)),
         recipe,
         start,
     }))
@@ -105,17 +125,44 @@ impl ActorCritic {
         let exact = Performance::new(mdp, &policy);
         let gradient = exact.gradient(lambda);
         let square = dot(&gradient, &gradient);
-        let mut values =
-            vec![exact.objective(lambda), exact.mean, exact.variance, square, square, exact.variance, lambda];
+        let mut values = vec![
+            exact.objective(lambda),
+            exact.mean,
+            exact.variance,
+            square,
+            square,
+            exact.variance,
+            lambda,
+        ];
         values.truncate(self.curves().len());
-        (values, [logits, policy.chances(), &exact.moments.value, &exact.moments.variance].concat())
+        (
+            values,
+            [
+                logits,
+                policy.chances(),
+                &exact.moments.value,
+                &exact.moments.variance,
+            ]
+            .concat(),
+        )
     }
 }
 
 impl Learner for ActorCritic {
     fn label(&self) -> String {
-        let recipe = if self.recipe.paper { "Algorithm 2" } else { "tuned" };
-        format!("{recipe}{}", if self.recipe.exact_critic { ", exact critic" } else { "" })
+        let recipe = if self.recipe.paper {
+            "Algorithm 2"
+        } else {
+            "tuned"
+        };
+        format!(
+            "{recipe}{}",
+            if self.recipe.exact_critic {
+                ", exact critic"
+            } else {
+                ""
+            }
+        )
     }
 
     fn curves(&self) -> &[Curve] {
@@ -133,26 +180,43 @@ impl Learner for ActorCritic {
         let recipe = &self.recipe;
         let note = match recipe {
             Recipe { paper: false, .. } => "No theorem covers the tuned recipe.",
-            Recipe { is_changed: true, .. } => "No theorem covers Algorithm 2 with these changes.",
+            Recipe {
+                is_changed: true, ..
+            } => "No theorem covers Algorithm 2 with these changes.",
             _ if recipe.critic.regularization > 0.0 => {
                 "Here μ ≤ 0, so Algorithm 2 has no step size. It uses the regularised critic, which no theorem covers."
             }
             _ => "",
         };
-        let unvisited =
-            self.start.unvisited_note().filter(|_| recipe.sampling != Sampling::Uniform && !recipe.exact_critic);
-        (!note.is_empty()).then(|| note.into()).into_iter().chain(unvisited).collect()
+        let unvisited = self
+            .start
+            .unvisited_note()
+            .filter(|_| recipe.sampling != Sampling::Uniform && !recipe.exact_critic);
+        (!note.is_empty())
+            .then(|| note.into())
+            .into_iter()
+            .chain(unvisited)
+            .collect()
     }
 
     fn cost(&self) -> Cost {
         let mdp = &self.start.model.mdp;
         let (states, solve) = (mdp.states.len() as f64, nanoseconds_to_solve(mdp));
-        let samples = if self.recipe.exact_critic { 0 } else { 2 * self.recipe.batch };
+        let samples = if self.recipe.exact_critic {
+            0
+        } else {
+            2 * self.recipe.batch
+        };
         let solves = self.recipe.exact_critic || self.recipe.sampling == Sampling::Iid;
-        let preparation = if solves { 2.0 * solve } else { 1000.0 + 40.0 * mdp.choices.len() as f64 };
+        let preparation = if solves {
+            2.0 * solve
+        } else {
+            1000.0 + 40.0 * mdp.choices.len() as f64
+        };
         Cost {
             samples_per_step: samples,
-            nanoseconds_per_step: preparation + samples as f64 * (2.0 + self.method.nanoseconds_per_step()),
+            nanoseconds_per_step: preparation
+                + samples as f64 * (2.0 + self.method.nanoseconds_per_step()),
             nanoseconds_per_observation: 4.0 * solve,
             bytes_per_trial: 3000.0 + 32.0 * mdp.choices.len() as f64 + 128.0 * states,
             bytes_per_estimate: 16.0 * (mdp.choices.len() as f64 + states),
@@ -161,18 +225,41 @@ impl Learner for ActorCritic {
     }
 
     fn start(self: Arc<Self>, streams: Vec<Generator>) -> Box<dyn Trials> {
-        Box::new(streams.into_iter().map(|random| Actor::new(self.clone(), random)).collect::<Vec<_>>())
+        Box::new(
+            streams
+                .into_iter()
+                .map(|random| Actor::new(self.clone(), random))
+                .collect::<Vec<_>>(),
+        )
     }
 
     fn first_estimate(&self) -> Estimate {
-        self.estimate(&self.measure(&vec![0.0; self.start.model.mdp.choices.len()], 0.0).1)
+        self.estimate(
+            &self
+                .measure(&vec![0.0; self.start.model.mdp.choices.len()], 0.0)
+                .1,
+        )
     }
 
     fn estimate(&self, mut state: &[f64]) -> Estimate {
         let mdp = &self.start.model.mdp;
-        let lengths = [mdp.choices.len(), mdp.choices.len(), mdp.states.len(), mdp.states.len()];
-        let [weights, policy, value, variance] =
-            lengths.map(|length| state.split_off(..length).expect("`measure` made the state").to_vec());
-        Estimate { weights, value, variance, policy }
+        let lengths = [
+            mdp.choices.len(),
+            mdp.choices.len(),
+            mdp.states.len(),
+            mdp.states.len(),
+        ];
+        let [weights, policy, value, variance] = lengths.map(|length| {
+            state
+                .split_off(..length)
+                .expect("`measure` made the state")
+                .to_vec()
+        });
+        Estimate {
+            weights,
+            value,
+            variance,
+            policy,
+        }
     }
 }

@@ -43,10 +43,12 @@ fn factors(samples: &[Sample]) -> (Vec<[f64; 2]>, Vec<u32>) {
     let mut pairs = Vec::new();
     let index = |sample: &Sample| {
         let pair = [sample.discount, sample.rho];
-        (pairs.len().saturating_sub(8)..pairs.len()).find(|&i| pairs[i] == pair).unwrap_or_else(|| {
-            pairs.push(pair);
-            pairs.len() - 1
-        }) as u32
+        (pairs.len().saturating_sub(8)..pairs.len())
+            .find(|&i| pairs[i] == pair)
+            .unwrap_or_else(|| {
+                pairs.push(pair);
+                pairs.len() - 1
+            }) as u32
     };
     let indices = samples.iter().map(index).collect();
     (pairs, indices)
@@ -55,7 +57,12 @@ fn factors(samples: &[Sample]) -> (Vec<[f64; 2]>, Vec<u32>) {
 fn square_norms(stepper: &Stepper, layout: &Layout) -> Vec<f64x2> {
     let mut norms = vec![f64x2::ZERO; layout.slots];
     for state in (0..layout.lags.len()).filter(|&state| stepper.has_features(state)) {
-        let of = |head: usize| stepper.heads.get(head).map_or(0.0, |features| features.square_norm(state));
+        let of = |head: usize| {
+            stepper
+                .heads
+                .get(head)
+                .map_or(0.0, |features| features.square_norm(state))
+        };
         norms[layout.lags[state]] = f64x2::from_array([of(0), of(1)]);
     }
     norms
@@ -63,24 +70,53 @@ fn square_norms(stepper: &Stepper, layout: &Layout) -> Vec<f64x2> {
 
 impl<F: Rows> Table<F> {
     pub fn new(features: F, stepper: &Stepper) -> Self {
-        let (layout, (factors, indices)) = (features.layout(&stepper.heads), factors(&stepper.samples));
+        let (layout, (factors, indices)) =
+            (features.layout(&stepper.heads), factors(&stepper.samples));
         assert!(layout.lags.iter().all(|&slot| slot < layout.slots));
-        let row =
-            |Row(state): Row| features.row(&stepper.heads, state as usize, Slot::new(layout.lags[state as usize]));
+        let row = |Row(state): Row| {
+            features.row(
+                &stepper.heads,
+                state as usize,
+                Slot::new(layout.lags[state as usize]),
+            )
+        };
         let mut samples = Vec::with_capacity(indices.len());
         for (sample, &factors) in stepper.samples.iter().zip(&indices) {
-            samples.push(Packed { rows: [row(sample.here), row(sample.next)], factors, reward: sample.reward });
+            samples.push(Packed {
+                rows: [row(sample.here), row(sample.next)],
+                factors,
+                reward: sample.reward,
+            });
         }
-        Self { square_norms: square_norms(stepper, &layout), features, layout, samples: samples.into(), factors }
+        Self {
+            square_norms: square_norms(stepper, &layout),
+            features,
+            layout,
+            samples: samples.into(),
+            factors,
+        }
     }
 
     /// The rule sees its two rows as numbers 0 and 1, which the compiler resolves.
     #[inline(always)]
     fn sample(&self, outcome: u32) -> (Sample, [F::Row; 2]) {
-        let Packed { rows, factors, reward } = self.samples[outcome as usize];
+        let Packed {
+            rows,
+            factors,
+            reward,
+        } = self.samples[outcome as usize];
         // Safety: `new` made the index from this list.
         let [discount, rho] = unsafe { *self.factors.get_unchecked(factors as usize) };
-        (Sample { here: Row(0), next: Row(1), reward, discount, rho }, rows)
+        (
+            Sample {
+                here: Row(0),
+                next: Row(1),
+                reward,
+                discount,
+                rho,
+            },
+            rows,
+        )
     }
 
     /// The first lane's slab, and the distance to the next. Each has every slot of the layout.
@@ -94,9 +130,22 @@ impl<F: Rows> Table<F> {
 pub trait Kernel: Send + Sync {
     fn layout(&self) -> &Layout;
     /// For weights that are never shrunk, so that a clock just counts steps. It leaves the slabs' clocks alone.
-    fn learn_unscaled(&self, slabs: &mut [f64x2], blocks: &[Block], steps: usize, clock: f64, averaged: bool);
+    fn learn_unscaled(
+        &self,
+        slabs: &mut [f64x2],
+        blocks: &[Block],
+        steps: usize,
+        clock: f64,
+        averaged: bool,
+    );
     /// Stops after a step that takes a scale too low, and gives the number of the next.
-    fn learn_scaled(&self, slabs: &mut [f64x2], blocks: &[Block], steps: Range<usize>, rates: &[f64; BLOCK]) -> usize;
+    fn learn_scaled(
+        &self,
+        slabs: &mut [f64x2],
+        blocks: &[Block],
+        steps: Range<usize>,
+        rates: &[f64; BLOCK],
+    ) -> usize;
 }
 
 impl<R: Rule, F: Rows> Kernel for (R, Table<F>) {
@@ -104,7 +153,14 @@ impl<R: Rule, F: Rows> Kernel for (R, Table<F>) {
         &self.1.layout
     }
 
-    fn learn_unscaled(&self, slabs: &mut [f64x2], blocks: &[Block], steps: usize, clock: f64, averaged: bool) {
+    fn learn_unscaled(
+        &self,
+        slabs: &mut [f64x2],
+        blocks: &[Block],
+        steps: usize,
+        clock: f64,
+        averaged: bool,
+    ) {
         if averaged {
             learn_unscaled::<R, F, true>(self, slabs, blocks, steps, both(clock));
         } else {
@@ -112,15 +168,31 @@ impl<R: Rule, F: Rows> Kernel for (R, Table<F>) {
         }
     }
 
-    fn learn_scaled(&self, slabs: &mut [f64x2], blocks: &[Block], steps: Range<usize>, rates: &[f64; BLOCK]) -> usize {
+    fn learn_scaled(
+        &self,
+        slabs: &mut [f64x2],
+        blocks: &[Block],
+        steps: Range<usize>,
+        rates: &[f64; BLOCK],
+    ) -> usize {
         let (rule, table, radius) = (self.0, &self.1, self.0.radius());
-        let ((first, stride), square_norms) = (table.lanes(slabs, blocks), radius.and(Some(&table.square_norms[..])));
+        let ((first, stride), square_norms) = (
+            table.lanes(slabs, blocks),
+            radius.and(Some(&table.square_norms[..])),
+        );
         for step in steps.start..steps.end.min(BLOCK) {
             let (mut slab, mut least) = (first, f64x2::ONE);
             for block in blocks {
-                let ((sample, rows), scale) = (table.sample(block[step]), unsafe { slab.get(SCALE) });
-                let mut weights =
-                    Scaled { features: &table.features, rows, slab, scale, rate: both(rates[step]), square_norms };
+                let ((sample, rows), scale) =
+                    (table.sample(block[step]), unsafe { slab.get(SCALE) });
+                let mut weights = Scaled {
+                    features: &table.features,
+                    rows,
+                    slab,
+                    scale,
+                    rate: both(rates[step]),
+                    square_norms,
+                };
                 rule.update(&mut weights, &sample);
                 let scale = match radius {
                     Some(radius) => weights.projected_scale(radius),
@@ -153,7 +225,16 @@ fn learn_unscaled<R: Rule, F: Rows, const AVERAGED: bool>(
         let mut slab = first;
         for block in blocks {
             let (sample, rows) = table.sample(block[step]);
-            rule.update(&mut Unscaled { features: &table.features, rows, slab, clock, averaged: AVERAGED }, &sample);
+            rule.update(
+                &mut Unscaled {
+                    features: &table.features,
+                    rows,
+                    slab,
+                    clock,
+                    averaged: AVERAGED,
+                },
+                &sample,
+            );
             slab = slab.offset(stride);
         }
         clock += f64x2::ONE;
@@ -206,7 +287,8 @@ struct Scaled<'a, F: Rows> {
 impl<F: Rows> Scaled<'_, F> {
     #[inline(always)]
     fn projected_scale(&self, radius: f64) -> f64x2 {
-        let [first, second] = (self.scale * self.scale * unsafe { self.slab.get(SQUARE_NORM) }).to_array();
+        let [first, second] =
+            (self.scale * self.scale * unsafe { self.slab.get(SQUARE_NORM) }).to_array();
         // At the rim a branch would go either way by chance, which costs more than dividing every time.
         self.scale * both(radius / (first + second).abs().sqrt()).fast_min(f64x2::ONE)
     }
@@ -216,7 +298,10 @@ impl<F: Rows> Weights for Scaled<'_, F> {
     #[inline(always)]
     fn read(&self, _: &Sample) -> ([f64; 2], [f64; 2]) {
         let (here, next) = unsafe { self.features.dots(self.slab, self.rows[0], self.rows[1]) };
-        ((here * self.scale).to_array(), (next * self.scale).to_array())
+        (
+            (here * self.scale).to_array(),
+            (next * self.scale).to_array(),
+        )
     }
 
     #[inline(always)]
@@ -226,7 +311,10 @@ impl<F: Rows> Weights for Scaled<'_, F> {
         unsafe {
             if let Some(square_norms) = self.square_norms {
                 let along = features.dots(slab, row, row).0;
-                slab.add(SQUARE_NORM, amounts * (along + along + amounts * square_norms[F::lag(row).index()]));
+                slab.add(
+                    SQUARE_NORM,
+                    amounts * (along + along + amounts * square_norms[F::lag(row).index()]),
+                );
             }
             features.add(slab, row, amounts);
             slab.at(F::lag(row)).add(0, amounts * slab.get(CLOCK));

@@ -30,7 +30,12 @@ impl Compiled {
                 lags.push((slot, state));
             }
         }
-        Self { kernel, stepper, rescales, lags }
+        Self {
+            kernel,
+            stepper,
+            rescales,
+            lags,
+        }
     }
 }
 
@@ -39,7 +44,13 @@ impl Method for Compiled {
         let lanes = streams.len();
         let zeros = vec![vec![0.0; self.stepper.width()]; lanes];
         let slabs = vec![f64x2::ZERO; lanes * self.kernel.layout().slots];
-        Box::new(Lanes { compiled: self, slabs, weights: zeros.clone(), totals: zeros, averaged })
+        Box::new(Lanes {
+            compiled: self,
+            slabs,
+            weights: zeros.clone(),
+            totals: zeros,
+            averaged,
+        })
     }
 
     fn nanoseconds_per_step(&self) -> f64 {
@@ -72,13 +83,23 @@ impl Lanes {
 
     /// Moves the lags into the total, and the scale into the weights.
     fn settle_lane(&mut self, lane: usize) {
-        let Compiled { kernel, stepper, lags, .. } = &*self.compiled;
+        let Compiled {
+            kernel,
+            stepper,
+            lags,
+            ..
+        } = &*self.compiled;
         let layout = kernel.layout();
-        let slab: &mut [f64] = cast_slice_mut(&mut self.slabs[lane * layout.slots..][..layout.slots]);
+        let slab: &mut [f64] =
+            cast_slice_mut(&mut self.slabs[lane * layout.slots..][..layout.slots]);
         let mut first = 0;
         for (head, (features, positions)) in stepper.heads.iter().zip(&layout.weights).enumerate() {
-            let (weights, total) = (&mut self.weights[lane][first..], &mut self.totals[lane][first..]);
-            let (clock, scale, mut square_norm) = (slab[2 * CLOCK + head], slab[2 * SCALE + head], 0.0);
+            let (weights, total) = (
+                &mut self.weights[lane][first..],
+                &mut self.totals[lane][first..],
+            );
+            let (clock, scale, mut square_norm) =
+                (slab[2 * CLOCK + head], slab[2 * SCALE + head], 0.0);
             for ((&position, weight), total) in positions.iter().zip(weights).zip(&mut *total) {
                 *total += clock * slab[position];
                 *weight = scale * slab[position];
@@ -123,14 +144,25 @@ impl Estimator for Lanes {
         let (compiled, mut step) = (self.compiled.clone(), 0);
         if rates.is_none() && !compiled.rescales {
             let clock = self.slabs[CLOCK].to_array()[0];
-            compiled.kernel.learn_unscaled(&mut self.slabs, blocks, count, clock, self.averaged);
+            compiled
+                .kernel
+                .learn_unscaled(&mut self.slabs, blocks, count, clock, self.averaged);
             let slabs = self.slabs.chunks_exact_mut(compiled.kernel.layout().slots);
             return slabs.for_each(|slab| slab[CLOCK] = both(clock + count as f64));
         }
         while step < count {
-            step = compiled.kernel.learn_scaled(&mut self.slabs, blocks, step..count, rates.unwrap_or(&[1.0; BLOCK]));
+            step = compiled.kernel.learn_scaled(
+                &mut self.slabs,
+                blocks,
+                step..count,
+                rates.unwrap_or(&[1.0; BLOCK]),
+            );
             for lane in 0..blocks.len() {
-                if self.slab(lane)[SCALE].to_array().iter().any(|&scale| scale < LEAST_SCALE) {
+                if self.slab(lane)[SCALE]
+                    .to_array()
+                    .iter()
+                    .any(|&scale| scale < LEAST_SCALE)
+                {
                     self.settle_lane(lane);
                 }
             }

@@ -119,7 +119,10 @@ pub fn compile<R: Rule>(rule: R, problem: &Problem) -> Arc<dyn Method> {
         return stepper.into_method(None);
     }
     let heads = &stepper.heads[..];
-    let (first, shared) = (&heads[0], heads.iter().all(|features| *features == heads[0]));
+    let (first, shared) = (
+        &heads[0],
+        heads.iter().all(|features| *features == heads[0]),
+    );
     let dense = heads.iter().all(is_dense);
     let kernel: Box<dyn Kernel> = if shared && first.are_indicators() {
         Box::new((rule, Table::new(OneHot, &stepper)))
@@ -134,7 +137,11 @@ pub fn compile<R: Rule>(rule: R, problem: &Problem) -> Arc<dyn Method> {
     } else {
         Box::new((rule, Table::new(Scattered::new(heads), &stepper)))
     };
-    Arc::new(Compiled::new(kernel, stepper, rule.shrinkage() > 0.0 || rule.radius().is_some()))
+    Arc::new(Compiled::new(
+        kernel,
+        stepper,
+        rule.shrinkage() > 0.0 || rule.radius().is_some(),
+    ))
 }
 
 fn is_dense(features: &Arc<Features>) -> bool {

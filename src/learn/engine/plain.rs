@@ -23,8 +23,18 @@ pub struct Stepper {
 impl Sample {
     pub fn new(outcome: &Outcome, discount: f64, rho: f64) -> Self {
         // Where the return ends φ′ is multiplied by zero, so any row will do.
-        let next = if outcome.goes_on { outcome.next } else { outcome.state };
-        Self { here: Row(outcome.state as u32), next: Row(next as u32), reward: outcome.reward, discount, rho }
+        let next = if outcome.goes_on {
+            outcome.next
+        } else {
+            outcome.state
+        };
+        Self {
+            here: Row(outcome.state as u32),
+            next: Row(next as u32),
+            reward: outcome.reward,
+            discount,
+            rho,
+        }
     }
 
     /// The states whose features are φ and φ′, for a sample of [`Problem::samples`].
@@ -41,7 +51,11 @@ impl Stepper {
             SecondHead::SecondMoment => Some(&problem.square_features),
         };
         Self {
-            heads: [&problem.features].into_iter().chain(second).cloned().collect(),
+            heads: [&problem.features]
+                .into_iter()
+                .chain(second)
+                .cloned()
+                .collect(),
             samples: problem.samples.clone(),
             radius: rule.radius(),
             update: Box::new(move |weights, sample| rule.update(weights, sample)),
@@ -55,14 +69,22 @@ impl Stepper {
 
     /// An end state has none.
     pub fn has_features(&self, state: usize) -> bool {
-        self.heads.iter().any(|features| !features.table.row(state).is_empty())
+        self.heads
+            .iter()
+            .any(|features| !features.table.row(state).is_empty())
     }
 
     /// Weights that are not given are zero.
     pub fn plain(&self, given: &[f64]) -> Plain {
         let mut weights = given.to_vec();
         weights.resize(self.width(), 0.0);
-        Plain { heads: self.heads.clone(), change: vec![0.0; weights.len()], weights, factor: 1.0, notes: Vec::new() }
+        Plain {
+            heads: self.heads.clone(),
+            change: vec![0.0; weights.len()],
+            weights,
+            factor: 1.0,
+            notes: Vec::new(),
+        }
     }
 
     /// Adds `factor` times the update that this outcome causes to [`Plain::change`].
@@ -76,10 +98,15 @@ impl Stepper {
     pub fn commit(&self, plain: &mut Plain) {
         add_scaled(&mut plain.weights, 1.0, &plain.change);
         plain.change.fill(0.0);
-        if let Some((radius, size)) =
-            self.radius.map(|radius| (radius, norm(&plain.weights))).filter(|(radius, size)| size > radius)
+        if let Some((radius, size)) = self
+            .radius
+            .map(|radius| (radius, norm(&plain.weights)))
+            .filter(|(radius, size)| size > radius)
         {
-            plain.weights.iter_mut().for_each(|weight| *weight *= radius / size);
+            plain
+                .weights
+                .iter_mut()
+                .for_each(|weight| *weight *= radius / size);
         }
     }
 }
@@ -102,10 +129,18 @@ impl Plain {
 impl Weights for Plain {
     fn read(&self, sample: &Sample) -> ([f64; 2], [f64; 2]) {
         let value = |head: usize, Row(state): Row| {
-            let row = self.heads.get(head).map_or(&[][..], |features| features.table.row(state as usize));
-            row.iter().fold(0.0, |sum, &(column, x)| sum + self.weights[self.offset(head) + column] * x)
+            let row = self
+                .heads
+                .get(head)
+                .map_or(&[][..], |features| features.table.row(state as usize));
+            row.iter().fold(0.0, |sum, &(column, x)| {
+                sum + self.weights[self.offset(head) + column] * x
+            })
         };
-        ([value(0, sample.here), value(1, sample.here)], [value(0, sample.next), value(1, sample.next)])
+        (
+            [value(0, sample.here), value(1, sample.here)],
+            [value(0, sample.next), value(1, sample.next)],
+        )
     }
 
     fn add(&mut self, Row(state): Row, amounts: [f64; 2]) {
@@ -120,9 +155,18 @@ impl Weights for Plain {
     }
 
     fn shrink(&mut self, fractions: [f64; 2]) {
-        for (head, features) in self.heads.iter().enumerate().filter(|(head, _)| fractions[*head] != 0.0) {
+        for (head, features) in self
+            .heads
+            .iter()
+            .enumerate()
+            .filter(|(head, _)| fractions[*head] != 0.0)
+        {
             let range = self.offset(head)..self.offset(head) + features.width();
-            add_scaled(&mut self.change[range.clone()], -self.factor * fractions[head], &self.weights[range]);
+            add_scaled(
+                &mut self.change[range.clone()],
+                -self.factor * fractions[head],
+                &self.weights[range],
+            );
         }
     }
 
@@ -141,19 +185,38 @@ impl Stepper {
         let mut plain = self.plain(weights);
         let ([v, u], [v_next, u_next]) = plain.read(&self.samples[outcome]);
         self.apply(outcome, rate, &mut plain);
-        [&[("v", v), ("v′", v_next), ("u", u), ("u′", u_next)], &plain.notes[..]].concat()
+        [
+            &[("v", v), ("v′", v_next), ("u", u), ("u′", u_next)],
+            &plain.notes[..],
+        ]
+        .concat()
     }
 
     /// Learns from each sample or, given every outcome's chance, from the expected update in its place.
     pub fn into_method(self: Arc<Self>, chances: Option<Vec<f64>>) -> Arc<dyn Method> {
         let (width, stepper) = (self.width(), Some(self.clone()));
-        let per_row = self.heads.iter().map(|head| head.table.nonzeros() / head.table.height()).sum::<usize>();
-        let nanoseconds = (3 * width + chances.as_ref().map_or(1, Vec::len) * (30 + 4 * per_row)) as f64;
+        let per_row = self
+            .heads
+            .iter()
+            .map(|head| head.table.nonzeros() / head.table.height())
+            .sum::<usize>();
+        let nanoseconds =
+            (3 * width + chances.as_ref().map_or(1, Vec::len) * (30 + 4 * per_row)) as f64;
         let chances: Option<Arc<[f64]>> = chances.map(Arc::from);
         let begin = move |weights: Vec<f64>, _| -> Box<dyn Stepwise> {
-            Box::new(PlainTrial { plain: self.plain(&weights), stepper: self.clone(), chances: chances.clone() })
+            Box::new(PlainTrial {
+                plain: self.plain(&weights),
+                stepper: self.clone(),
+                chances: chances.clone(),
+            })
         };
-        Arc::new(ByStep { begin: Box::new(begin), width, nanoseconds, numbers: width, stepper })
+        Arc::new(ByStep {
+            begin: Box::new(begin),
+            width,
+            nanoseconds,
+            numbers: width,
+            stepper,
+        })
     }
 }
 

@@ -31,10 +31,21 @@ impl Layout {
         position: &dyn Fn(usize, usize) -> usize,
     ) -> Self {
         let (states, first_lag) = (heads[0].table.height(), HEADER + cells);
-        let of_head =
-            |head: usize| (0..heads[head].width()).map(|column| 2 * HEADER + position(head, column)).collect();
-        let (weights, lags) = ((0..heads.len()).map(of_head).collect(), (first_lag..first_lag + states).collect());
-        Self { lags, weights, slots: first_lag + states, nanoseconds }
+        let of_head = |head: usize| {
+            (0..heads[head].width())
+                .map(|column| 2 * HEADER + position(head, column))
+                .collect()
+        };
+        let (weights, lags) = (
+            (0..heads.len()).map(of_head).collect(),
+            (first_lag..first_lag + states).collect(),
+        );
+        Self {
+            lags,
+            weights,
+            slots: first_lag + states,
+            nanoseconds,
+        }
     }
 }
 
@@ -108,7 +119,11 @@ impl Narrow {
 impl TwoEntries {
     #[inline(always)]
     unsafe fn dot(self, slab: Slab) -> f64x2 {
-        let Self { slots: [i, j], values: [x, y], .. } = self;
+        let Self {
+            slots: [i, j],
+            values: [x, y],
+            ..
+        } = self;
         unsafe { slab.at(i).get(0) * both(x) + slab.at(j).get(0) * both(y) }
     }
 }
@@ -117,14 +132,27 @@ unsafe impl Rows for Narrow {
     type Row = TwoEntries;
 
     fn layout(&self, heads: &[Arc<Features>]) -> Layout {
-        Layout::by_state(heads, heads[0].width() + 1, 5.0, &|head, column| 2 * column + head)
+        Layout::by_state(heads, heads[0].width() + 1, 5.0, &|head, column| {
+            2 * column + head
+        })
     }
 
     fn row(&self, heads: &[Arc<Features>], state: usize, lag: Slot) -> TwoEntries {
         // Padding points at a spare slot, so that it never waits on a real weight.
-        let entry = |i: usize| heads[0].table.row(state).get(i).copied().unwrap_or((heads[0].width(), 0.0));
+        let entry = |i: usize| {
+            heads[0]
+                .table
+                .row(state)
+                .get(i)
+                .copied()
+                .unwrap_or((heads[0].width(), 0.0))
+        };
         let ((i, x), (j, y)) = (entry(0), entry(1));
-        TwoEntries { slots: [Slot::new(HEADER + i), Slot::new(HEADER + j)], values: [x, y], lag }
+        TwoEntries {
+            slots: [Slot::new(HEADER + i), Slot::new(HEADER + j)],
+            values: [x, y],
+            lag,
+        }
     }
 
     #[inline(always)]
@@ -133,7 +161,16 @@ unsafe impl Rows for Narrow {
     }
 
     #[inline(always)]
-    unsafe fn add(&self, slab: Slab, TwoEntries { slots: [i, j], values: [x, y], .. }: TwoEntries, amounts: f64x2) {
+    unsafe fn add(
+        &self,
+        slab: Slab,
+        TwoEntries {
+            slots: [i, j],
+            values: [x, y],
+            ..
+        }: TwoEntries,
+        amounts: f64x2,
+    ) {
         unsafe {
             slab.at(i).add(0, amounts * both(x));
             slab.at(j).add(0, amounts * both(y));
@@ -157,12 +194,17 @@ type Chunk<const TABLES: usize> = [[f64x2; 2]; TABLES];
 
 impl<const HEADS: usize, const TABLES: usize> Dense<HEADS, TABLES> {
     pub fn new(heads: &[Arc<Features>]) -> Self {
-        let chunks = heads.iter().map(|features| features.width().div_ceil(4)).max().unwrap_or(0);
+        let chunks = heads
+            .iter()
+            .map(|features| features.width().div_ceil(4))
+            .max()
+            .unwrap_or(0);
         let mut table = vec![[[f64x2::ZERO; 2]; TABLES]; heads[0].table.height() * chunks];
         for (head, features) in heads[..TABLES].iter().enumerate() {
             for (row, padded) in features.table.rows().zip(table.chunks_mut(chunks)) {
-                row.iter()
-                    .for_each(|&(column, x)| padded[column / 4][head][column / 2 % 2].as_mut_array()[column % 2] = x);
+                row.iter().for_each(|&(column, x)| {
+                    padded[column / 4][head][column / 2 % 2].as_mut_array()[column % 2] = x
+                });
             }
         }
         Self { table, chunks }
@@ -199,7 +241,8 @@ unsafe impl<const HEADS: usize, const TABLES: usize> Rows for Dense<HEADS, TABLE
 
     #[inline(always)]
     unsafe fn dots(&self, slab: Slab, here: Self::Row, next: Self::Row) -> (f64x2, f64x2) {
-        let (mut v, mut v_next, mut u, mut u_next) = (f64x2::ZERO, f64x2::ZERO, f64x2::ZERO, f64x2::ZERO);
+        let (mut v, mut v_next, mut u, mut u_next) =
+            (f64x2::ZERO, f64x2::ZERO, f64x2::ZERO, f64x2::ZERO);
         let mut cells = slab.offset(HEADER);
         for (x, y) in unsafe { self.chunks_of(here).iter().zip(self.chunks_of(next)) } {
             let (a, b) = unsafe { (cells.get(0), cells.get(1)) };
@@ -247,12 +290,18 @@ impl Scattered {
         let row = |state: usize| {
             let [first, second] = tables.map(|table| table.row(state));
             let value = |row: &[(usize, f64)], column| {
-                row.binary_search_by_key(&column, |entry| entry.0).map_or(0.0, |i| row[i].1)
+                row.binary_search_by_key(&column, |entry| entry.0)
+                    .map_or(0.0, |i| row[i].1)
             };
-            let columns = first.iter().chain(second.iter().filter(|entry| value(first, entry.0) == 0.0));
+            let columns = first
+                .iter()
+                .chain(second.iter().filter(|entry| value(first, entry.0) == 0.0));
             columns
                 .map(|&(column, _)| {
-                    (Slot::new(HEADER + column), f64x2::from_array([value(first, column), value(second, column)]))
+                    (
+                        Slot::new(HEADER + column),
+                        f64x2::from_array([value(first, column), value(second, column)]),
+                    )
                 })
                 .collect()
         };
@@ -276,7 +325,9 @@ unsafe impl Rows for Scattered {
     fn layout(&self, heads: &[Arc<Features>]) -> Layout {
         let per_row = self.0.iter().map(Vec::len).sum::<usize>() as f64 / self.0.len() as f64;
         let cells = heads[0].width().max(heads[heads.len() - 1].width());
-        Layout::by_state(heads, cells, 6.0 + 1.5 * per_row, &|head, column| 2 * column + head)
+        Layout::by_state(heads, cells, 6.0 + 1.5 * per_row, &|head, column| {
+            2 * column + head
+        })
     }
 
     fn row(&self, _: &[Arc<Features>], state: usize, lag: Slot) -> Self::Row {

@@ -13,7 +13,10 @@ pub struct Slot(u16);
 
 impl Slot {
     pub const fn new(index: usize) -> Self {
-        assert!(index < 4096, "the limits on states and features keep a slab this small");
+        assert!(
+            index < 4096,
+            "the limits on states and features keep a slab this small"
+        );
         Self((index * size_of::<f64x2>()) as u16)
     }
 
@@ -36,19 +39,28 @@ pub struct Slab<'a> {
 
 impl<'a> Slab<'a> {
     pub fn new(slots: &'a mut [f64x2]) -> Self {
-        Self { first: slots.as_mut_ptr(), slots: PhantomData }
+        Self {
+            first: slots.as_mut_ptr(),
+            slots: PhantomData,
+        }
     }
 
     /// The slab that starts this many slots on.
     #[inline(always)]
     pub fn offset(self, slots: usize) -> Self {
-        Self { first: self.first.wrapping_add(slots), ..self }
+        Self {
+            first: self.first.wrapping_add(slots),
+            ..self
+        }
     }
 
     /// The slab that starts at this slot.
     #[inline(always)]
     pub fn at(self, Slot(bytes): Slot) -> Self {
-        Self { first: self.first.wrapping_byte_add(bytes.into()), ..self }
+        Self {
+            first: self.first.wrapping_byte_add(bytes.into()),
+            ..self
+        }
     }
 
     /// # Safety

@@ -39,7 +39,11 @@ impl Method for ByStep {
             total: vec![0.0; self.width],
             random: random.clone(),
         };
-        Box::new(Lanes { lanes: streams.iter().map(lane).collect(), method: self, averaged })
+        Box::new(Lanes {
+            lanes: streams.iter().map(lane).collect(),
+            method: self,
+            averaged,
+        })
     }
 
     fn nanoseconds_per_step(&self) -> f64 {

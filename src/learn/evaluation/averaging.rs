@@ -32,5 +32,9 @@ impl Average {
 
 /// The mean of the `count` iterates between two totals.
 pub fn mean_between(earlier: &[f64], later: &[f64], count: u64) -> Vec<f64> {
-    later.iter().zip(earlier).map(|(later, earlier)| (later - earlier) / count as f64).collect()
+    later
+        .iter()
+        .zip(earlier)
+        .map(|(later, earlier)| (later - earlier) / count as f64)
+        .collect()
 }

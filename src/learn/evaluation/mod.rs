@@ -75,7 +75,12 @@ impl Description {
     }
 
     /// Reads the keys that every evaluator has.
-    pub fn into_learner(mut self, problem: Arc<Problem>, run: &mut Fields, setup: &Setup) -> Result<Arc<dyn Learner>> {
+    pub fn into_learner(
+        mut self,
+        problem: Arc<Problem>,
+        run: &mut Fields,
+        setup: &Setup,
+    ) -> Result<Arc<dyn Learner>> {
         let (average, schedule) = match self.step.is_some() {
             true => (run.choice(&AVERAGE, Average::None)?, Schedule::read(run)?),
             false => (Average::None, Schedule::Constant),
@@ -91,7 +96,12 @@ impl Description {
             Some(Published::MvTd(rule)) => rule.regularization,
             _ => 0.0,
         };
-        let scorer = Scorer::new(problem.clone(), self.fixed_point.take(), self.second_moment, regularization);
+        let scorer = Scorer::new(
+            problem.clone(),
+            self.fixed_point.take(),
+            self.second_moment,
+            regularization,
+        );
         let initial = match self.step.is_some() {
             true => read_initial(run, &problem, &scorer.fixed_point)?,
             false => vec![0.0; scorer.fixed_point.len()],
@@ -99,8 +109,17 @@ impl Description {
         let mut limit = problem.outside_span(&initial);
         add_scaled(&mut limit, 1.0, &scorer.fixed_point);
         // Where the truth is unresolved, weights may be on their way to any size.
-        let has_truth = problem.model.truth.variance.iter().all(|variance| !variance.is_nan());
-        let expected_size = if has_truth { norm(&scorer.fixed_point) } else { 1e150 };
+        let has_truth = problem
+            .model
+            .truth
+            .variance
+            .iter()
+            .all(|variance| !variance.is_nan());
+        let expected_size = if has_truth {
+            norm(&scorer.fixed_point)
+        } else {
+            1e150
+        };
         Ok(Arc::new(Evaluator {
             divergence_threshold: 1e6 * (1.0 + norm(&initial) + expected_size),
             checkpoints: setup.checkpoints.clone(),
@@ -136,15 +155,29 @@ fn read_initial(run: &mut Fields, problem: &Problem, fixed_point: &[f64]) -> Res
     let field = run.at(INITIAL.key);
     let of_preset = problem.preset_initial();
     let mut options = vec![
-        Pick::setting(if of_preset.is_some() { "The preset's" } else { "Zero" }, &field.path, ()),
+        Pick::setting(
+            if of_preset.is_some() {
+                "The preset's"
+            } else {
+                "Zero"
+            },
+            &field.path,
+            (),
+        ),
         Pick::setting("The fixed point", &field.path, "solution"),
     ];
     let (selected, mut weights) = match field.value {
         serde_json::Value::Null => (0, of_preset.unwrap_or_default()),
         word if word == "solution" => (1, fixed_point.to_vec()),
         _ => {
-            options.push(Pick { name: "As given".into(), edits: Vec::new() });
-            (2, read_weights(&field, problem.features.width(), fixed_point.len())?)
+            options.push(Pick {
+                name: "As given".into(),
+                edits: Vec::new(),
+            });
+            (
+                2,
+                read_weights(&field, problem.features.width(), fixed_point.len())?,
+            )
         }
     };
     run.show(INITIAL, Input::Pick { options, selected });
@@ -160,9 +193,19 @@ fn read_weights(field: &Field, of_value: usize, of_both: usize) -> Result<Vec<f6
     if weights.len() == of_value || weights.len() == of_both {
         return Ok(weights);
     }
-    let both = if of_both == of_value { String::new() } else { format!(" ({of_both} with the second moment's)") };
-    let remedy = crate::input::Remedy::new("Use the default weights", [crate::input::Edit::remove(&field.path)]);
-    let cause = format!("{}, but the features need {of_value}{both}", plural(weights.len(), "weight"));
+    let both = if of_both == of_value {
+        String::new()
+    } else {
+        format!(" ({of_both} with the second moment's)")
+    };
+    let remedy = crate::input::Remedy::new(
+        "Use the default weights",
+        [crate::input::Edit::remove(&field.path)],
+    );
+    let cause = format!(
+        "{}, but the features need {of_value}{both}",
+        plural(weights.len(), "weight")
+    );
     Err(field.error(cause).with_remedies([remedy]))
 }
 
@@ -173,7 +216,11 @@ impl Learner for Evaluator {
             Average::All => ", averaged",
             Average::Tail => ", tail",
         };
-        format!("{}{suffix}{}", self.description.name, if self.expected { ", expected" } else { "" })
+        format!(
+            "{}{suffix}{}",
+            self.description.name,
+            if self.expected { ", expected" } else { "" }
+        )
     }
 
     fn curves(&self) -> &[Curve] {
@@ -181,15 +228,26 @@ impl Learner for Evaluator {
     }
 
     fn floor(&self, curve: Curve) -> Option<f64> {
-        let has_floor = matches!(curve, Curve::ValueError | Curve::VarianceError | Curve::ReturnVariance);
-        let index = self.curves().iter().position(|&other| has_floor && other == curve)?;
+        let has_floor = matches!(
+            curve,
+            Curve::ValueError | Curve::VarianceError | Curve::ReturnVariance
+        );
+        let index = self
+            .curves()
+            .iter()
+            .position(|&other| has_floor && other == curve)?;
         Some(self.scorer.score(std::slice::from_ref(&self.limit))[0][index])
     }
 
     fn notes(&self) -> Vec<String> {
         let problem = &self.problem;
-        let mut notes: Vec<String> =
-            self.description.note.clone().into_iter().chain(problem.unvisited_note()).collect();
+        let mut notes: Vec<String> = self
+            .description
+            .note
+            .clone()
+            .into_iter()
+            .chain(problem.unvisited_note())
+            .collect();
         if problem.sampling == Sampling::Uniform {
             notes.push("States are sampled uniformly, which is an off-policy distribution even where ρ = 1.".into());
         }
@@ -197,15 +255,23 @@ impl Learner for Evaluator {
     }
 
     fn cost(&self) -> Cost {
-        let (method, copies) = (&self.description.method, if self.average == Average::Tail { 6 } else { 1 });
+        let (method, copies) = (
+            &self.description.method,
+            if self.average == Average::Tail { 6 } else { 1 },
+        );
         Cost {
             samples_per_step: 1,
             nanoseconds_per_step: method.nanoseconds_per_step(),
             nanoseconds_per_observation: 500.0
                 + self.scorer.multiplications() as f64
-                + if self.description.step.is_some() { 0.0 } else { self.problem.nanoseconds_to_solve() },
+                + if self.description.step.is_some() {
+                    0.0
+                } else {
+                    self.problem.nanoseconds_to_solve()
+                },
             bytes_per_trial: 8.0 * (copies * self.initial.len() + method.numbers()) as f64 + 600.0,
-            bytes_per_estimate: 8.0 * (self.initial.len() + 2 * self.problem.distribution.len()) as f64,
+            bytes_per_estimate: 8.0
+                * (self.initial.len() + 2 * self.problem.distribution.len()) as f64,
             lanes: (!self.expected).then_some(LANES),
         }
     }
@@ -220,6 +286,11 @@ impl Learner for Evaluator {
 
     fn estimate(&self, weights: &[f64]) -> Estimate {
         let (value, variance) = self.problem.moments_of(weights);
-        Estimate { weights: weights.to_vec(), value, variance, policy: Vec::new() }
+        Estimate {
+            weights: weights.to_vec(),
+            value,
+            variance,
+            policy: Vec::new(),
+        }
     }
 }

@@ -6,7 +6,9 @@ use crate::exact::{Chain, LongRun, Projected, Transitions};
 use crate::input::{Edit, Field, Fields, Remedy, Result};
 use crate::learn::engine::Sample;
 use crate::learn::{SAMPLING, Sampler, Sampling, Setup};
-use crate::model::{BEHAVIOR, FEATURES, Features, Kinds, Mdp, Model, Outcome, Policy, SQUARE_FEATURES};
+use crate::model::{
+    BEHAVIOR, FEATURES, Features, Kinds, Mdp, Model, Outcome, Policy, SQUARE_FEATURES,
+};
 use crate::text::{list, quoted};
 
 pub struct Problem {
@@ -38,12 +40,29 @@ pub struct Square {
 
 impl Problem {
     /// Reads the keys by which a run departs from the model, and shares the work with an earlier run where it can.
-    pub fn read(run: &mut Fields, setup: &mut Setup, default_sampling: Option<Sampling>) -> Result<Arc<Self>> {
+    pub fn read(
+        run: &mut Fields,
+        setup: &mut Setup,
+        default_sampling: Option<Sampling>,
+    ) -> Result<Arc<Self>> {
         let model = &setup.model;
-        let sampling = run.choice(&SAMPLING, default_sampling.or(model.blueprint.sampling).unwrap_or(Sampling::Iid))?;
+        let sampling = run.choice(
+            &SAMPLING,
+            default_sampling
+                .or(model.blueprint.sampling)
+                .unwrap_or(Sampling::Iid),
+        )?;
         let field = run.at(BEHAVIOR.key);
-        run.controls.extend(Kinds::policies().or_absent(Some("The model's")).controls(BEHAVIOR, &field));
-        let behavior = if field.value.is_null() { model.behavior.clone() } else { Policy::read(&model.mdp, &field)? };
+        run.controls.extend(
+            Kinds::policies()
+                .or_absent(Some("The model's"))
+                .controls(BEHAVIOR, &field),
+        );
+        let behavior = if field.value.is_null() {
+            model.behavior.clone()
+        } else {
+            Policy::read(&model.mdp, &field)?
+        };
         behavior.check_covers(&model.policy, &model.mdp, &field)?;
         let [features, square_features] = Self::read_features(run, model)?;
 
@@ -56,8 +75,15 @@ impl Problem {
         }
         check_path(&model.mdp, &behavior, sampling, &run.at(SAMPLING.label.key))?;
         let earlier = setup.earlier_problems.iter().find(is_same).cloned();
-        let solve =
-            || Arc::new(Self::new(model, model.policy.clone(), behavior, sampling, [features, square_features]));
+        let solve = || {
+            Arc::new(Self::new(
+                model,
+                model.policy.clone(),
+                behavior,
+                sampling,
+                [features, square_features],
+            ))
+        };
         let problem = earlier.unwrap_or_else(solve);
         setup.problems.push(problem.clone());
         Ok(problem)
@@ -68,20 +94,39 @@ impl Problem {
         let mut read = |label: crate::input::Label| {
             let kinds = Kinds::features(&model.mdp).or_absent(Some("The model's"));
             let field = run.at(label.key);
-            run.controls.extend(kinds.controls(crate::input::Label { folded: true, ..label }, &field));
-            run.get(label.key).map(|field| model.read_features(&field)).transpose()
+            run.controls.extend(kinds.controls(
+                crate::input::Label {
+                    folded: true,
+                    ..label
+                },
+                &field,
+            ));
+            run.get(label.key)
+                .map(|field| model.read_features(&field))
+                .transpose()
         };
         let features = read(FEATURES)?.unwrap_or_else(|| model.features.clone());
-        let square =
-            read(SQUARE_FEATURES)?.or_else(|| model.square_features.clone()).unwrap_or_else(|| features.clone());
+        let square = read(SQUARE_FEATURES)?
+            .or_else(|| model.square_features.clone())
+            .unwrap_or_else(|| features.clone());
         Ok([features, square])
     }
 
     /// The model with its own policies and features.
     pub fn of_model(model: &Arc<Model>) -> Self {
-        let features = [&model.features, model.square_features.as_ref().unwrap_or(&model.features)].map(Arc::clone);
+        let features = [
+            &model.features,
+            model.square_features.as_ref().unwrap_or(&model.features),
+        ]
+        .map(Arc::clone);
         let sampling = model.blueprint.sampling.unwrap_or(Sampling::Iid);
-        Self::new(model, model.policy.clone(), model.behavior.clone(), sampling, features)
+        Self::new(
+            model,
+            model.policy.clone(),
+            model.behavior.clone(),
+            sampling,
+            features,
+        )
     }
 
     pub fn new(
@@ -105,11 +150,23 @@ impl Problem {
             Sample::new(
                 outcome,
                 mdp.discount(outcome),
-                if chance > 0.0 { target.chances()[outcome.choice] / chance } else { 0.0 },
+                if chance > 0.0 {
+                    target.chances()[outcome.choice] / chance
+                } else {
+                    0.0
+                },
             )
         };
-        let chain = if target == model.policy { model.chain.clone() } else { Arc::new(Chain::new(mdp, &target)) };
-        let equation = Projected::new(&features, &distribution, &Transitions::discounted(mdp, &target));
+        let chain = if target == model.policy {
+            model.chain.clone()
+        } else {
+            Arc::new(Chain::new(mdp, &target))
+        };
+        let equation = Projected::new(
+            &features,
+            &distribution,
+            &Transitions::discounted(mdp, &target),
+        );
         let fixed_point = if features.are_tabular() && target == model.policy {
             tabular_weights(&features, &distribution, &model.truth.value)
         } else {
@@ -138,16 +195,24 @@ impl Problem {
             let equation = Projected::new(&self.square_features, &self.distribution, &discounted);
             let is_tabular = self.features.are_tabular() && self.square_features.are_tabular();
             let fixed_point = if is_tabular && self.target == self.model.policy {
-                tabular_weights(&self.square_features, &self.distribution, &self.model.truth.second_moment())
+                tabular_weights(
+                    &self.square_features,
+                    &self.distribution,
+                    &self.model.truth.second_moment(),
+                )
             } else {
                 equation.solve(&self.square_target(&self.fixed_point), 0.0)
             };
-            Square { equation, fixed_point }
+            Square {
+                equation,
+                fixed_point,
+            }
         })
     }
 
     fn square_target(&self, value_weights: &[f64]) -> Vec<f64> {
-        self.chain.square_target(&self.features.table.apply(value_weights))
+        self.chain
+            .square_target(&self.features.table.apply(value_weights))
     }
 
     /// w̄ = M⁻¹ξ, or (M + ζI)⁻¹ξ.
@@ -156,13 +221,21 @@ impl Problem {
             return [&self.fixed_point[..], &self.square().fixed_point].concat();
         }
         let v = self.equation.solve(&self.chain.reward, regularization);
-        let u = self.square().equation.solve(&self.square_target(&v), regularization);
+        let u = self
+            .square()
+            .equation
+            .solve(&self.square_target(&v), regularization);
         [v, u].concat()
     }
 
     /// The chance of each outcome in a sample.
     pub fn chances(&self) -> Vec<f64> {
-        self.model.mdp.outcomes.iter().map(|o| self.distribution[o.state] * self.behavior.chance_of(o)).collect()
+        self.model
+            .mdp
+            .outcomes
+            .iter()
+            .map(|o| self.distribution[o.state] * self.behavior.chance_of(o))
+            .collect()
     }
 
     /// What solving for both fixed points costs, roughly.
@@ -179,7 +252,10 @@ impl Problem {
     /// Names the states that are never sampled, if there are any.
     pub fn unvisited_note(&self) -> Option<String> {
         let mdp = &self.model.mdp;
-        let unvisited: Vec<usize> = mdp.live_states().filter(|&state| self.distribution[state] == 0.0).collect();
+        let unvisited: Vec<usize> = mdp
+            .live_states()
+            .filter(|&state| self.distribution[state] == 0.0)
+            .collect();
         let names = mdp.name_states(&unvisited);
         let them = if unvisited.len() == 1 { "it" } else { "them" };
         (!unvisited.is_empty()).then(|| {
@@ -194,7 +270,9 @@ impl Problem {
     }
 
     pub fn largest_rho(&self) -> f64 {
-        self.samples.iter().fold(0.0, |largest, sample| sample.rho.max(largest))
+        self.samples
+            .iter()
+            .fold(0.0, |largest, sample| sample.rho.max(largest))
     }
 
     pub fn is_on_policy(&self) -> bool {
@@ -205,8 +283,16 @@ impl Problem {
     pub fn moments_of(&self, weights: &[f64]) -> (Vec<f64>, Vec<f64>) {
         let (v, u) = weights.split_at(self.features.width());
         let value = self.features.table.apply(v);
-        let second = if u.is_empty() { Vec::new() } else { self.square_features.table.apply(u) };
-        let variance = second.iter().zip(&value).map(|(second, value)| second - value * value).collect();
+        let second = if u.is_empty() {
+            Vec::new()
+        } else {
+            self.square_features.table.apply(u)
+        };
+        let variance = second
+            .iter()
+            .zip(&value)
+            .map(|(second, value)| second - value * value)
+            .collect();
         (value, variance)
     }
 
@@ -225,26 +311,56 @@ impl Problem {
         let (mdp, blueprint) = (&self.model.mdp, &self.model.blueprint);
         let initial = blueprint.initial.as_deref()?;
         let own = Features::read(mdp, &Field::root(&blueprint.keys["features"])).ok()?;
-        let nearest = || Projected::nearest(&self.features, &mdp.uniform_distribution(), &own.table.apply(initial));
-        Some(if own == *self.features { initial.to_vec() } else { nearest() })
+        let nearest = || {
+            Projected::nearest(
+                &self.features,
+                &mdp.uniform_distribution(),
+                &own.table.apply(initial),
+            )
+        };
+        Some(if own == *self.features {
+            initial.to_vec()
+        } else {
+            nearest()
+        })
     }
 }
 
 /// With a weight for each state, the fixed point is the truth, which was solved for with more care than the projected
 /// equation is. The weight of a state that is never visited, or whose truth is unresolved, is zero.
 fn tabular_weights(features: &Features, distribution: &[f64], truth: &[f64]) -> Vec<f64> {
-    let learned = |(&share, &answer): (&f64, &f64)| if share > 0.0 && !answer.is_nan() { answer } else { 0.0 };
-    features.table.apply_transposed(&distribution.iter().zip(truth).map(learned).collect::<Vec<_>>())
+    let learned = |(&share, &answer): (&f64, &f64)| {
+        if share > 0.0 && !answer.is_nan() {
+            answer
+        } else {
+            0.0
+        }
+    };
+    features.table.apply_transposed(
+        &distribution
+            .iter()
+            .zip(truth)
+            .map(learned)
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// One path stays in whichever closed class it enters, so it has no single long-run distribution to learn under.
 pub fn check_path(mdp: &Mdp, behavior: &Policy, sampling: Sampling, field: &Field) -> Result<()> {
-    let classes =
-        if sampling == Sampling::Trajectory { LongRun::new(mdp, behavior).closed_classes() } else { Vec::new() };
+    let classes = if sampling == Sampling::Trajectory {
+        LongRun::new(mdp, behavior).closed_classes()
+    } else {
+        Vec::new()
+    };
     if classes.len() < 2 {
         return Ok(());
     }
     let names = list(classes.iter().map(|&state| quoted(&mdp.states[state])), 3);
-    let cause = format!("one trajectory would be trapped in just one of several closed classes (those of {names})");
-    Err(field.error(cause).with_remedies([Remedy::new("Sample independently", [Edit::set(&field.path, "iid")])]))
+    let cause = format!(
+        "one trajectory would be trapped in just one of several closed classes (those of {names})"
+    );
+    Err(field.error(cause).with_remedies([Remedy::new(
+        "Sample independently",
+        [Edit::set(&field.path, "iid")],
+    )]))
 }

@@ -19,8 +19,10 @@ const SCHEDULE: Choice<Schedule> = Choice {
         ("power", "× 1/t^σ", Schedule::Power(0.5)),
     ],
 };
-const OFFSET: Number = Number::new(Label::folded("offset", "Halves at step", "c"), 1e-9, 1e15).log_slider(1.0, 1e6);
-const EXPONENT: Number = Number::new(Label::folded("exponent", "Exponent", "σ"), 0.0, 10.0).slider(0.0, 1.0);
+const OFFSET: Number =
+    Number::new(Label::folded("offset", "Halves at step", "c"), 1e-9, 1e15).log_slider(1.0, 1e6);
+const EXPONENT: Number =
+    Number::new(Label::folded("exponent", "Exponent", "σ"), 0.0, 10.0).slider(0.0, 1.0);
 
 impl Schedule {
     pub fn read(run: &mut Fields) -> Result<Self> {
@@ -40,7 +42,9 @@ impl Schedule {
             Self::Constant => steps,
             Self::Harmonic(offset) => 1.0 + offset * libm::log1p((steps - 1.0) / offset),
             Self::Power(1.0) => 1.0 + libm::log(steps),
-            Self::Power(exponent) => 1.0 + libm::expm1((1.0 - exponent) * libm::log(steps)) / (1.0 - exponent),
+            Self::Power(exponent) => {
+                1.0 + libm::expm1((1.0 - exponent) * libm::log(steps)) / (1.0 - exponent)
+            }
         }
     }
 

@@ -29,15 +29,36 @@ pub struct Scorer {
 
 impl Scorer {
     /// `own_point` is where the value's weights converge, if that is not TD's fixed point.
-    pub fn new(problem: Arc<Problem>, own_point: Option<Vec<f64>>, second_moment: bool, regularization: f64) -> Self {
-        let of_td = || if second_moment { problem.joint_fixed_point(0.0) } else { problem.fixed_point.clone() };
+    pub fn new(
+        problem: Arc<Problem>,
+        own_point: Option<Vec<f64>>,
+        second_moment: bool,
+        regularization: f64,
+    ) -> Self {
+        let of_td = || {
+            if second_moment {
+                problem.joint_fixed_point(0.0)
+            } else {
+                problem.fixed_point.clone()
+            }
+        };
         let fixed_point = own_point.unwrap_or_else(of_td);
         let mut curves = vec![Curve::Error, Curve::ValueError, Curve::Mspbe];
         if second_moment {
-            curves.extend([Curve::SquaredError, Curve::VarianceError, Curve::ReturnVariance]);
+            curves.extend([
+                Curve::SquaredError,
+                Curve::VarianceError,
+                Curve::ReturnVariance,
+            ]);
         }
         let reachable = problem.model.mdp.reachable_states();
-        let resolved = |truth: &[f64]| reachable.iter().copied().filter(|&s| !truth[s].is_nan()).collect::<Vec<_>>();
+        let resolved = |truth: &[f64]| {
+            reachable
+                .iter()
+                .copied()
+                .filter(|&s| !truth[s].is_nan())
+                .collect::<Vec<_>>()
+        };
         let value_states = resolved(&problem.model.truth.value);
         let variance_states = resolved(&problem.model.truth.variance);
         curves.retain(|curve| match curve {
@@ -47,8 +68,10 @@ impl Scorer {
         });
         let regularized = (regularization > 0.0).then(|| problem.joint_fixed_point(regularization));
         curves.extend(regularized.as_ref().map(|_| Curve::RegularizedError));
-        let (whitened, target) =
-            (problem.equation.whitened_matrix(), problem.equation.whitened_target(&problem.chain.reward));
+        let (whitened, target) = (
+            problem.equation.whitened_matrix(),
+            problem.equation.whitened_target(&problem.chain.reward),
+        );
         let mut residual = difference(&target, &whitened.apply(&fixed_point));
         if norm(&residual) <= 1e-9 * norm(&target) {
             residual.fill(0.0);
@@ -74,9 +97,17 @@ impl Scorer {
             (matrix, offset)
         };
         let span = || {
-            let (of_v, of_u) = (&problem.equation.basis.span, &problem.square().equation.basis.span);
-            let shifted = |row: &[(usize, f64)], by: usize| row.iter().map(|&(j, x)| (j + by, x)).collect::<Vec<_>>();
-            let rows = of_v.rows().map(|row| shifted(row, 0)).chain(of_u.rows().map(|row| shifted(row, width)));
+            let (of_v, of_u) = (
+                &problem.equation.basis.span,
+                &problem.square().equation.basis.span,
+            );
+            let shifted = |row: &[(usize, f64)], by: usize| {
+                row.iter().map(|&(j, x)| (j + by, x)).collect::<Vec<_>>()
+            };
+            let rows = of_v
+                .rows()
+                .map(|row| shifted(row, 0))
+                .chain(of_u.rows().map(|row| shifted(row, width)));
             Sparse::from_rows(self.fixed_point.len(), rows.collect::<Vec<_>>())
         };
         Some(match curve {
@@ -84,7 +115,10 @@ impl Scorer {
             Curve::SquaredError => around(span(), &self.fixed_point),
             Curve::RegularizedError => around(span(), self.regularized.as_ref()?),
             Curve::Mspbe => {
-                let (matrix, mut offset) = around(self.whitened.scale_rows(|_| FRAC_1_SQRT_2), &self.fixed_point);
+                let (matrix, mut offset) = around(
+                    self.whitened.scale_rows(|_| FRAC_1_SQRT_2),
+                    &self.fixed_point,
+                );
                 add_scaled(&mut offset, FRAC_1_SQRT_2, &self.residual);
                 (matrix, offset)
             }
@@ -95,7 +129,10 @@ impl Scorer {
                     shares[state] = 1.0 / (self.value_states.len() as f64).sqrt();
                     offset[state] = shares[state] * problem.model.truth.value[state];
                 }
-                (problem.features.table.scale_rows(|state| shares[state]), offset)
+                (
+                    problem.features.table.scale_rows(|state| shares[state]),
+                    offset,
+                )
             }
             _ => return None,
         })
@@ -113,9 +150,15 @@ impl Scorer {
         let score_four = |four: &[Vec<f64>]| {
             let [a, b, c, d] = [0, 1, 2, 3].map(|lane| &four[lane % four.len()][..]);
             let column = |i: usize| f64x4::from_array([a[i], b[i], c[i], d[i]]);
-            let values = self.score_lanes(&(0..self.fixed_point.len()).map(column).collect::<Vec<_>>());
+            let values =
+                self.score_lanes(&(0..self.fixed_point.len()).map(column).collect::<Vec<_>>());
             let finite = |x: f64| if x.is_finite() { x } else { f64::INFINITY };
-            (0..four.len()).map(move |lane| values.iter().map(|value| finite(value.to_array()[lane])).collect())
+            (0..four.len()).map(move |lane| {
+                values
+                    .iter()
+                    .map(|value| finite(value.to_array()[lane]))
+                    .collect()
+            })
         };
         trials.chunks(4).flat_map(score_four).collect()
     }
@@ -123,32 +166,49 @@ impl Scorer {
     fn score_lanes(&self, weights: &[f64x4]) -> Vec<f64x4> {
         let (problem, model) = (&self.problem, &self.problem.model);
         let width = problem.features.width();
-        let minus = |a: &[f64x4], b: &[f64]| a.iter().zip(b).map(|(&a, &b)| a - all_four(b)).collect::<Vec<_>>();
+        let minus = |a: &[f64x4], b: &[f64]| {
+            a.iter()
+                .zip(b)
+                .map(|(&a, &b)| a - all_four(b))
+                .collect::<Vec<_>>()
+        };
         let square = |x: &[f64x4]| x.iter().fold(f64x4::ZERO, |sum, &x| sum + x * x);
         let over_states = |states: &[usize], error: &dyn Fn(usize) -> f64x4| {
-            (square(&states.iter().map(|&s| error(s)).collect::<Vec<_>>()) / states.len() as f64).sqrt()
+            (square(&states.iter().map(|&s| error(s)).collect::<Vec<_>>()) / states.len() as f64)
+                .sqrt()
         };
         let within_span = |z: &[f64x4]| {
             square(&problem.equation.basis.span.apply(&z[..width]))
                 + square(&problem.square().equation.basis.span.apply(&z[width..]))
         };
-        let at_start =
-            |x: &[f64x4]| x.iter().zip(&model.mdp.start).fold(f64x4::ZERO, |sum, (&x, &e)| sum + x * all_four(e));
+        let at_start = |x: &[f64x4]| {
+            x.iter()
+                .zip(&model.mdp.start)
+                .fold(f64x4::ZERO, |sum, (&x, &e)| sum + x * all_four(e))
+        };
 
         let z = minus(weights, &self.fixed_point);
         let value = problem.features.table.apply(weights);
-        let second =
-            if weights.len() > width { problem.square_features.table.apply(&weights[width..]) } else { Vec::new() };
+        let second = if weights.len() > width {
+            problem.square_features.table.apply(&weights[width..])
+        } else {
+            Vec::new()
+        };
         let measure = |curve: &Curve| match curve {
             Curve::Error => square(&self.root.apply(&z)).sqrt(),
-            Curve::ValueError => over_states(&self.value_states, &|s| value[s] - all_four(model.truth.value[s])),
+            Curve::ValueError => over_states(&self.value_states, &|s| {
+                value[s] - all_four(model.truth.value[s])
+            }),
             Curve::Mspbe => square(&minus(&self.whitened.apply(&z), &self.residual)) * 0.5,
             Curve::SquaredError => within_span(&z),
             Curve::VarianceError => over_states(&self.variance_states, &|s| {
                 second[s] - value[s] * value[s] - all_four(model.truth.variance[s])
             }),
             Curve::ReturnVariance => at_start(&second) - square(&[at_start(&value)]),
-            Curve::RegularizedError => within_span(&minus(weights, self.regularized.as_deref().unwrap_or_default())),
+            Curve::RegularizedError => within_span(&minus(
+                weights,
+                self.regularized.as_deref().unwrap_or_default(),
+            )),
             _ => unreachable!("only the actor-critic has this curve"),
         };
         self.curves.iter().map(measure).collect()

@@ -45,7 +45,11 @@ impl Group {
 
     fn begin_tails(&mut self) {
         while self.next_tail_start() == Some(self.walker.step) {
-            self.tails.push_back((0..self.walker.lanes()).map(|lane| self.walker.total(lane)).collect());
+            self.tails.push_back(
+                (0..self.walker.lanes())
+                    .map(|lane| self.walker.total(lane))
+                    .collect(),
+            );
             self.next_tail += 1;
         }
     }
@@ -78,13 +82,24 @@ impl Trials for Group {
     fn observe(&mut self) -> Vec<Observation> {
         self.settle();
         let (walker, tails) = (&self.walker, self.tails.pop_front());
-        let reported = |lane: usize| walker.reported(lane, tails.as_ref().map(|tails| &tails[lane][..]));
+        let reported =
+            |lane: usize| walker.reported(lane, tails.as_ref().map(|tails| &tails[lane][..]));
         let states: Vec<Vec<f64>> = (0..walker.lanes()).map(reported).collect();
         let mut observations = Vec::new();
-        for ((values, state), &diverged_by) in
-            walker.evaluator.scorer.score(&states).into_iter().zip(states).zip(&self.diverged_by)
+        for ((values, state), &diverged_by) in walker
+            .evaluator
+            .scorer
+            .score(&states)
+            .into_iter()
+            .zip(states)
+            .zip(&self.diverged_by)
         {
-            observations.push(Observation { values, state, diverged_by, output: Vec::new() });
+            observations.push(Observation {
+                values,
+                state,
+                diverged_by,
+                output: Vec::new(),
+            });
         }
         while observations.len() < self.trials {
             observations.push(observations[0].clone());

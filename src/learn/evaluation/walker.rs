@@ -24,9 +24,18 @@ pub struct Update {
 
 impl Walker {
     pub fn new(evaluator: Arc<Evaluator>, streams: Vec<Generator>) -> Self {
-        let mut estimator = evaluator.description.method.clone().start(&streams, evaluator.average != Average::None);
+        let mut estimator = evaluator
+            .description
+            .method
+            .clone()
+            .start(&streams, evaluator.average != Average::None);
         (0..streams.len()).for_each(|lane| estimator.restart(lane, &evaluator.initial));
-        Self { evaluator, estimator, step: 0, cursors: streams.into_iter().map(Cursor::new).collect() }
+        Self {
+            evaluator,
+            estimator,
+            step: 0,
+            cursors: streams.into_iter().map(Cursor::new).collect(),
+        }
     }
 
     pub fn lanes(&self) -> usize {
@@ -35,16 +44,24 @@ impl Walker {
 
     /// Gives the first lane's last outcome.
     pub fn walk_to(&mut self, end: u64) -> usize {
-        let (mut blocks, mut rates, mut last): ([Block; LANES], _, _) = ([[0; BLOCK]; LANES], [1.0; BLOCK], 0);
+        let (mut blocks, mut rates, mut last): ([Block; LANES], _, _) =
+            ([[0; BLOCK]; LANES], [1.0; BLOCK], 0);
         let (blocks, schedule) = (&mut blocks[..self.cursors.len()], self.evaluator.schedule);
         while self.step < end {
             let count = (end - self.step).min(BLOCK as u64) as usize;
-            self.evaluator.problem.sampler.fill(&mut self.cursors, blocks, count);
+            self.evaluator
+                .problem
+                .sampler
+                .fill(&mut self.cursors, blocks, count);
             let decays = schedule != Schedule::Constant;
             if decays {
-                rates[..count].iter_mut().zip(self.step..).for_each(|(rate, done)| *rate = schedule.rate(done));
+                rates[..count]
+                    .iter_mut()
+                    .zip(self.step..)
+                    .for_each(|(rate, done)| *rate = schedule.rate(done));
             }
-            self.estimator.learn(blocks, count, decays.then_some(&rates));
+            self.estimator
+                .learn(blocks, count, decays.then_some(&rates));
             (self.step, last) = (self.step + count as u64, blocks[0][count - 1]);
         }
         last as usize
@@ -65,19 +82,41 @@ impl Walker {
         match (self.evaluator.average, skipped) {
             (Average::None, _) => self.weights(lane).to_vec(),
             (_, Some(skipped)) => mean_between(skipped, &self.total(lane), count),
-            (_, None) => self.total(lane).iter().map(|total| total / count as f64).collect(),
+            (_, None) => self
+                .total(lane)
+                .iter()
+                .map(|total| total / count as f64)
+                .collect(),
         }
     }
 
     /// Takes one step, and tells what it did to the first lane.
     pub fn explain_next(&mut self) -> Update {
         self.estimator.settle();
-        let (before, rate) = (self.estimator.weights(0).to_vec(), self.evaluator.schedule.rate(self.step));
+        let (before, rate) = (
+            self.estimator.weights(0).to_vec(),
+            self.evaluator.schedule.rate(self.step),
+        );
         let outcome = self.walk_to(self.step + 1);
         self.estimator.settle();
-        let (sample, stepper) = (self.evaluator.problem.samples[outcome], self.evaluator.description.method.stepper());
-        let mut notes = stepper.map_or_else(|| self.estimator.notes(0), |plain| plain.explain(outcome, rate, &before));
-        notes.extend([("r", sample.reward), ("g", sample.discount), ("ρ", sample.rho)]);
-        Update { outcome, notes, before, after: self.estimator.weights(0).to_vec() }
+        let (sample, stepper) = (
+            self.evaluator.problem.samples[outcome],
+            self.evaluator.description.method.stepper(),
+        );
+        let mut notes = stepper.map_or_else(
+            || self.estimator.notes(0),
+            |plain| plain.explain(outcome, rate, &before),
+        );
+        notes.extend([
+            ("r", sample.reward),
+            ("g", sample.discount),
+            ("ρ", sample.rho),
+        ]);
+        Update {
+            outcome,
+            notes,
+            before,
+            after: self.estimator.weights(0).to_vec(),
+        }
     }
 }

@@ -15,8 +15,14 @@ pub static GTD2: Algorithm = Algorithm {
     source: "Fast Gradient-Descent Methods for Temporal-Difference Learning with Linear Function Approximation",
     formulas: &[
         TD_ERROR,
-        ("θ ← θ + α ρ (φ^⊤ h) (φ − g φ′)", "θ ← θ + ⟨α⟩ × ⟨ρ⟩ × ⟨u⟩ (φ − ⟨g⟩ φ′)"),
-        ("h ← h + β (ρ δ − φ^⊤ h) φ", "h ← h + ⟨β⟩ × (⟨ρ⟩ × ⟨δ⟩ − ⟨u⟩) φ"),
+        (
+            "θ ← θ + α ρ (φ^⊤ h) (φ − g φ′)",
+            "θ ← θ + ⟨α⟩ × ⟨ρ⟩ × ⟨u⟩ (φ − ⟨g⟩ φ′)",
+        ),
+        (
+            "h ← h + β (ρ δ − φ^⊤ h) φ",
+            "h ← h + ⟨β⟩ × (⟨ρ⟩ × ⟨δ⟩ − ⟨u⟩) φ",
+        ),
     ],
     build,
 };
@@ -32,13 +38,22 @@ impl Rule for Gtd2 {
 
     #[inline(always)]
     fn update(&self, weights: &mut impl Weights, sample: &Sample) {
-        let &Sample { here, next, reward: r, discount: g, rho } = sample;
+        let &Sample {
+            here,
+            next,
+            reward: r,
+            discount: g,
+            rho,
+        } = sample;
         let ([v, guess], [v_next, _]) = weights.read(sample);
         let delta = r + g * v_next - v;
         weights.note("δ", delta);
         weights.note_step("α", self.alpha);
         weights.note_step("β", self.beta);
-        weights.add(here, [self.alpha * rho * guess, self.beta * (rho * delta - guess)]);
+        weights.add(
+            here,
+            [self.alpha * rho * guess, self.beta * (rho * delta - guess)],
+        );
         weights.add(next, [-(self.alpha * rho) * g * guess, 0.0]);
     }
 }
@@ -46,6 +61,14 @@ impl Rule for Gtd2 {
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let (alpha, beta) = read_gradient_steps(run, &setup.model)?;
     let problem = Problem::read(run, setup, None)?;
-    let description = Description::new(GTD2.name, compile(Gtd2 { alpha, beta }, &problem), Some(alpha));
-    Description { stable_off_policy: true, ..description }.into_learner(problem, run, setup)
+    let description = Description::new(
+        GTD2.name,
+        compile(Gtd2 { alpha, beta }, &problem),
+        Some(alpha),
+    );
+    Description {
+        stable_off_policy: true,
+        ..description
+    }
+    .into_learner(problem, run, setup)
 }

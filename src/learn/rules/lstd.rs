@@ -19,14 +19,21 @@ pub static LSTD: Algorithm = Algorithm {
     source: "Least-Squares Temporal Difference Learning",
     formulas: &[
         ("v = (ε I + ∑ ρ φ_v (φ_v − g φ′_v)^⊤)^{−1} ∑ ρ r φ_v", ""),
-        ("u = (ε I + ∑ ρ φ_u (φ_u − g^2 φ′_u)^⊤)^{−1} ∑ ρ (r^2 + 2 g r v^⊤ φ′_v) φ_u", ""),
+        (
+            "u = (ε I + ∑ ρ φ_u (φ_u − g^2 φ′_u)^⊤)^{−1} ∑ ρ (r^2 + 2 g r v^⊤ φ′_v) φ_u",
+            "",
+        ),
     ],
     build,
 };
 
 /// It is off by default. However small, it shrinks V and U by different shares, which U − V² magnifies.
-const REGULARIZATION: Number =
-    Number::new(Label::new("regularization", "Regularisation", "ε"), 0.0, 1e9).log_slider(1e-3, 100.0);
+const REGULARIZATION: Number = Number::new(
+    Label::new("regularization", "Regularisation", "ε"),
+    0.0,
+    1e9,
+)
+.log_slider(1e-3, 100.0);
 
 /// A direction of the weights is left at zero while the samples tell this much less about it than a single one could.
 const UNDETERMINED: f64 = 1e-3;
@@ -42,29 +49,49 @@ struct Trial {
 
 impl Trial {
     /// Solves the equation in which each sample has this discount and this target.
-    fn solve(&self, features: &Features, discount: fn(f64) -> f64, target: &dyn Fn(&Sample) -> f64) -> Vec<f64> {
+    fn solve(
+        &self,
+        features: &Features,
+        discount: fn(f64) -> f64,
+        target: &dyn Fn(&Sample) -> f64,
+    ) -> Vec<f64> {
         let (mdp, samples) = (&self.problem.model.mdp, &self.problem.samples);
         let (mut visits, mut targets, mut rows) = (Vec::new(), Vec::new(), Vec::new());
         let mut stopping = Vec::new();
         for state in 0..mdp.states.len() {
-            let seen = || mdp.outcome_range(state).map(|k| (&samples[k], f64::from(self.counts[k]) * samples[k].rho));
+            let seen = || {
+                mdp.outcome_range(state)
+                    .map(|k| (&samples[k], f64::from(self.counts[k]) * samples[k].rho))
+            };
             let total: f64 = seen().map(|entry| entry.1).sum();
             let (mut mean, mut row) = (0.0, Vec::new());
             let mut stops = if total > 0.0 { 0.0 } else { 1.0 };
             for (sample, weight) in seen().filter(|entry| entry.1 > 0.0) {
                 mean += weight / total * target(sample);
                 stops += weight / total * (1.0 - discount(sample.discount));
-                row.push((sample.states().1, weight / total * discount(sample.discount)));
+                row.push((
+                    sample.states().1,
+                    weight / total * discount(sample.discount),
+                ));
             }
             visits.push(total);
             targets.push(mean);
             rows.push(row);
             stopping.push(stops);
         }
-        let seen = Transitions { onward: Sparse::from_rows(rows.len(), rows), stopping };
+        let seen = Transitions {
+            onward: Sparse::from_rows(rows.len(), rows),
+            stopping,
+        };
         let samples: f64 = self.counts.iter().map(|&count| f64::from(count)).sum();
-        let tolerance = if self.regularization == 0.0 { UNDETERMINED / samples } else { 0.0 };
-        Projected::new(features, &visits, &seen).with_tolerance(tolerance).solve(&targets, self.regularization)
+        let tolerance = if self.regularization == 0.0 {
+            UNDETERMINED / samples
+        } else {
+            0.0
+        };
+        Projected::new(features, &visits, &seen)
+            .with_tolerance(tolerance)
+            .solve(&targets, self.regularization)
     }
 }
 
@@ -80,9 +107,14 @@ impl Stepwise for Trial {
         }
         let v = self.solve(&self.problem.features, |g| g, &|sample| sample.reward);
         let value = self.problem.features.table.apply(&v);
-        let square =
-            |sample: &Sample| sample.reward * (sample.reward + 2.0 * sample.discount * value[sample.states().1]);
-        self.weights = [v, self.solve(&self.problem.square_features, |g| g * g, &square)].concat();
+        let square = |sample: &Sample| {
+            sample.reward * (sample.reward + 2.0 * sample.discount * value[sample.states().1])
+        };
+        self.weights = [
+            v,
+            self.solve(&self.problem.square_features, |g| g * g, &square),
+        ]
+        .concat();
     }
 
     fn weights(&self) -> &[f64] {
@@ -104,7 +136,18 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
         })
     };
     let width = problem.features.width() + problem.square_features.width();
-    let method = ByStep { begin: Box::new(begin), width, nanoseconds: 6.0, numbers: outcomes / 2, stepper: None };
+    let method = ByStep {
+        begin: Box::new(begin),
+        width,
+        nanoseconds: 6.0,
+        numbers: outcomes / 2,
+        stepper: None,
+    };
     let description = Description::new(LSTD.name, Arc::new(method), None);
-    Description { second_moment: true, stable_off_policy: true, ..description }.into_learner(problem, run, setup)
+    Description {
+        second_moment: true,
+        stable_off_policy: true,
+        ..description
+    }
+    .into_learner(problem, run, setup)
 }

@@ -15,10 +15,8 @@ pub use scale::FeatureScale;
 use crate::input::{Fields, Label, Number, Result};
 use crate::model::Model;
 
-pub const PE: &str =
-    "Sharp high-probability sample complexities for policy evaluation with linear function approximation";
-pub const MV: &str =
-    "A Finite-Sample Analysis of an Actor-Critic Algorithm for Mean-Variance Optimization in a Discounted MDP";
+pub const PE: &str = "Sharp high-probability sample complexities for policy evaluation with linear function approximation";
+pub const MV: &str = "A Finite-Sample Analysis of an Actor-Critic Algorithm for Mean-Variance Optimization in a Discounted MDP";
 
 /// A step size. Large ones are allowed, since watching them diverge is a lesson too.
 pub(super) const fn step_size(label: Label) -> Number {
@@ -37,7 +35,13 @@ const USUAL_BETA: f64 = 0.002;
 /// Reads α and β.
 fn read_gradient_steps(run: &mut Fields, model: &Model) -> Result<(f64, f64)> {
     let scale = FeatureScale::of_value(run, model, USUAL_ALPHA);
-    Ok((scale.read_step(run, ALPHA, USUAL_ALPHA)?, scale.read_step(run, BETA, USUAL_BETA)?))
+    Ok((
+        scale.read_step(run, ALPHA, USUAL_ALPHA)?,
+        scale.read_step(run, BETA, USUAL_BETA)?,
+    ))
 }
 
-const TD_ERROR: (&str, &str) = ("δ = r + g θ^⊤ φ′ − θ^⊤ φ", "δ = ⟨r⟩ + ⟨g⟩ × ⟨v′⟩ − ⟨v⟩ = ⟨δ⟩");
+const TD_ERROR: (&str, &str) = (
+    "δ = r + g θ^⊤ φ′ − θ^⊤ φ",
+    "δ = ⟨r⟩ + ⟨g⟩ × ⟨v′⟩ − ⟨v⟩ = ⟨δ⟩",
+);

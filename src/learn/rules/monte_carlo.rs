@@ -20,7 +20,10 @@ pub static MONTE_CARLO: Algorithm = Algorithm {
     name: "Monte Carlo",
     goal: Goal::Evaluate,
     source: "Reinforcement Learning: An Introduction",
-    formulas: &[("G = ρ (r + g G′)", "G = ⟨G⟩"), ("θ ← θ + η (G − θ^⊤ φ) φ", "θ ← θ + ⟨η⟩ × (⟨G⟩ − ⟨v⟩) φ")],
+    formulas: &[
+        ("G = ρ (r + g G′)", "G = ⟨G⟩"),
+        ("θ ← θ + η (G − θ^⊤ φ) φ", "θ ← θ + ⟨η⟩ × (⟨G⟩ − ⟨v⟩) φ"),
+    ],
     build,
 };
 
@@ -129,18 +132,34 @@ impl Stepwise for Trial {
     }
 
     fn notes(&self) -> Notes {
-        ["G", "v", "η"].into_iter().zip(self.descent.last.into_iter().flatten()).collect()
+        ["G", "v", "η"]
+            .into_iter()
+            .zip(self.descent.last.into_iter().flatten())
+            .collect()
     }
 }
 
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let step = FeatureScale::of_value(run, &setup.model, USUAL_STEP).read_step(run, STEP, USUAL_STEP)?;
-    let problem = Problem::read(run, setup, setup.model.blueprint.sampling.or(Some(Sampling::Trajectory)))?;
+    let step =
+        FeatureScale::of_value(run, &setup.model, USUAL_STEP).read_step(run, STEP, USUAL_STEP)?;
+    let problem = Problem::read(
+        run,
+        setup,
+        setup
+            .model
+            .blueprint
+            .sampling
+            .or(Some(Sampling::Trajectory)),
+    )?;
     let (mdp, width) = (&problem.model.mdp, problem.features.width());
     check_ends(mdp, &problem.behavior, "the behaviour policy")?;
-    let paths = (problem.sampling != Sampling::Trajectory).then(|| Sampler::path(mdp, &problem.behavior, &mdp.start));
-    let horizon =
-        if mdp.gamma < 1.0 { (libm::log(NEGLIGIBLE) / libm::log(mdp.gamma)) as usize + 1 } else { usize::MAX };
+    let paths = (problem.sampling != Sampling::Trajectory)
+        .then(|| Sampler::path(mdp, &problem.behavior, &mdp.start));
+    let horizon = if mdp.gamma < 1.0 {
+        (libm::log(NEGLIGIBLE) / libm::log(mdp.gamma)) as usize + 1
+    } else {
+        usize::MAX
+    };
     let length = crate::exact::discounted_length(mdp, &problem.behavior);
     let (nanoseconds, note) = if paths.is_some() {
         let rollout = (-libm::log(FAINT) + 1.0) * length;
@@ -157,24 +176,67 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
                 .into(),
         )
     } else {
-        let endless = if mdp.gamma < 1.0 { format!(", or {} later", plural(horizon, "step")) } else { String::new() };
-        (20.0, format!("A step teaches nothing until its return is known: when the episode ends{endless}."))
+        let endless = if mdp.gamma < 1.0 {
+            format!(", or {} later", plural(horizon, "step"))
+        } else {
+            String::new()
+        };
+        (
+            20.0,
+            format!(
+                "A step teaches nothing until its return is known: when the episode ends{endless}."
+            ),
+        )
     };
     let (shared, paths) = (problem.clone(), paths.map(Arc::new));
     let begin = move |weights, random| -> Box<dyn Stepwise> {
-        let path = Path { waiting: Vec::new(), horizon, returns: Vec::new() };
-        let source = paths.clone().map_or(Source::Path(path), |paths| Source::Rollouts(paths, random));
-        Box::new(Trial { problem: shared.clone(), source, descent: Descent { size: step, weights, last: None } })
+        let path = Path {
+            waiting: Vec::new(),
+            horizon,
+            returns: Vec::new(),
+        };
+        let source = paths
+            .clone()
+            .map_or(Source::Path(path), |paths| Source::Rollouts(paths, random));
+        Box::new(Trial {
+            problem: shared.clone(),
+            source,
+            descent: Descent {
+                size: step,
+                weights,
+                last: None,
+            },
+        })
     };
     // A waiting outcome takes half a number, and its list may have room for twice as many.
     let numbers = (LONGEST_EPISODE * length).min(setup.steps() as f64) as usize;
-    let method =
-        ByStep { begin: Box::new(begin), width, nanoseconds: nanoseconds + width as f64, numbers, stepper: None };
+    let method = ByStep {
+        begin: Box::new(begin),
+        width,
+        nanoseconds: nanoseconds + width as f64,
+        numbers,
+        stepper: None,
+    };
 
     // Without bootstrapping, the fixed point is the true value's projection onto the features.
-    let resolved: Vec<f64> = problem.model.truth.value.iter().map(|&x| if x.is_nan() { 0.0 } else { x }).collect();
-    let fixed_point = Some(Projected::nearest(&problem.features, &problem.distribution, &resolved));
+    let resolved: Vec<f64> = problem
+        .model
+        .truth
+        .value
+        .iter()
+        .map(|&x| if x.is_nan() { 0.0 } else { x })
+        .collect();
+    let fixed_point = Some(Projected::nearest(
+        &problem.features,
+        &problem.distribution,
+        &resolved,
+    ));
     let description = Description::new(MONTE_CARLO.name, Arc::new(method), Some(step));
-    Description { fixed_point, stable_off_policy: true, note: Some(note), ..description }
-        .into_learner(problem, run, setup)
+    Description {
+        fixed_point,
+        stable_off_policy: true,
+        note: Some(note),
+        ..description
+    }
+    .into_learner(problem, run, setup)
 }

@@ -22,17 +22,31 @@ pub static MV_TD: Algorithm = Algorithm {
             "ε = r^2 + 2 g r v^⊤ φ′_v + g^2 u^⊤ φ′_u − u^⊤ φ_u",
             "ε = ⟨r⟩^2 + 2 × ⟨g⟩ × ⟨r⟩ × ⟨v′⟩ + ⟨g⟩^2 × ⟨u′⟩ − ⟨u⟩ = ⟨ε⟩",
         ),
-        ("v ← (1 − β ζ) v + β ρ δ φ_v", "v ← (1 − ⟨βζ⟩) v + ⟨β⟩ × ⟨ρ⟩ × ⟨δ⟩ φ_v"),
-        ("u ← (1 − β ζ) u + β ρ ε φ_u", "u ← (1 − ⟨βζ⟩) u + ⟨β⟩ × ⟨ρ⟩ × ⟨ε⟩ φ_u"),
+        (
+            "v ← (1 − β ζ) v + β ρ δ φ_v",
+            "v ← (1 − ⟨βζ⟩) v + ⟨β⟩ × ⟨ρ⟩ × ⟨δ⟩ φ_v",
+        ),
+        (
+            "u ← (1 − β ζ) u + β ρ ε φ_u",
+            "u ← (1 − ⟨βζ⟩) u + ⟨β⟩ × ⟨ρ⟩ × ⟨ε⟩ φ_u",
+        ),
     ],
     build,
 };
 
 const STEP: Number = step_size(Label::new("step", "Step size", "β"));
-const REGULARIZATION: Number =
-    Number::new(Label::folded("regularization", "Regularisation", "ζ"), 0.0, 1e6).log_slider(1e-5, 1.0);
-const RADIUS: Number =
-    Number::new(Label::folded("radius", "Projection radius", "H"), 1e-30, 1e100).log_slider(0.1, 1e4);
+const REGULARIZATION: Number = Number::new(
+    Label::folded("regularization", "Regularisation", "ζ"),
+    0.0,
+    1e6,
+)
+.log_slider(1e-5, 1.0);
+const RADIUS: Number = Number::new(
+    Label::folded("radius", "Projection radius", "H"),
+    1e-30,
+    1e100,
+)
+.log_slider(0.1, 1e4);
 
 #[derive(Clone, Copy, Debug)]
 pub struct MvTd {
@@ -46,7 +60,13 @@ impl Rule for MvTd {
 
     #[inline(always)]
     fn update(&self, weights: &mut impl Weights, sample: &Sample) {
-        let &Sample { here, reward: r, discount: g, rho, .. } = sample;
+        let &Sample {
+            here,
+            reward: r,
+            discount: g,
+            rho,
+            ..
+        } = sample;
         let ([v, u], [v_next, u_next]) = weights.read(sample);
         let delta = r + g * v_next - v;
         let epsilon = r * r + 2.0 * r * (g * v_next) + g * (g * u_next) - u;
@@ -74,32 +94,54 @@ pub fn theorem_regularization(steps: u64) -> f64 {
 
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let problem = Problem::read(run, setup, None)?;
-    let (sizes, curvature) = (Sizes::new(&problem), LazyCell::new(|| Curvature::new(&problem)));
+    let (sizes, curvature) = (
+        Sizes::new(&problem),
+        LazyCell::new(|| Curvature::new(&problem)),
+    );
     let run_path = run.field.path.clone();
-    let positive = |field: &Field| Curvature::require_positive(curvature.as_ref(), &problem, field, &run_path);
+    let positive =
+        |field: &Field| Curvature::require_positive(curvature.as_ref(), &problem, field, &run_path);
 
-    let regularization =
-        run.number_or_theory(&REGULARIZATION, None, |_| Ok(theorem_regularization(setup.steps())))?.unwrap_or(0.0);
+    let regularization = run
+        .number_or_theory(&REGULARIZATION, None, |_| {
+            Ok(theorem_regularization(setup.steps()))
+        })?
+        .unwrap_or(0.0);
     let largest_step = |field: &Field| match regularization {
         0.0 => Ok(positive(field)?.mu / sizes.c()),
         zeta => Ok(zeta / sizes.regularized_c(zeta)),
     };
     let scale = FeatureScale::of_both(run, &setup.model, USUAL_STEP);
-    let step = run.number_or_theory(&scale.step_parameter(STEP), Some(scale.step(USUAL_STEP)), largest_step)?;
+    let step = run.number_or_theory(
+        &scale.step_parameter(STEP),
+        Some(scale.step(USUAL_STEP)),
+        largest_step,
+    )?;
     let step = step.expect("it has a default");
-    let radius = run.number_or_theory(&RADIUS, None, |field| Ok(1.1 * positive(field)?.least_radius()))?;
+    let radius = run.number_or_theory(&RADIUS, None, |field| {
+        Ok(1.1 * positive(field)?.least_radius())
+    })?;
 
-    let rule = MvTd { step, regularization, radius };
+    let rule = MvTd {
+        step,
+        regularization,
+        radius,
+    };
     let variant = match (regularization > 0.0, radius.is_some()) {
         (false, false) => "",
         (true, false) => ", regularised",
         (false, true) => ", projected",
         (true, true) => ", regularised, projected",
     };
-    let description = Description::new(format!("{}{variant}", MV_TD.name), compile(rule, &problem), Some(step));
-    Description { second_moment: true, published: Some(Published::MvTd(rule)), ..description }.into_learner(
-        problem.clone(),
-        run,
-        setup,
-    )
+    let description = Description::new(
+        format!("{}{variant}", MV_TD.name),
+        compile(rule, &problem),
+        Some(step),
+    );
+    Description {
+        second_moment: true,
+        published: Some(Published::MvTd(rule)),
+        ..description
+    }
+    .into_learner(problem.clone(), run, setup)
 }

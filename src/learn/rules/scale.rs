@@ -27,7 +27,12 @@ impl FeatureScale {
 
     /// Of the larger of those and the second moment's, which share a step size.
     pub fn of_both(run: &Fields, model: &Model, usual: f64) -> Self {
-        let of_model = || model.square_features.as_ref().map(|features| features.largest_norm());
+        let of_model = || {
+            model
+                .square_features
+                .as_ref()
+                .map(|features| features.largest_norm())
+        };
         let of_square = own_norm(run, model, SQUARE_FEATURES).or_else(of_model);
         Self::new(value_norm(run, model).max(of_square.unwrap_or(0.0)), usual)
     }
@@ -39,7 +44,12 @@ impl FeatureScale {
 
     /// A step size's parameter, with its slider moved as its default is.
     pub fn step_parameter(self, parameter: Number) -> Number {
-        Number { slider: parameter.slider.map(|(from, to)| (self.step(from), self.step(to))), ..parameter }
+        Number {
+            slider: parameter
+                .slider
+                .map(|(from, to)| (self.step(from), self.step(to))),
+            ..parameter
+        }
     }
 
     pub fn read_step(self, run: &mut Fields, parameter: Number, usual: f64) -> Result<f64> {
@@ -47,7 +57,12 @@ impl FeatureScale {
     }
 
     /// A regularisation stands beside φφᵀ, so it scales the other way.
-    pub fn read_regularization(self, run: &mut Fields, parameter: Number, usual: f64) -> Result<f64> {
+    pub fn read_regularization(
+        self,
+        run: &mut Fields,
+        parameter: Number,
+        usual: f64,
+    ) -> Result<f64> {
         Self(1.0 / self.0).read_step(run, parameter, usual)
     }
 }
@@ -64,5 +79,8 @@ fn value_norm(run: &Fields, model: &Model) -> f64 {
 /// Of the features that a run has in place of the model's. Faults in them are reported where they are read for use.
 fn own_norm(run: &Fields, model: &Model, label: Label) -> Option<f64> {
     let field = run.field.child(label.key, run.field.value.get(label.key)?);
-    model.read_features(&field).ok().map(|features| features.largest_norm())
+    model
+        .read_features(&field)
+        .ok()
+        .map(|features| features.largest_norm())
 }

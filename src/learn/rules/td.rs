@@ -16,7 +16,10 @@ pub static TD: Algorithm = Algorithm {
     formulas: &[
         TD_ERROR,
         ("θ ← θ + η ρ δ φ", "θ ← θ + ⟨η⟩ × ⟨ρ⟩ × ⟨δ⟩ φ"),
-        ("e ← ρ (γ λ e + φ), θ ← θ + η δ e \\text{ with a trace}", "θ ← θ + ⟨η of trace⟩ × ⟨δ⟩ e"),
+        (
+            "e ← ρ (γ λ e + φ), θ ← θ + η δ e \\text{ with a trace}",
+            "θ ← θ + ⟨η of trace⟩ × ⟨δ⟩ e",
+        ),
     ],
     build,
 };
@@ -33,7 +36,13 @@ impl Rule for Td {
 
     #[inline(always)]
     fn update(&self, weights: &mut impl Weights, sample: &Sample) {
-        let &Sample { here, reward: r, discount: g, rho, .. } = sample;
+        let &Sample {
+            here,
+            reward: r,
+            discount: g,
+            rho,
+            ..
+        } = sample;
         let ([v, _], [v_next, _]) = weights.read(sample);
         let delta = r + g * v_next - v;
         weights.note("δ", delta);
@@ -43,11 +52,19 @@ impl Rule for Td {
 }
 
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let step = FeatureScale::of_value(run, &setup.model, USUAL_STEP).read_step(run, STEP, USUAL_STEP)?;
-    if let Some(decay) = run.optional_number(&trace::TRACE, None)?.filter(|&decay| decay > 0.0) {
+    let step =
+        FeatureScale::of_value(run, &setup.model, USUAL_STEP).read_step(run, STEP, USUAL_STEP)?;
+    if let Some(decay) = run
+        .optional_number(&trace::TRACE, None)?
+        .filter(|&decay| decay > 0.0)
+    {
         return trace::build(step, decay, run, setup);
     }
     let problem = Problem::read(run, setup, None)?;
     let description = Description::new(TD.name, compile(Td { step }, &problem), Some(step));
-    Description { published: Some(Published::Td { step }), ..description }.into_learner(problem, run, setup)
+    Description {
+        published: Some(Published::Td { step }),
+        ..description
+    }
+    .into_learner(problem, run, setup)
 }

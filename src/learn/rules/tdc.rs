@@ -16,18 +16,29 @@ pub static TDC: Algorithm = Algorithm {
     formulas: &[
         TD_ERROR,
         CORRECTED,
-        ("h ← h + β (ρ δ − φ^⊤ h) φ", "h ← h + ⟨β⟩ × (⟨ρ⟩ × ⟨δ⟩ − ⟨u⟩) φ"),
-        ("h ← h + β ρ (δ − φ^⊤ h) φ \\text{ in the textbook}", "h ← h + ⟨textbook β⟩ × ⟨ρ⟩ × (⟨δ⟩ − ⟨u⟩) φ"),
+        (
+            "h ← h + β (ρ δ − φ^⊤ h) φ",
+            "h ← h + ⟨β⟩ × (⟨ρ⟩ × ⟨δ⟩ − ⟨u⟩) φ",
+        ),
+        (
+            "h ← h + β ρ (δ − φ^⊤ h) φ \\text{ in the textbook}",
+            "h ← h + ⟨textbook β⟩ × ⟨ρ⟩ × (⟨δ⟩ − ⟨u⟩) φ",
+        ),
     ],
     build,
 };
 
-pub(super) const CORRECTED: (&str, &str) =
-    ("θ ← θ + α ρ (δ φ − g (φ^⊤ h) φ′)", "θ ← θ + ⟨α⟩ × ⟨ρ⟩ × (⟨δ⟩ φ − ⟨g⟩ × ⟨u⟩ φ′)");
+pub(super) const CORRECTED: (&str, &str) = (
+    "θ ← θ + α ρ (δ φ − g (φ^⊤ h) φ′)",
+    "θ ← θ + ⟨α⟩ × ⟨ρ⟩ × (⟨δ⟩ φ − ⟨g⟩ × ⟨u⟩ φ′)",
+);
 
 const RHO: Choice<bool> = Choice {
     label: Label::folded("rho", "Helper weighs", "ρ"),
-    options: &[("paper", "δ alone (paper)", false), ("textbook", "All (textbook)", true)],
+    options: &[
+        ("paper", "δ alone (paper)", false),
+        ("textbook", "All (textbook)", true),
+    ],
 };
 
 #[derive(Clone, Copy)]
@@ -52,14 +63,26 @@ impl Tdc {
     /// The update, given what was read from the old weights.
     #[inline(always)]
     pub fn correct(&self, weights: &mut impl Weights, sample: &Sample, read: ([f64; 2], [f64; 2])) {
-        let &Sample { here, next, reward: r, discount: g, rho } = sample;
+        let &Sample {
+            here,
+            next,
+            reward: r,
+            discount: g,
+            rho,
+        } = sample;
         let ([v, guess], [v_next, _]) = read;
         let delta = r + g * v_next - v;
         let weighted_guess = if self.textbook { rho * guess } else { guess };
         weights.note("δ", delta);
         weights.note_step("α", self.alpha);
         weights.note_step(if self.textbook { "textbook β" } else { "β" }, self.beta);
-        weights.add(here, [self.alpha * rho * delta, self.beta * (rho * delta - weighted_guess)]);
+        weights.add(
+            here,
+            [
+                self.alpha * rho * delta,
+                self.beta * (rho * delta - weighted_guess),
+            ],
+        );
         weights.add(next, [-(self.alpha * rho) * g * guess, 0.0]);
     }
 }
@@ -69,7 +92,23 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let textbook = run.choice(&RHO, false)?;
     let problem = Problem::read(run, setup, None)?;
     let name = if textbook { "TDC, textbook" } else { TDC.name };
-    let description = Description::new(name, compile(Tdc { alpha, beta, textbook }, &problem), Some(alpha));
+    let description = Description::new(
+        name,
+        compile(
+            Tdc {
+                alpha,
+                beta,
+                textbook,
+            },
+            &problem,
+        ),
+        Some(alpha),
+    );
     let published = (!textbook).then_some(Published::Tdc { alpha, beta });
-    Description { published, stable_off_policy: true, ..description }.into_learner(problem, run, setup)
+    Description {
+        published,
+        stable_off_policy: true,
+        ..description
+    }
+    .into_learner(problem, run, setup)
 }

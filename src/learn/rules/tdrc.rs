@@ -17,13 +17,20 @@ pub static TDRC: Algorithm = Algorithm {
     formulas: &[
         TD_ERROR,
         CORRECTED,
-        ("h ← (1 − β ζ) h + β (ρ δ − φ^⊤ h) φ", "h ← (1 − ⟨βζ⟩) h + ⟨β⟩ × (⟨ρ⟩ × ⟨δ⟩ − ⟨u⟩) φ"),
+        (
+            "h ← (1 − β ζ) h + β (ρ δ − φ^⊤ h) φ",
+            "h ← (1 − ⟨βζ⟩) h + ⟨β⟩ × (⟨ρ⟩ × ⟨δ⟩ − ⟨u⟩) φ",
+        ),
     ],
     build,
 };
 
-const REGULARIZATION: Number =
-    Number::new(Label::folded("regularization", "Regularisation", "ζ"), 0.0, 1e100).log_slider(0.01, 10.0);
+const REGULARIZATION: Number = Number::new(
+    Label::folded("regularization", "Regularisation", "ζ"),
+    0.0,
+    1e100,
+)
+.log_slider(0.01, 10.0);
 
 #[derive(Clone, Copy)]
 struct Tdrc {
@@ -51,8 +58,19 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let (alpha, beta) = read_gradient_steps(run, &setup.model)?;
     let scale = FeatureScale::of_value(run, &setup.model, USUAL_ALPHA);
     let regularization = scale.read_regularization(run, REGULARIZATION, 1.0)?;
-    let rule = Tdrc { tdc: Tdc { alpha, beta, textbook: false }, regularization };
+    let rule = Tdrc {
+        tdc: Tdc {
+            alpha,
+            beta,
+            textbook: false,
+        },
+        regularization,
+    };
     let problem = Problem::read(run, setup, None)?;
     let description = Description::new(TDRC.name, compile(rule, &problem), Some(alpha));
-    Description { stable_off_policy: true, ..description }.into_learner(problem, run, setup)
+    Description {
+        stable_off_policy: true,
+        ..description
+    }
+    .into_learner(problem, run, setup)
 }

@@ -13,7 +13,8 @@ use crate::learn::{Learner, SAMPLING, Sampling, Setup};
 use crate::simd::all_four;
 use crate::text::short;
 
-pub const TRACE: Number = Number::new(Label::folded("trace", "Eligibility trace", "λ"), 0.0, 1.0).slider(0.0, 1.0);
+pub const TRACE: Number =
+    Number::new(Label::folded("trace", "Eligibility trace", "λ"), 0.0, 1.0).slider(0.0, 1.0);
 
 struct Trial {
     problem: Arc<Problem>,
@@ -30,12 +31,24 @@ impl Stepwise for Trial {
     fn learn(&mut self, outcome: usize, rate: f64) {
         let (sample, features) = (&self.problem.samples[outcome], &self.problem.features.table);
         let (here, next) = sample.states();
-        let (v, v_next) = (features.dot_row(here, &self.weights), features.dot_row(next, &self.weights));
+        let (v, v_next) = (
+            features.dot_row(here, &self.weights),
+            features.dot_row(next, &self.weights),
+        );
         let delta = sample.reward + sample.discount * v_next - v;
         features.add_row(here, 1.0, &mut self.trace);
-        let (rho, amount, decay) =
-            (all_four(sample.rho), all_four(self.step * rate * delta), all_four(sample.discount * self.decay));
-        for (weights, trace) in self.weights.as_chunks_mut().0.iter_mut().zip(self.trace.as_chunks_mut().0) {
+        let (rho, amount, decay) = (
+            all_four(sample.rho),
+            all_four(self.step * rate * delta),
+            all_four(sample.discount * self.decay),
+        );
+        for (weights, trace) in self
+            .weights
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(self.trace.as_chunks_mut().0)
+        {
             let e = rho * f64x4::from_array(*trace);
             *weights = (f64x4::from_array(*weights) + amount * e).to_array();
             // Dropping what is all but zero keeps subnormal numbers, which are slow, out of the trace.
@@ -49,35 +62,82 @@ impl Stepwise for Trial {
     }
 
     fn notes(&self) -> Notes {
-        ["v", "v′", "δ", "η of trace"].into_iter().zip(self.last).collect()
+        ["v", "v′", "δ", "η of trace"]
+            .into_iter()
+            .zip(self.last)
+            .collect()
     }
 }
 
-pub fn build(step: f64, decay: f64, run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
+pub fn build(
+    step: f64,
+    decay: f64,
+    run: &mut Fields,
+    setup: &mut Setup,
+) -> Result<Arc<dyn Learner>> {
     let problem = Problem::read(run, setup, Some(Sampling::Trajectory))?;
     if problem.sampling != Sampling::Trajectory {
         let field = run.at(SAMPLING.label.key);
-        let remedy = Remedy::new("Follow one trajectory", [Edit::set(&field.path, "trajectory")]);
-        return Err(field.error("a trace remembers the path, so it needs \"trajectory\"").with_remedies([remedy]));
+        let remedy = Remedy::new(
+            "Follow one trajectory",
+            [Edit::set(&field.path, "trajectory")],
+        );
+        return Err(field
+            .error("a trace remembers the path, so it needs \"trajectory\"")
+            .with_remedies([remedy]));
     }
     let (features, width) = (&problem.features, problem.features.width());
     // With a weight for each state, every λ has TD's fixed point.
     let traced = if features.are_tabular() {
         None
     } else {
-        limits::check(&run.at(TRACE.label.key).place, "shared features with a trace", width, limits::OTHER_FEATURES)?;
-        Some(Projected::traced(features, &problem.distribution, &problem.model.mdp, &problem.target, decay))
+        limits::check(
+            &run.at(TRACE.label.key).place,
+            "shared features with a trace",
+            width,
+            limits::OTHER_FEATURES,
+        )?;
+        Some(Projected::traced(
+            features,
+            &problem.distribution,
+            &problem.model.mdp,
+            &problem.target,
+            decay,
+        ))
     };
-    let fixed_point = traced.as_ref().map(|(equation, target)| equation.solve(target, 0.0));
+    let fixed_point = traced
+        .as_ref()
+        .map(|(equation, target)| equation.solve(target, 0.0));
     let mean_update = traced.map(|(equation, _)| equation.matrix());
     let shared = problem.clone();
     let begin = move |mut weights: Vec<f64>, _| -> Box<dyn Stepwise> {
         weights.resize(width.next_multiple_of(4), 0.0);
         let (problem, trace) = (shared.clone(), vec![0.0; weights.len()]);
-        Box::new(Trial { problem, step, decay, weights, trace, last: [0.0; 4] })
+        Box::new(Trial {
+            problem,
+            step,
+            decay,
+            weights,
+            trace,
+            last: [0.0; 4],
+        })
     };
-    let method =
-        ByStep { begin: Box::new(begin), width, nanoseconds: 12.0 + 0.5 * width as f64, numbers: width, stepper: None };
-    let description = Description::new(format!("TD({})", short(decay)), Arc::new(method), Some(step));
-    Description { fixed_point, mean_update, ..description }.into_learner(problem, run, setup)
+    let method = ByStep {
+        begin: Box::new(begin),
+        width,
+        nanoseconds: 12.0 + 0.5 * width as f64,
+        numbers: width,
+        stepper: None,
+    };
+    let description = Description::new(
+        format!("TD({})", short(decay)),
+        Arc::new(method),
+        Some(step),
+    );
+    Description {
+        fixed_point,
+        mean_update,
+        ..description
+    }
+    .into_learner(problem, run, setup)
 }

@@ -64,12 +64,25 @@ pub static BOYAN: Preset = Preset {
     build: boyan,
 };
 
-const STATES: Number = Number::new(Label::new("states", "States", ""), 1.0, 1998.0).slider(3.0, 39.0).whole();
-const JUMP: Number = Number::new(Label::folded("jump", "Longest step", ""), 1.0, 125.0).slider(1.0, 10.0).whole();
-const LEFT_REWARD: Number =
-    Number::new(Label::folded("left_reward", "Reward on the left", ""), -1e6, 1e6).slider(-1.0, 1.0);
+const STATES: Number = Number::new(Label::new("states", "States", ""), 1.0, 1998.0)
+    .slider(3.0, 39.0)
+    .whole();
+const JUMP: Number = Number::new(Label::folded("jump", "Longest step", ""), 1.0, 125.0)
+    .slider(1.0, 10.0)
+    .whole();
+const LEFT_REWARD: Number = Number::new(
+    Label::folded("left_reward", "Reward on the left", ""),
+    -1e6,
+    1e6,
+)
+.slider(-1.0, 1.0);
 
-const RIGHT: Number = Number::new(Label::folded("right", "Policy's chance of right", ""), 0.0, 1.0).slider(0.0, 1.0);
+const RIGHT: Number = Number::new(
+    Label::folded("right", "Policy's chance of right", ""),
+    0.0,
+    1.0,
+)
+.slider(0.0, 1.0);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Basis {
@@ -89,9 +102,18 @@ const BASIS: Choice<Basis> = Choice {
 
 /// Inverted features are on in every state but their own. Dependent ones are half as many, and overlap.
 fn walk_features(basis: Basis, state: usize, states: usize) -> Vec<f64> {
-    let width = if basis == Basis::Inverted { states } else { states.div_ceil(2) };
-    let is_on =
-        |j: usize| if basis == Basis::Inverted { j != state } else { (j..=j + states - width).contains(&state) };
+    let width = if basis == Basis::Inverted {
+        states
+    } else {
+        states.div_ceil(2)
+    };
+    let is_on = |j: usize| {
+        if basis == Basis::Inverted {
+            j != state
+        } else {
+            (j..=j + states - width).contains(&state)
+        }
+    };
     let length = ((0..width).filter(|&j| is_on(j)).count().max(1) as f64).sqrt();
     (0..width).map(|j| f64::from(is_on(j)) / length).collect()
 }
@@ -108,12 +130,27 @@ fn random_walk(parameters: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
     let names: Vec<String> = (0..states + 2).map(name).collect();
     let mut rows = Vec::new();
     for s in 1..=states {
-        for (action, room, end_reward) in [("left", s, left_reward), ("right", states + 1 - s, 1.0)] {
+        for (action, room, end_reward) in [("left", s, left_reward), ("right", states + 1 - s, 1.0)]
+        {
             for distance in 1..=jump.min(room) {
-                let next = if action == "left" { s - distance } else { s + distance };
+                let next = if action == "left" {
+                    s - distance
+                } else {
+                    s + distance
+                };
                 // Every step that would overshoot the end stops at it.
-                let (ways, reward) = if distance == room { (jump + 1 - room, end_reward) } else { (1, 0.0) };
-                rows.push(Row::new(&names[s], action, &names[next], ways as f64 / jump as f64, reward));
+                let (ways, reward) = if distance == room {
+                    (jump + 1 - room, end_reward)
+                } else {
+                    (1, 0.0)
+                };
+                rows.push(Row::new(
+                    &names[s],
+                    action,
+                    &names[next],
+                    ways as f64 / jump as f64,
+                    reward,
+                ));
             }
         }
     }
@@ -121,19 +158,42 @@ fn random_walk(parameters: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
         let angle = 4.2 * (s as f64 / (states + 1) as f64 - 0.5);
         vec![libm::sin(angle), -libm::cos(angle)]
     };
-    let positions = by_state(&names, |s| if states <= 9 { arch(s) } else { winding(s, states + 2) });
-    let (mut keys, live) = (json!({ "start": names[states.div_ceil(2)], "positions": positions }), &names[1..=states]);
-    let (basis, right) = (parameters.choice(&BASIS, Basis::Tabular)?, parameters.number(&RIGHT, 0.5)?);
+    let positions = by_state(&names, |s| {
+        if states <= 9 {
+            arch(s)
+        } else {
+            winding(s, states + 2)
+        }
+    });
+    let (mut keys, live) = (
+        json!({ "start": names[states.div_ceil(2)], "positions": positions }),
+        &names[1..=states],
+    );
+    let (basis, right) = (
+        parameters.choice(&BASIS, Basis::Tabular)?,
+        parameters.number(&RIGHT, 0.5)?,
+    );
     if basis != Basis::Tabular {
-        limits::check(&parameters.at("basis").place, "states with such features", states, limits::OTHER_FEATURES)?;
-        keys["features"] = json!({ "table": by_state(live, |state| walk_features(basis, state, states)) });
+        limits::check(
+            &parameters.at("basis").place,
+            "states with such features",
+            states,
+            limits::OTHER_FEATURES,
+        )?;
+        keys["features"] =
+            json!({ "table": by_state(live, |state| walk_features(basis, state, states)) });
     }
     if right != 0.5 {
         let row = |name: &String| (name.clone(), json!({ "left": 1.0 - right, "right": right }));
         keys["policy"] = json!({ "table": live.iter().map(row).collect::<Map<_, _>>() });
         keys["behavior"] = "uniform".into();
     }
-    Ok(Blueprint { rows, gamma: 1.0, keys, ..Blueprint::default() })
+    Ok(Blueprint {
+        rows,
+        gamma: 1.0,
+        keys,
+        ..Blueprint::default()
+    })
 }
 
 fn boyan(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
@@ -141,12 +201,24 @@ fn boyan(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
     let hop = |s: usize, by: usize| Row::new(&names[s], "go", &names[s - by], 0.5, -3.0);
     let mut rows: Vec<Row> = (2..13).rev().flat_map(|s| [hop(s, 1), hop(s, 2)]).collect();
     rows.push(Row::new("1", "go", "0", 1.0, -2.0));
-    let tents = |s: usize| [12, 8, 4, 0].map(|peak| (1.0 - s.abs_diff(peak) as f64 / 4.0).max(0.0)).to_vec();
+    let tents = |s: usize| {
+        [12, 8, 4, 0]
+            .map(|peak| (1.0 - s.abs_diff(peak) as f64 / 4.0).max(0.0))
+            .to_vec()
+    };
     // Around a ring, odd and even states alternate between two radii, so that a hop of two passes no state.
     let zigzag = |s: usize| {
-        let (angle, radius) = (0.44 * (6.0 - s as f64), if s.is_multiple_of(2) { 1.0 } else { 0.55 });
+        let (angle, radius) = (
+            0.44 * (6.0 - s as f64),
+            if s.is_multiple_of(2) { 1.0 } else { 0.55 },
+        );
         vec![radius * libm::sin(angle), -radius * libm::cos(angle)]
     };
     let keys = json!({ "features": { "table": by_state(&names, tents) }, "positions": by_state(&names, zigzag) });
-    Ok(Blueprint { rows, gamma: 1.0, keys, ..Blueprint::default() })
+    Ok(Blueprint {
+        rows,
+        gamma: 1.0,
+        keys,
+        ..Blueprint::default()
+    })
 }

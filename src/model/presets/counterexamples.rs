@@ -46,7 +46,11 @@ fn baird(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
     let names = numbered("s", 7);
     let mut rows = Vec::new();
     for name in &names {
-        rows.extend(names[..6].iter().map(|next| Row::new(name, "a0", next, 1.0 / 6.0, 0.0)));
+        rows.extend(
+            names[..6]
+                .iter()
+                .map(|next| Row::new(name, "a0", next, 1.0 / 6.0, 0.0)),
+        );
         rows.push(Row::new(name, "a1", &names[6], 1.0, 0.0));
     }
     let features = |s: usize| {
@@ -56,9 +60,18 @@ fn baird(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
     };
     let fan = |s: usize| {
         let angle = PI * (s as f64 - 2.5) / 6.6;
-        if s < 6 { vec![libm::sin(angle), -libm::cos(angle)] } else { vec![0.0, 0.15] }
+        if s < 6 {
+            vec![libm::sin(angle), -libm::cos(angle)]
+        } else {
+            vec![0.0, 0.15]
+        }
     };
-    let everywhere = |row: Value| names.iter().map(|name| (name.clone(), row.clone())).collect::<Map<_, _>>();
+    let everywhere = |row: Value| {
+        names
+            .iter()
+            .map(|name| (name.clone(), row.clone()))
+            .collect::<Map<_, _>>()
+    };
     let keys = json!({
         "policy": { "table": everywhere(json!({ "a1": 1 })) },
         "behavior": { "table": everywhere(json!({ "a0": 6.0 / 7.0, "a1": 1.0 / 7.0 })) },
@@ -66,12 +79,21 @@ fn baird(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
         "positions": by_state(&names, fan),
     });
     let initial = Some(vec![1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 10.0, 1.0]);
-    Ok(Blueprint { rows, gamma: 0.9, keys, initial, sampling: None })
+    Ok(Blueprint {
+        rows,
+        gamma: 0.9,
+        keys,
+        initial,
+        sampling: None,
+    })
 }
 
 fn theta_2theta(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
     Ok(Blueprint {
-        rows: vec![Row::new("θ", "go", "2θ", 1.0, 0.0), Row::new("2θ", "go", "2θ", 1.0, 0.0)],
+        rows: vec![
+            Row::new("θ", "go", "2θ", 1.0, 0.0),
+            Row::new("2θ", "go", "2θ", 1.0, 0.0),
+        ],
         gamma: 0.9,
         keys: json!({ "features": { "table": { "θ": [1], "2θ": [2] } }, "positions": { "θ": [0, 0], "2θ": [1, 0] } }),
         initial: Some(vec![1.0]),

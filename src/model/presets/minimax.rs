@@ -19,19 +19,32 @@ pub static MINIMAX: Preset = Preset {
     build,
 };
 
-const STATES: Number = Number::new(Label::folded("states", "States", ""), 3.0, 700.0).slider(3.0, 30.0).whole();
-const DIMENSION: Number = Number::new(Label::new("features", "Dimension", "d"), 2.0, 700.0).slider(2.0, 10.0).whole();
-const EPSILON: Number = Number::new(Label::folded("epsilon", "Gap", "ε"), 0.0, 1.0).slider(0.0, 0.3);
+const STATES: Number = Number::new(Label::folded("states", "States", ""), 3.0, 700.0)
+    .slider(3.0, 30.0)
+    .whole();
+const DIMENSION: Number = Number::new(Label::new("features", "Dimension", "d"), 2.0, 700.0)
+    .slider(2.0, 10.0)
+    .whole();
+const EPSILON: Number =
+    Number::new(Label::folded("epsilon", "Gap", "ε"), 0.0, 1.0).slider(0.0, 0.3);
 
 fn build(parameters: &mut Fields, gamma: Option<f64>) -> Result<Blueprint> {
-    let (states, d) = (parameters.count(&STATES, 10)?, parameters.count(&DIMENSION, 3)?);
+    let (states, d) = (
+        parameters.count(&STATES, 10)?,
+        parameters.count(&DIMENSION, 3)?,
+    );
     let (gamma, epsilon) = (gamma.unwrap_or(0.2), parameters.number(&EPSILON, 0.1)?);
     if d > states {
-        return Err(parameters.at("features").error(format!("{d} features need at least {d} states, not {states}")));
+        return Err(parameters.at("features").error(format!(
+            "{d} features need at least {d} states, not {states}"
+        )));
     }
     let gap = (1.0 - gamma) * (1.0 - gamma) * epsilon;
     if gap > gamma {
-        let cause = format!("q₋ = γ − (1 − γ)²ε is {}, not a probability; raise γ or lower ε", short(gamma - gap));
+        let cause = format!(
+            "q₋ = γ − (1 − γ)²ε is {}, not a probability; raise γ or lower ε",
+            short(gamma - gap)
+        );
         return Err(parameters.at("epsilon").error(cause));
     }
     // The paper takes d odd. For even d the middle state keeps q = γ, so that rows still sum to 1.
@@ -40,8 +53,15 @@ fn build(parameters: &mut Fields, gamma: Option<f64>) -> Result<Blueprint> {
     let (names, upper) = (numbered("s", states), (states - lower) as f64);
     let mut rows = Vec::new();
     for s in 0..states {
-        let mut add =
-            |next: usize, p: f64| rows.push(Row::new(&names[s], "a0", &names[next], p, f64::from(s >= lower)));
+        let mut add = |next: usize, p: f64| {
+            rows.push(Row::new(
+                &names[s],
+                "a0",
+                &names[next],
+                p,
+                f64::from(s >= lower),
+            ))
+        };
         if s < lower {
             add(s, q(s));
             (lower..states).for_each(|next| add(next, (1.0 - q(s)) / upper));
@@ -56,5 +76,10 @@ fn build(parameters: &mut Fields, gamma: Option<f64>) -> Result<Blueprint> {
         "features": { "table": by_state(&names, |s| indicator(s.min(lower), d)) },
         "positions": by_state(&names, |s| vec![-libm::sin(angle(s)), libm::cos(angle(s))]),
     });
-    Ok(Blueprint { rows, gamma, keys, ..Blueprint::default() })
+    Ok(Blueprint {
+        rows,
+        gamma,
+        keys,
+        ..Blueprint::default()
+    })
 }

@@ -54,26 +54,39 @@ impl Preset {
     /// The experiment that shows this preset off.
     pub fn opening(&self) -> Value {
         let mut experiment = json!({ "model": { "preset": self.key } });
-        let rest: Map<String, Value> = serde_json::from_str(self.opening).expect("a test opens every preset");
-        rest.into_iter().for_each(|(key, value)| experiment[key] = value);
+        let rest: Map<String, Value> =
+            serde_json::from_str(self.opening).expect("a test opens every preset");
+        rest.into_iter()
+            .for_each(|(key, value)| experiment[key] = value);
         experiment
     }
 
     /// That experiment and the variants', each with its name.
     pub fn openings(&self) -> Vec<(&'static str, Value)> {
-        let variants = self
-            .variants
-            .iter()
-            .map(|&(name, text)| (name, serde_json::from_str(text).expect("a test opens every variant")));
-        [(self.name, self.opening())].into_iter().chain(variants).collect()
+        let variants = self.variants.iter().map(|&(name, text)| {
+            (
+                name,
+                serde_json::from_str(text).expect("a test opens every variant"),
+            )
+        });
+        [(self.name, self.opening())]
+            .into_iter()
+            .chain(variants)
+            .collect()
     }
 }
 
 /// Builds the preset that `field` names, and adds the controls of its parameters to the `model`'s.
 pub(super) fn read(field: &Field, model: &mut Fields) -> Result<(&'static Preset, Blueprint)> {
     let (key, parameters) = field.variant("preset", &PRESETS.map(|preset| preset.key))?;
-    let preset = PRESETS.into_iter().find(|preset| preset.key == key).expect("the key was checked");
-    let gamma = model.get("gamma").map(|gamma| gamma.number(&super::GAMMA)).transpose()?;
+    let preset = PRESETS
+        .into_iter()
+        .find(|preset| preset.key == key)
+        .expect("the key was checked");
+    let gamma = model
+        .get("gamma")
+        .map(|gamma| gamma.number(&super::GAMMA))
+        .transpose()?;
     let mut parameters = Fields::new(parameters)?;
     let blueprint = (preset.build)(&mut parameters, gamma)?;
     model.controls.extend(parameters.finish()?);
@@ -86,17 +99,35 @@ fn numbered(prefix: &str, count: usize) -> Vec<String> {
 
 /// A list of numbers for each state.
 fn by_state(names: &[String], numbers: impl Fn(usize) -> Vec<f64>) -> Value {
-    let entry = |(index, name): (usize, &String)| (name.clone(), numbers(index).into_iter().map(json_number).collect());
+    let entry = |(index, name): (usize, &String)| {
+        (
+            name.clone(),
+            numbers(index).into_iter().map(json_number).collect(),
+        )
+    };
     Value::Object(names.iter().enumerate().map(entry).collect())
 }
 
 fn indicator(position: usize, width: usize) -> Vec<f64> {
-    (0..width).map(|column| f64::from(column == position)).collect()
+    (0..width)
+        .map(|column| f64::from(column == position))
+        .collect()
 }
 
 /// Position `index` of `count` along rows that turn back at each end, so that a long chain fills a panel.
 fn winding(index: usize, count: usize) -> Vec<f64> {
-    let columns = if count <= 4 { count } else { (count as f64 * 1.4).sqrt().ceil() as usize };
+    let columns = if count <= 4 {
+        count
+    } else {
+        (count as f64 * 1.4).sqrt().ceil() as usize
+    };
     let (row, along) = (index / columns, index % columns);
-    vec![if row % 2 == 0 { along } else { columns - 1 - along } as f64, row as f64]
+    vec![
+        if row % 2 == 0 {
+            along
+        } else {
+            columns - 1 - along
+        } as f64,
+        row as f64,
+    ]
 }

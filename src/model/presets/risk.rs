@@ -45,14 +45,22 @@ pub static CLIFF: Preset = Preset {
 
 fn safe_risky(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
     let mut rows = Vec::new();
-    for (state, [calm, stormy], gamble) in [("calm", [0.7, 0.3], [1.0, -0.2]), ("stormy", [0.5, 0.5], [3.0, -2.0])] {
+    for (state, [calm, stormy], gamble) in [
+        ("calm", [0.7, 0.3], [1.0, -0.2]),
+        ("stormy", [0.5, 0.5], [3.0, -2.0]),
+    ] {
         for (action, rewards) in [("safe", [0.2, 0.2]), ("risky", gamble)] {
             rows.push(Row::new(state, action, "calm", calm, rewards[0]));
             rows.push(Row::new(state, action, "stormy", stormy, rewards[1]));
         }
     }
     let keys = json!({ "positions": { "calm": [0, 0], "stormy": [1, 0] } });
-    Ok(Blueprint { rows, gamma: 0.8, keys, ..Blueprint::default() })
+    Ok(Blueprint {
+        rows,
+        gamma: 0.8,
+        keys,
+        ..Blueprint::default()
+    })
 }
 
 fn machine(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
@@ -62,26 +70,53 @@ fn machine(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
     for (wear, breaks) in BREAKDOWN.into_iter().enumerate() {
         let (name, survives) = (&names[wear], 1.0 - breaks);
         let outcomes = match names.get(wear + 1) {
-            Some(worse) => vec![(name.as_str(), 0.2 * survives), (worse, 0.8 * survives), ("broken", breaks)],
+            Some(worse) => vec![
+                (name.as_str(), 0.2 * survives),
+                (worse, 0.8 * survives),
+                ("broken", breaks),
+            ],
             None => vec![(name.as_str(), survives), ("broken", breaks)],
         };
-        rows.extend(outcomes.iter().filter(|o| o.1 > 0.0).map(|&(next, p)| Row::new(name, "run", next, p, 1.0)));
+        rows.extend(
+            outcomes
+                .iter()
+                .filter(|o| o.1 > 0.0)
+                .map(|&(next, p)| Row::new(name, "run", next, p, 1.0)),
+        );
         rows.push(Row::new(name, "service", &names[0], 1.0, -0.5));
     }
     rows.push(Row::new("broken", "replace", &names[0], 1.0, -6.0));
     names.push("broken".into());
     let angle = |s: usize| std::f64::consts::TAU * (s as f64 + 0.5) / 8.0;
     let keys = json!({ "positions": by_state(&names, |s| vec![-libm::sin(angle(s)), libm::cos(angle(s))]) });
-    Ok(Blueprint { rows, gamma: 0.9, keys, ..Blueprint::default() })
+    Ok(Blueprint {
+        rows,
+        gamma: 0.9,
+        keys,
+        ..Blueprint::default()
+    })
 }
 
-const WIDTH: Number = Number::new(Label::folded("width", "Width", ""), 3.0, 44.0).slider(3.0, 12.0).whole();
-const HEIGHT: Number = Number::new(Label::folded("height", "Height", ""), 2.0, 44.0).slider(2.0, 8.0).whole();
-const SLIP: Number = Number::new(Label::new("slip", "Chance of a random move", ""), 0.0, 1.0).slider(0.0, 0.5);
+const WIDTH: Number = Number::new(Label::folded("width", "Width", ""), 3.0, 44.0)
+    .slider(3.0, 12.0)
+    .whole();
+const HEIGHT: Number = Number::new(Label::folded("height", "Height", ""), 2.0, 44.0)
+    .slider(2.0, 8.0)
+    .whole();
+const SLIP: Number =
+    Number::new(Label::new("slip", "Chance of a random move", ""), 0.0, 1.0).slider(0.0, 0.5);
 
 fn cliff(parameters: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
-    const MOVES: [(&str, i32, i32); 4] = [("up", 0, 1), ("right", 1, 0), ("down", 0, -1), ("left", -1, 0)];
-    let (width, height) = (parameters.count(&WIDTH, 4)? as i32, parameters.count(&HEIGHT, 3)? as i32);
+    const MOVES: [(&str, i32, i32); 4] = [
+        ("up", 0, 1),
+        ("right", 1, 0),
+        ("down", 0, -1),
+        ("left", -1, 0),
+    ];
+    let (width, height) = (
+        parameters.count(&WIDTH, 4)? as i32,
+        parameters.count(&HEIGHT, 3)? as i32,
+    );
     let slip = parameters.number(&SLIP, 0.1)?;
     let cell = |x: i32, y: i32| match (x.clamp(0, width - 1), y.clamp(0, height - 1)) {
         (x, 0) if x == width - 1 => ("goal".to_string(), 1.0),
@@ -89,7 +124,10 @@ fn cliff(parameters: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
         (x, y) => (format!("x{x}y{y}"), 0.0),
     };
     let (mut rows, mut positions) = (Vec::<Row>::new(), Map::new());
-    for (x, y) in [(0, 0)].into_iter().chain((1..height).flat_map(|y| (0..width).map(move |x| (x, y)))) {
+    for (x, y) in [(0, 0)]
+        .into_iter()
+        .chain((1..height).flat_map(|y| (0..width).map(move |x| (x, y))))
+    {
         let name = cell(x, y).0;
         for (action, ..) in MOVES {
             let first = rows.len();
@@ -106,5 +144,10 @@ fn cliff(parameters: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
     }
     positions.insert("fall".into(), json!([f64::from(width - 1) / 2.0, 0]));
     positions.insert("goal".into(), json!([width - 1, 0]));
-    Ok(Blueprint { rows, gamma: 0.9, keys: json!({ "positions": positions }), ..Blueprint::default() })
+    Ok(Blueprint {
+        rows,
+        gamma: 0.9,
+        keys: json!({ "positions": positions }),
+        ..Blueprint::default()
+    })
 }

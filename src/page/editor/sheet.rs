@@ -79,7 +79,9 @@ fn flaw(value: &Value, is_chance: bool) -> &'static str {
     match value.as_f64() {
         None if value == "" => "It needs a number",
         None => "Not a number. Try 0.25, 1/3 or 25%",
-        Some(x) if is_chance && !(0.0..=1.0 + limits::ROUNDING).contains(&x) => "A probability lies from 0 to 1",
+        Some(x) if is_chance && !(0.0..=1.0 + limits::ROUNDING).contains(&x) => {
+            "A probability lies from 0 to 1"
+        }
         Some(x) if x.abs() > limits::MAGNITUDE => "Past the limit of ±1e30",
         Some(_) => "",
     }
@@ -88,7 +90,9 @@ fn flaw(value: &Value, is_chance: bool) -> &'static str {
 fn entry(value: &Value, is_chance: bool) -> Entry {
     let number = |x: f64| crate::model::json_number(round_to(x, 7)).to_string();
     Entry {
-        text: value.as_f64().map_or_else(|| value.as_str().unwrap_or("").into(), number),
+        text: value
+            .as_f64()
+            .map_or_else(|| value.as_str().unwrap_or("").into(), number),
         mark: flaw(value, is_chance).into(),
     }
 }
@@ -106,11 +110,14 @@ impl Draft {
     pub fn show(&self, selected: usize, grid: Grid) -> (Worksheet, Sketch) {
         let selected = selected.min(self.states.len() - 1);
         let mut groups = vec![IndexMap::<&str, Vec<usize>>::new(); self.states.len()];
-        self.lines
-            .iter()
-            .enumerate()
-            .for_each(|(index, line)| groups[line.state].entry(&line.action).or_default().push(index));
-        let sum_of = |lines: &[usize]| sum_mark(lines.iter().map(|&line| &self.lines[line].probability));
+        self.lines.iter().enumerate().for_each(|(index, line)| {
+            groups[line.state]
+                .entry(&line.action)
+                .or_default()
+                .push(index)
+        });
+        let sum_of =
+            |lines: &[usize]| sum_mark(lines.iter().map(|&line| &self.lines[line].probability));
         let start = self.start_name();
         let is_start = |state: usize| {
             start.as_ref() == Some(&self.states[state])
@@ -129,7 +136,10 @@ impl Draft {
                 _ if groups[state].values().any(is_flawed) => "An action here is unfinished",
                 _ => "",
             };
-            Entry { text: self.states[state].clone(), mark: mark.into() }
+            Entry {
+                text: self.states[state].clone(),
+                mark: mark.into(),
+            }
         };
         let states: Vec<Entry> = (0..self.states.len()).map(state).collect();
 
@@ -147,25 +157,61 @@ impl Draft {
         };
         let each = (MOST_LINES / groups[selected].len().max(1)).max(1);
         let action = |(name, lines): (&&str, &Vec<usize>)| ActionRows {
-            name: Entry { text: name.to_string(), mark: sum_of(lines) },
+            name: Entry {
+                text: name.to_string(),
+                mark: sum_of(lines),
+            },
             outcomes: lines.iter().take(each).map(outcome).collect(),
         };
 
         let (table, names, live) = (self.table(grid), self.all_actions(), self.live_states());
-        let width =
-            if grid.is_policy() { names.len() } else { table.values().find_map(Value::as_array).map_or(0, Vec::len) };
-        let column = |index: usize| if grid.is_policy() { names[index].into() } else { format!("φ{}", index + 1) };
-        let row = |&state: &usize| {
-            let (row, zero) = (table.get(&self.states[state]).unwrap_or(&Value::Null), Value::from(0));
-            let cell = |index: usize| {
-                let value = if grid.is_policy() { &row[names[index]] } else { &row[index] };
-                let is_offered = !grid.is_policy() || groups[state].contains_key(names[index]) || !value.is_null();
-                is_offered.then(|| entry(if value.is_null() { &zero } else { value }, grid.is_policy()))
-            };
-            let mark = row.as_object().map(|chances| sum_mark(chances.values())).unwrap_or_default();
-            GridRow { state, mark, cells: (0..width.min(MOST_COLUMNS)).map(cell).collect() }
+        let width = if grid.is_policy() {
+            names.len()
+        } else {
+            table.values().find_map(Value::as_array).map_or(0, Vec::len)
         };
-        let page = live.partition_point(|&state| state < selected).min(live.len().saturating_sub(1)) / MOST_GRID_ROWS;
+        let column = |index: usize| {
+            if grid.is_policy() {
+                names[index].into()
+            } else {
+                format!("φ{}", index + 1)
+            }
+        };
+        let row = |&state: &usize| {
+            let (row, zero) = (
+                table.get(&self.states[state]).unwrap_or(&Value::Null),
+                Value::from(0),
+            );
+            let cell = |index: usize| {
+                let value = if grid.is_policy() {
+                    &row[names[index]]
+                } else {
+                    &row[index]
+                };
+                let is_offered = !grid.is_policy()
+                    || groups[state].contains_key(names[index])
+                    || !value.is_null();
+                is_offered.then(|| {
+                    entry(
+                        if value.is_null() { &zero } else { value },
+                        grid.is_policy(),
+                    )
+                })
+            };
+            let mark = row
+                .as_object()
+                .map(|chances| sum_mark(chances.values()))
+                .unwrap_or_default();
+            GridRow {
+                state,
+                mark,
+                cells: (0..width.min(MOST_COLUMNS)).map(cell).collect(),
+            }
+        };
+        let page = live
+            .partition_point(|&state| state < selected)
+            .min(live.len().saturating_sub(1))
+            / MOST_GRID_ROWS;
         let is_cut = live.len() > MOST_GRID_ROWS
             || width > MOST_COLUMNS
             || groups[selected].len() > MOST_LINES
@@ -183,9 +229,18 @@ impl Draft {
             selected,
             position: self.position(selected).into(),
             is_start: is_start(selected),
-            actions: groups[selected].iter().take(MOST_LINES).map(action).collect(),
+            actions: groups[selected]
+                .iter()
+                .take(MOST_LINES)
+                .map(action)
+                .collect(),
             columns: (0..width.min(MOST_COLUMNS)).map(column).collect(),
-            rows: live.iter().skip(page * MOST_GRID_ROWS).take(MOST_GRID_ROWS).map(row).collect(),
+            rows: live
+                .iter()
+                .skip(page * MOST_GRID_ROWS)
+                .take(MOST_GRID_ROWS)
+                .map(row)
+                .collect(),
             remark: if is_cut {
                 "Only the part near the picked state is shown. A pasted block may be of any size."
             } else {
@@ -198,7 +253,12 @@ impl Draft {
         (sheet, sketch)
     }
 
-    fn sketch(&self, nodes: Vec<Node>, groups: &[IndexMap<&str, Vec<usize>>], selected: usize) -> Sketch {
+    fn sketch(
+        &self,
+        nodes: Vec<Node>,
+        groups: &[IndexMap<&str, Vec<usize>>],
+        selected: usize,
+    ) -> Sketch {
         let (mut actions, mut choices, mut policy, mut edges) =
             (IndexSet::new(), Vec::new(), Vec::new(), Vec::<Edge>::new());
         let is_drawn = |state: usize| state == selected || self.lines.len() <= MOST_EDGES;
@@ -206,8 +266,10 @@ impl Draft {
             for (&action, lines) in offered.iter().take(MOST_LINES) {
                 let first = edges.len();
                 for line in lines.iter().take(MOST_LINES).map(|&line| &self.lines[line]) {
-                    let (probability, reward) =
-                        (line.probability.as_f64().unwrap_or(0.0).clamp(0.0, 1.0), line.reward.as_f64().unwrap_or(0.0));
+                    let (probability, reward) = (
+                        line.probability.as_f64().unwrap_or(0.0).clamp(0.0, 1.0),
+                        line.reward.as_f64().unwrap_or(0.0),
+                    );
                     match edges[first..].iter_mut().find(|edge| edge.to == line.next) {
                         Some(edge) => {
                             (edge.probability, edge.rewards) = (
@@ -229,6 +291,17 @@ impl Draft {
             }
         }
         let actions = actions.into_iter().map(String::from).collect();
-        Sketch { graph: Graph { nodes, edges, actions, choices, tiled: false, headings: Vec::new() }, policy, selected }
+        Sketch {
+            graph: Graph {
+                nodes,
+                edges,
+                actions,
+                choices,
+                tiled: false,
+                headings: Vec::new(),
+            },
+            policy,
+            selected,
+        }
     }
 }
