@@ -11,8 +11,9 @@ use clap::{Parser, Subcommand};
 use cli::outputs::{self, Outputs};
 use cli::runner;
 use cli::source::{self, Overrides};
-use tdlab::experiment::{link, solution};
+use tdlab::experiment::link;
 use tdlab::input::Result;
+use tdlab::run::solution;
 
 /// Learn the value and the risk of a policy in a finite MDP, beside the exact answer.
 #[derive(Parser)]

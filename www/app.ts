@@ -1,7 +1,7 @@
 // What the page remembers that is no part of the experiment.
 import { Editor } from "./editor";
 import { darkScheme } from "./figure";
-import { Helper } from "./helper";
+import { WorkerHandle } from "./worker-handle";
 import { lessons, type Action, type Edit, type Lesson, type Panel } from "./pkg/tdlab";
 import type { Session } from "./session";
 
@@ -99,13 +99,13 @@ export class App {
   /** Draws the thumbnails that are missing, each from a short run of its lesson. */
   async showLessons(): Promise<void> {
     this.set({ dialog: "lessons" });
-    const [helper, dark] = [new Helper(this.session.module), darkScheme.matches];
+    const [handle, dark] = [new WorkerHandle(this.session.module), darkScheme.matches];
     for (const { key } of this.lessons) {
       if (this.dialog !== "lessons" || this.thumbnail(key)) continue;
-      const svg = await helper.call((lab) => lab.thumbnail(key, dark));
+      const svg = await handle.call((worker) => worker.thumbnail(key, dark));
       this.#thumbnails.set(`${key} ${dark}`, `data:image/svg+xml,${encodeURIComponent(svg)}`);
       this.session.changed();
     }
-    helper.stop(new Error("It is done."));
+    handle.stop(new Error("It is done."));
   }
 }

@@ -1,6 +1,6 @@
 // The editor's memory: the draft while it is refused, and the way back. Rust does each change.
-import { Refusal } from "./helper";
-import type { Change, Edit, Grid, Problem, Worksheet } from "./pkg/tdlab";
+import { Refusal } from "./worker-handle";
+import type { Change, Edit, Grid, InputError, Worksheet } from "./pkg/tdlab";
 import { replacesAll, type Request, type Session } from "./session";
 
 /** Of all the texts that undoing can go back to. */
@@ -19,7 +19,7 @@ export class Editor {
   sheet: Worksheet | undefined;
   grid: Grid = "policy";
   /** Why the draft is refused, or why the last change was. */
-  problem: Problem | undefined;
+  problem: InputError | undefined;
   /** A model that does not pass the checks yet. The last good one runs meanwhile. */
   draft: string | undefined;
   readonly past: Snapshot[] = [];
@@ -121,9 +121,9 @@ export class Editor {
   /** Brings the sheet up to date. Gives the new draft, if `change` makes one. */
   async #revise(change?: Change): Promise<string> {
     const revision = { change, selected: this.sheet?.selected ?? 0, grid: this.grid };
-    const { text, sheet, sketch } = await this.#session.keeper.call((lab) => lab.revise(this.draft, revision));
+    const { text, sheet, sketch } = await this.#session.coordinator.call((worker) => worker.revise(this.draft, revision));
     this.sheet = sheet;
-    this.#session.stage?.sketch(Uint8Array.from(sketch));
+    this.#session.viewState?.sketch(Uint8Array.from(sketch));
     return text;
   }
 
@@ -136,13 +136,13 @@ export class Editor {
     }
   }
 
-  #setDraft(draft: string | undefined, problem: Problem | undefined): void {
+  #setDraft(draft: string | undefined, problem: InputError | undefined): void {
     [this.draft, this.problem] = [draft, problem];
     this.#session.address.keep({ draft });
   }
 
   #rebased({ text, edits }: Snapshot): Promise<string> {
-    return this.#session.keeper.call((lab) => lab.rebased(text, JSON.stringify(edits)));
+    return this.#session.coordinator.call((worker) => worker.rebased(text, JSON.stringify(edits)));
   }
 
   /** `before` is the experiment that the request replaced. */

@@ -1,11 +1,11 @@
 // <td-figure>: a canvas that Rust paints at device resolution.
-import type { Action, Panel, Stage } from "./pkg/tdlab";
+import type { Action, Panel, ViewState } from "./pkg/tdlab";
 
 export const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
 export class FigureElement extends HTMLElement {
   panel: Panel = "graph";
-  stage: Stage | undefined;
+  viewState: ViewState | undefined;
   /** Hears what was clicked or dragged. */
   act: ((action: Action) => void) | undefined;
   readonly #canvas = document.createElement("canvas");
@@ -67,7 +67,7 @@ export class FigureElement extends HTMLElement {
   /** A figure that is scrolled out of view is painted only once things have `settled`. */
   paint(settled = false): void {
     const [canvas, [width, height], zoom] = [this.#canvas, this.#size, this.#zoom];
-    if (!this.stage || width === 0 || height === 0 || !(this.#inView || settled || !canvas.ariaLabel)) return;
+    if (!this.viewState || width === 0 || height === 0 || !(this.#inView || settled || !canvas.ariaLabel)) return;
     const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
     if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
     const sheet = {
@@ -79,7 +79,7 @@ export class FigureElement extends HTMLElement {
       anchor: this.#anchor,
       standalone: false,
     };
-    const drawn = this.stage.paint(sheet, canvas);
+    const drawn = this.viewState.paint(sheet, canvas);
     canvas.ariaLabel = drawn.description;
     canvas.style.cursor = drawn.action && this.act ? "pointer" : "";
 

@@ -1,5 +1,5 @@
 // Files in and out: by picker, drop and paste, and as downloads.
-import { Refusal } from "./helper";
+import { Refusal } from "./worker-handle";
 import { mostFileBytes } from "./pkg/tdlab";
 import type { Session } from "./session";
 

@@ -1,25 +1,25 @@
 // One run of an experiment's trials, shared among workers.
-import { Superseded, type Helper } from "./helper";
+import { Superseded, type WorkerHandle } from "./worker-handle";
 import type { Opened } from "./pkg/tdlab";
 
 /** A worker sees no message while it computes, so it computes only this long at a time. */
 const SLICE_MS = 11;
 
 export class Job {
-  /** Settles when every trial has ended and every harvest is delivered. */
+  /** Settles when every trial has ended and every batch is delivered. */
   readonly finished: Promise<unknown>;
   #cancelled = false;
   #held = false;
   readonly #waiting: (() => void)[] = [];
 
-  constructor({ text, known_cells }: Opened, helpers: Helper[], deliver: (harvest: Uint8Array) => Promise<void>) {
+  constructor({ text, known_cells }: Opened, handles: WorkerHandle[], deliver: (batch: Uint8Array) => Promise<void>) {
     this.finished = Promise.all(
-      helpers.map(async (helper, index) => {
-        await helper.clear();
+      handles.map(async (handle, index) => {
+        await handle.clear();
         await this.#turn();
-        await helper.call((lab) => lab.startShare(text, index, helpers.length, Uint32Array.from(known_cells)));
+        await handle.call((worker) => worker.startShare(text, index, handles.length, Uint32Array.from(known_cells)));
         // With two more slices always queued, the worker seldom waits for the main thread.
-        await Promise.all([1, 2, 3].map(() => this.#work(helper, deliver)));
+        await Promise.all([1, 2, 3].map(() => this.#work(handle, deliver)));
       }),
     );
   }
@@ -43,12 +43,12 @@ export class Job {
     if (this.#cancelled) throw new Superseded();
   }
 
-  async #work(helper: Helper, deliver: (harvest: Uint8Array) => Promise<void>): Promise<void> {
+  async #work(handle: WorkerHandle, deliver: (batch: Uint8Array) => Promise<void>): Promise<void> {
     for (;;) {
       await this.#turn();
-      const harvest = await helper.call((lab) => lab.advance(SLICE_MS));
-      if (!harvest) return;
-      if (harvest.length > 0) await deliver(harvest);
+      const batch = await handle.call((worker) => worker.advance(SLICE_MS));
+      if (!batch) return;
+      if (batch.length > 0) await deliver(batch);
     }
   }
 }

@@ -32,7 +32,7 @@ export function keepDrawn(app: App, root: HTMLElement): void {
     clearTimeout(later);
     frame = undefined;
     drawnAt = performance.now();
-    curvesAt = session.stage?.progress().computed ? (curvesAt ?? drawnAt) : undefined;
+    curvesAt = session.viewState?.progress().computed ? (curvesAt ?? drawnAt) : undefined;
     document.documentElement.classList.toggle("presenting", app.presenting);
     render(page(app), root);
     const wait = session.status === "running" ? (restUntil ?? 0) - performance.now() : 0;
@@ -41,7 +41,7 @@ export function keepDrawn(app: App, root: HTMLElement): void {
   };
   session.addEventListener("change", () => {
     const [{ dataset }, status] = [document.body, app.editor.isBusy ? "running" : session.status];
-    const isAnalysing = session.analyst.isPending;
+    const isAnalysing = session.analysisWorker.isPending;
     // Whoever waits for a status should find the page already showing it.
     if (status !== "running" && (status !== dataset.status || ("analysing" in dataset && !isAnalysing))) draw();
     else frame ??= requestAnimationFrame(draw);

@@ -1,6 +1,6 @@
 // Play, pause, single steps and speed. The trials run flat out, and a playhead moves over what they have computed.
 import type { Job } from "./job";
-import type { Opened, Stage } from "./pkg/tdlab";
+import type { Opened, ViewState } from "./pkg/tdlab";
 
 /** A link that asks for more than this opens paused. */
 const LONG_SECONDS = 60;
@@ -17,35 +17,35 @@ export class Playback {
   seconds: number | undefined;
 
   readonly job: Job;
-  readonly #stage: Stage;
+  readonly #viewState: ViewState;
   readonly #isShort: boolean;
   readonly #changed: () => void;
   #clock: { elapsed: number; since: number | undefined } = { elapsed: 0, since: undefined };
   #awaitsFrame = false;
 
   /** A script's run goes flat out, whatever its view says. */
-  constructor(stage: Stage, job: Job, opened: Opened, source: "link" | "control" | "script", changed: () => void) {
-    [this.#stage, this.job, this.#changed, this.#isShort] = [stage, job, changed, opened.seconds < SHORT_SECONDS];
-    const paced = source !== "script" && stage.progress().paced;
+  constructor(viewState: ViewState, job: Job, opened: Opened, source: "link" | "control" | "script", changed: () => void) {
+    [this.#viewState, this.job, this.#changed, this.#isShort] = [viewState, job, changed, opened.seconds < SHORT_SECONDS];
+    const paced = source !== "script" && viewState.progress().paced;
     const waits = source !== "script" && (opened.form.starts_paused || (paced && reducedMotion.matches));
     this.daunting = source === "link" && opened.seconds > LONG_SECONDS;
     this.paused = this.daunting || waits;
-    if (paced || waits) stage.seek(0);
+    if (paced || waits) viewState.seek(0);
   }
 
   get status(): "running" | "paused" | "done" {
-    if (this.seconds !== undefined && !this.#stage.progress().held_back) return "done";
+    if (this.seconds !== undefined && !this.#viewState.progress().held_back) return "done";
     return this.paused ? "paused" : "running";
   }
 
   /** Whether the workers are at work, with nothing to show yet. */
   get awaitsFirstCurves(): boolean {
-    return !this.job.isHeld && this.seconds === undefined && this.#stage.progress().computed === 0;
+    return !this.job.isHeld && this.seconds === undefined && this.#viewState.progress().computed === 0;
   }
 
   /** Starts or stops the workers and the playhead, as things now stand. */
   update(suspended: boolean): void {
-    const { held_back, starved } = this.#stage.progress();
+    const { held_back, starved } = this.#viewState.progress();
     const held = suspended || (this.paused && !starved && !(held_back && this.#isShort));
     this.job.hold(held);
     const [now, clock] = [performance.now(), this.#clock];
@@ -55,7 +55,7 @@ export class Playback {
     requestAnimationFrame(() => {
       this.#awaitsFrame = false;
       // A tab in the background gets no frames, and should not leap ahead on its return.
-      if (!this.paused) this.#stage.play(Math.min(performance.now() - now, 100) / 1000);
+      if (!this.paused) this.#viewState.play(Math.min(performance.now() - now, 100) / 1000);
       this.#changed();
     });
   }
@@ -72,22 +72,22 @@ export class Playback {
   }
 
   setPaused(paused: boolean): void {
-    const { paced, held_back, computed } = this.#stage.progress();
-    if (!paused && paced && !held_back) this.#stage.seek(computed);
+    const { paced, held_back, computed } = this.#viewState.progress();
+    if (!paused && paced && !held_back) this.#viewState.seek(computed);
     this.paused = paused;
     this.daunting &&= paused;
     this.#changed();
   }
 
   stepBy(steps: number): void {
-    this.#stage.stepBy(steps);
+    this.#viewState.stepBy(steps);
     this.setPaused(true);
   }
 
   /** Shows this many checkpoints. */
   scrub(shown: number): void {
-    const { computed } = this.#stage.progress();
-    this.#stage.seek(shown >= computed ? undefined : shown);
+    const { computed } = this.#viewState.progress();
+    this.#viewState.seek(shown >= computed ? undefined : shown);
     this.setPaused(this.paused || shown < computed);
   }
 }

@@ -1,10 +1,10 @@
 // The page's one flow: a request is checked in a worker, and if it is good its trials replace the last ones.
 import { transfer } from "comlink";
 import { Address } from "./address";
-import { Analyst } from "./analyst";
-import { Helper, Refusal, sleep, Superseded } from "./helper";
+import { AnalysisWorker } from "./analysis-worker";
+import { WorkerHandle, Refusal, sleep, Superseded } from "./worker-handle";
 import { Job } from "./job";
-import { firstExperiment, Stage, type Edit, type Opened, type Problem } from "./pkg/tdlab";
+import { firstExperiment, ViewState, type Edit, type Opened, type InputError } from "./pkg/tdlab";
 import { Playback } from "./playback";
 
 const CORES = navigator.hardwareConcurrency || 2;
@@ -37,29 +37,29 @@ interface Waiting {
 export class Session extends EventTarget {
   /** The last good experiment. */
   opened: Opened | undefined;
-  stage: Stage | undefined;
+  viewState: ViewState | undefined;
   playback: Playback | undefined;
   /** Its link, or nothing if the model is too large for one. */
   fragment: string | undefined = "";
-  failure: { problem: Problem; request: Request } | undefined;
+  failure: { problem: InputError; request: Request } | undefined;
   /** What the last file was understood as, until that is dismissed. */
   imported: Opened | undefined;
   /** Hears of each request that was good, and of the experiment before it. */
   onOpen: ((request: Request, before: string) => void) | undefined;
 
   readonly module: WebAssembly.Module;
-  readonly keeper: Helper;
-  readonly analyst: Analyst;
+  readonly coordinator: WorkerHandle;
+  readonly analysisWorker: AnalysisWorker;
   readonly address = new Address(() => this.openAddress());
-  readonly #runners: Helper[] = [];
+  readonly #runners: WorkerHandle[] = [];
   readonly #queue: Waiting[] = [];
 
   constructor(module: WebAssembly.Module) {
     super();
     this.module = module;
-    this.keeper = new Helper(module);
-    this.analyst = new Analyst(this, module);
-    for (const helper of [this.keeper, ...this.#crew(DEFAULT_WORKERS)]) helper.start();
+    this.coordinator = new WorkerHandle(module);
+    this.analysisWorker = new AnalysisWorker(this, module);
+    for (const handle of [this.coordinator, ...this.#crew(DEFAULT_WORKERS)]) handle.start();
   }
 
   get isChecking(): boolean {
@@ -124,7 +124,7 @@ export class Session extends EventTarget {
     // Requests that change only the view leave the results as they are.
     while (this.isChecking) await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
     if (playback !== this.playback) throw new Superseded();
-    return JSON.parse(await this.keeper.call((lab) => lab.results()));
+    return JSON.parse(await this.coordinator.call((worker) => worker.results()));
   }
 
   /** The page shows any failure, so nobody waits on this. */
@@ -156,19 +156,19 @@ export class Session extends EventTarget {
     const before = this.opened?.text ?? firstExperiment();
     const text = request.text ?? before;
     const afresh = origin === "replay" || origin === "script" || !this.playback;
-    const [opened, scene] = await this.keeper.call((lab) =>
-      Promise.all([lab.open(text, JSON.stringify(edits), afresh), lab.scene().catch(() => new Uint8Array())]),
+    const [opened, summary] = await this.coordinator.call((worker) =>
+      Promise.all([worker.open(text, JSON.stringify(edits), afresh), worker.summary().catch(() => new Uint8Array())]),
     );
     const rerun = afresh || opened.job !== this.opened?.job;
-    this.stage?.show(scene, rerun);
-    const stage = (this.stage ??= new Stage(scene));
+    this.viewState?.show(summary, rerun);
+    const viewState = (this.viewState ??= new ViewState(summary));
     [this.opened, this.failure] = [opened, undefined];
     if (request.text !== undefined || origin === "jump") this.imported = origin === "file" ? opened : undefined;
-    if (rerun || !this.playback) this.playback = this.#start(stage, opened, request);
+    if (rerun || !this.playback) this.playback = this.#start(viewState, opened, request);
     const { playback } = this;
     this.onOpen?.(request, before);
-    this.keeper
-      .call((lab) => lab.link())
+    this.coordinator
+      .call((worker) => worker.link())
       .then(async (fragment) => {
         this.fragment = fragment;
         // A long address costs the browser a tenth of a second, which a script's run should not wait for.
@@ -188,13 +188,13 @@ export class Session extends EventTarget {
     this.changed();
   }
 
-  #start(stage: Stage, opened: Opened, request: Request): Playback {
+  #start(viewState: ViewState, opened: Opened, request: Request): Playback {
     this.playback?.stop();
     const crew = this.#crew(Math.min(request.workers ?? DEFAULT_WORKERS, opened.groups));
 
-    const job = new Job(opened, crew, async (harvest) => {
-      const news = await this.keeper.call((lab) => lab.absorb(opened.job, transfer(harvest, [harvest.buffer])));
-      if (playback === this.playback && stage.extend(news)) this.changed("progress");
+    const job = new Job(opened, crew, async (batch) => {
+      const update = await this.coordinator.call((worker) => worker.absorb(opened.job, transfer(batch, [batch.buffer])));
+      if (playback === this.playback && viewState.extend(update)) this.changed("progress");
     });
     const source =
       request.origin === "script"
@@ -202,7 +202,7 @@ export class Session extends EventTarget {
         : request.text !== undefined && request.origin !== "editor"
           ? "link"
           : "control";
-    const playback: Playback = new Playback(stage, job, opened, source, () => this.changed());
+    const playback: Playback = new Playback(viewState, job, opened, source, () => this.changed());
     job.finished.then(
       () => playback.finish(),
       (reason: unknown) => {
@@ -212,8 +212,8 @@ export class Session extends EventTarget {
     return playback;
   }
 
-  #crew(count: number): Helper[] {
-    while (this.#runners.length < count) this.#runners.push(new Helper(this.module));
+  #crew(count: number): WorkerHandle[] {
+    while (this.#runners.length < count) this.#runners.push(new WorkerHandle(this.module));
     return this.#runners.slice(0, count);
   }
 
@@ -243,7 +243,7 @@ export class Session extends EventTarget {
   /** Lets the workers catch up with how things stand, and asks for the page to be drawn again. */
   changed(kind: "change" | "progress" = "change"): void {
     this.playback?.update(this.isChecking);
-    this.analyst.update();
+    this.analysisWorker.update();
     this.dispatchEvent(new Event(kind));
   }
 }

@@ -4,7 +4,7 @@ import type { App } from "./app";
 
 /** A shorter wait passes for an answer at once, and a notice would only blink. */
 const DELAY_MS = 330;
-/** People expect a page to take a moment to load, and have the curves to look at while the analyst works. */
+/** People expect a page to take a moment to load, and have the curves to look at while the analysisWorker works. */
 const PATIENT_DELAY_MS = 1000;
 /** Once shown, the notice stays long enough to be read. */
 const LEAST_SHOWN_MS = 500;
@@ -72,7 +72,7 @@ export class WaitNotice {
 function currentWait({ session, editor }: App): Wait | undefined {
   if (session.isChecking || editor.isBusy) return SOLVING;
   if (session.playback?.awaitsFirstCurves) return STARTING;
-  if (session.analyst.isPending && session.status !== "running") return ANALYSING;
+  if (session.analysisWorker.isPending && session.status !== "running") return ANALYSING;
   return undefined;
 }
 

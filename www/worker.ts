@@ -1,12 +1,12 @@
-// Every worker runs this: a Rust `Lab`, reached through Comlink.
+// Every worker runs this: a Rust `WorkerState`, reached through Comlink.
 import { expose, transfer } from "comlink";
-import { initSync, Lab } from "./pkg/tdlab";
+import { initSync, WorkerState } from "./pkg/tdlab";
 
 /** Harvests add up to tens of megabytes, so they are handed on rather than copied. */
-class HandingLab extends Lab {
+class TransferringState extends WorkerState {
   override advance(milliseconds: number): Uint8Array | undefined {
-    const harvest = super.advance(milliseconds);
-    return harvest && transfer(harvest, [harvest.buffer]);
+    const batch = super.advance(milliseconds);
+    return batch && transfer(batch, [batch.buffer]);
   }
 }
 
@@ -14,7 +14,7 @@ addEventListener(
   "message",
   ({ data: module }: MessageEvent<WebAssembly.Module>) => {
     initSync({ module });
-    expose(new HandingLab());
+    expose(new TransferringState());
   },
   { once: true },
 );

@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
-use tdlab::draw::{self, Figure, Theme};
-use tdlab::experiment::{Collector, curves_csv, results};
-use tdlab::input::{Error, Result};
-use tdlab::page::{Panel, Stage};
+use tdlab::app::{Panel, ViewState};
+use tdlab::input::{InputError, Result};
+use tdlab::plot;
+use tdlab::plot::{Figure, Theme};
+use tdlab::run::{Collector, curves_csv, results};
 
 use super::STANDARD_STREAM;
 
@@ -39,7 +40,7 @@ impl Outputs {
         });
         let outputs: Vec<Output> = [csv, svg].into_iter().flatten().collect();
         if outputs.iter().filter(|output| output.is_printed()).count() > 1 {
-            return Err(Error::new(
+            return Err(InputError::new(
                 "--csv and --svg",
                 "only one of them can go to standard output",
             ));
@@ -82,8 +83,8 @@ impl Output {
         self.path.as_os_str() == STANDARD_STREAM
     }
 
-    fn error(&self, cause: impl ToString) -> Error {
-        Error::new(
+    fn error(&self, cause: impl ToString) -> InputError {
+        InputError::new(
             format!("{} {}", self.option, self.path.display()),
             cause.to_string(),
         )
@@ -149,7 +150,7 @@ fn convergence_svg(collector: &Collector) -> String {
         standalone: true,
         ..Figure::new(PLOT_WIDTH, PLOT_HEIGHT, Theme::LIGHT)
     };
-    draw::svg(&Stage::finished(collector).draw(Panel::Convergence, figure))
+    plot::svg(&ViewState::finished(collector).draw(Panel::Convergence, figure))
 }
 
 /// Writes the text and a line break to standard output.
@@ -157,7 +158,7 @@ pub fn print(text: &str) -> Result<()> {
     match writeln!(io::stdout(), "{text}") {
         // A reader such as `head` may leave early.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new("output", error.to_string()))
+            Err(InputError::new("output", error.to_string()))
         }
         _ => Ok(()),
     }

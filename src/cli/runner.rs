@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tdlab::experiment::{Collector, Harvest, Plan, Share};
-use tdlab::input::{Error, Result};
+use tdlab::input::{InputError, Result};
+use tdlab::run::{Collector, Plan, ResultBatch, WorkerJob};
 
 pub fn run(plan: Arc<Plan>, threads: Option<NonZeroUsize>) -> Result<Collector> {
     const SLICE_NANOSECONDS: f64 = 1e7;
@@ -16,19 +16,19 @@ pub fn run(plan: Arc<Plan>, threads: Option<NonZeroUsize>) -> Result<Collector> 
             .min(1024)
     });
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool = pool.map_err(|error| Error::new("--threads", error.to_string()))?;
+    let pool = pool.map_err(|error| InputError::new("--threads", error.to_string()))?;
     // indicatif draws only where standard error is a terminal.
     let style = ProgressStyle::with_template("{wide_bar} step {human_pos} of {human_len}")
         .expect("the template is valid");
     let progress = ProgressBar::new(plan.steps() * (1 + plan.cells() as u64)).with_style(style);
     let collector = Mutex::new(Collector::new(plan.clone()));
     pool.broadcast(|thread| {
-        let mut share = Share::new(plan.clone(), thread.index(), thread.num_threads(), &[]);
+        let mut share = WorkerJob::new(plan.clone(), thread.index(), thread.num_threads(), &[]);
         while !share.is_done() {
-            let mut harvest = Harvest::default();
-            share.advance(SLICE_NANOSECONDS, &mut harvest);
+            let mut batch = ResultBatch::default();
+            share.advance(SLICE_NANOSECONDS, &mut batch);
             let mut collector = collector.lock().expect("no thread panics");
-            collector.absorb(harvest);
+            collector.absorb(batch);
             progress.set_position(collector.step() + collector.cells.len() as u64 * plan.steps());
         }
     });

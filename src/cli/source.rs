@@ -2,10 +2,11 @@
 
 use std::io::Read;
 
-use tdlab::experiment::{Plan, link};
+use tdlab::experiment::link;
 use tdlab::import::{Imported, NamedPolicy, import};
-use tdlab::input::{Error, Result, limits};
-use tdlab::model::Repair;
+use tdlab::input::{InputError, Result, limits};
+use tdlab::mdp::Repair;
+use tdlab::run::Plan;
 
 use super::STANDARD_STREAM;
 
@@ -47,7 +48,7 @@ impl Overrides {
     }
 
     /// Puts an error in the command line's terms: it names the option at fault, or the one that would help.
-    pub fn explain(&self, mut error: Error) -> Error {
+    pub fn explain(&self, mut error: InputError) -> InputError {
         match error.place.as_str() {
             "model.gamma" if self.gamma.is_some() => error.place = "--gamma".into(),
             "model.start" if self.start.is_some() => error.place = "--start".into(),
@@ -90,7 +91,7 @@ pub fn read(source: &str, overrides: &Overrides) -> Result<Imported> {
 }
 
 fn read_text(source: &str) -> Result<String> {
-    let failed = |error: std::io::Error| Error::new(source, error.to_string());
+    let failed = |error: std::io::Error| InputError::new(source, error.to_string());
     let file: Box<dyn Read> = match source {
         STANDARD_STREAM => Box::new(std::io::stdin()),
         path => Box::new(std::fs::File::open(path).map_err(failed)?),

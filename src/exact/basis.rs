@@ -1,8 +1,7 @@
 //! The part of weight space that sampled states can reach, in coordinates where Σ = ΦᵀDΦ is the identity.
 
-use super::singular::Singular;
-use super::sparse::Sparse;
-use crate::model::Features;
+use crate::linalg::{Singular, Sparse, difference};
+use crate::mdp::Features;
 
 pub struct Basis {
     /// Orthonormal rows that span the visited states' features: the eigenvectors of Σ.
@@ -62,7 +61,7 @@ impl Basis {
         if self.is_full() {
             return vec![0.0; weights.len()];
         }
-        super::sparse::difference(
+        difference(
             weights,
             &self.span.apply_transposed(&self.span.apply(weights)),
         )

@@ -1,9 +1,7 @@
 //! The Markov chain that a policy makes of a model, and how long its episodes last.
 
-use super::linear::Resolvent;
-use super::sparse::{Sparse, add_scaled};
-use super::transitions::Transitions;
-use crate::model::{Mdp, Policy};
+use crate::linalg::{Resolvent, Sparse, add_scaled};
+use crate::mdp::{Mdp, Policy};
 
 /// What a policy makes of a model.
 #[derive(Clone, Debug)]
@@ -61,7 +59,7 @@ pub fn horizon(mdp: &Mdp, policy: &Policy) -> f64 {
 
 /// The longest expected episode, with each step discounted.
 pub fn discounted_length(mdp: &Mdp, policy: &Policy) -> f64 {
-    Resolvent::new(Transitions::discounted(mdp, policy))
+    Resolvent::new(mdp.discounted(policy))
         .solve(&mdp.expect(policy, |_| 1.0))
         .into_iter()
         .fold(1.0, f64::max)

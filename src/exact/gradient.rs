@@ -1,7 +1,7 @@
 //! A softmax policy's mean and variance of the return, and their gradients in its logits.
 
 use super::moments::{Moments, Resolvents};
-use crate::model::{Mdp, Policy};
+use crate::mdp::{Mdp, Policy};
 
 pub struct Performance {
     pub moments: Moments,

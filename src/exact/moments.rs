@@ -7,9 +7,8 @@
 
 use twofloat::TwoFloat;
 
-use super::linear::Resolvent;
-use super::transitions::Transitions;
-use crate::model::{Mdp, Outcome, Policy};
+use crate::linalg::Resolvent;
+use crate::mdp::{Mdp, Outcome, Policy};
 
 /// The relative rounding of one solve, with room for its many operations.
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
@@ -31,8 +30,8 @@ pub(super) struct Resolvents {
 impl Resolvents {
     pub fn new(mdp: &Mdp, policy: &Policy) -> Self {
         Self {
-            once: Resolvent::new(Transitions::discounted(mdp, policy)),
-            twice: Resolvent::new(Transitions::twice_discounted(mdp, policy)),
+            once: Resolvent::new(mdp.discounted(policy)),
+            twice: Resolvent::new(mdp.twice_discounted(policy)),
         }
     }
 }

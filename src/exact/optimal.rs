@@ -6,10 +6,8 @@
 use std::collections::VecDeque;
 
 use super::chain::{discounted_length, endless_state};
-use super::linear::Resolvent;
-use super::sparse::Sparse;
-use super::transitions::Transitions;
-use crate::model::{Mdp, Outcome, Policy};
+use crate::linalg::{Resolvent, Sparse};
+use crate::mdp::{Mdp, Outcome, Policy};
 
 /// An action replaces another only if it gains more than this, relative to the size of their terms.
 const LEAST_GAIN: f64 = 1e-14;
@@ -145,7 +143,7 @@ impl Search<'_> {
     }
 
     fn evaluate(&self, policy: &Policy) -> Values {
-        let resolvent = Resolvent::new(Transitions::discounted(self.mdp, policy));
+        let resolvent = Resolvent::new(self.mdp.discounted(policy));
         Values {
             value: resolvent.solve(&self.mdp.expect(policy, self.reward)),
             size: resolvent.solve(

@@ -5,11 +5,8 @@
 use nalgebra::{DMatrix, DVector, Dyn, LU};
 
 use super::basis::Basis;
-use super::linear::Resolvent;
-use super::singular::RANK_TOLERANCE;
-use super::sparse::Sparse;
-use super::transitions::Transitions;
-use crate::model::{Features, Mdp, Policy};
+use crate::linalg::{RANK_TOLERANCE, Resolvent, Sparse, Transitions};
+use crate::mdp::{Features, Mdp, Policy};
 
 pub struct Projected {
     pub basis: Basis,
@@ -94,13 +91,8 @@ impl Projected {
     ) -> (Self, Vec<f64>) {
         let gamma = mdp.gamma;
         let complement = (1.0 - gamma) + gamma * (1.0 - lambda);
-        let resolvent = Resolvent::new(Transitions::with_discount(
-            mdp,
-            policy,
-            gamma * lambda,
-            complement,
-        ));
-        let discounted = Transitions::discounted(mdp, policy);
+        let resolvent = Resolvent::new(mdp.with_discount(policy, gamma * lambda, complement));
+        let discounted = mdp.discounted(policy);
         let onward = |table: &Sparse| {
             let mut columns = discounted
                 .onward

@@ -3,10 +3,8 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::linear::{Resolvent, stationary};
-use super::sparse::Sparse;
-use super::transitions::Transitions;
-use crate::model::{Mdp, Policy};
+use crate::linalg::{Resolvent, Sparse, Transitions, stationary};
+use crate::mdp::{Mdp, Policy};
 
 /// The classes of a chain. They hold for every policy that takes the same actions, however often.
 pub struct LongRun {

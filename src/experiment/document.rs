@@ -11,8 +11,8 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::link;
-use crate::input::{Edit, Error, Result, limits};
-use crate::model::{Repair, Row, Rows};
+use crate::input::{Edit, InputError, Result, limits};
+use crate::mdp::{Repair, Row, Rows};
 use unique_keys::{UniqueKeys, repeated_key};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -122,7 +122,7 @@ fn parse<'de, R: DeserializeSeed<'de>>(text: &'de str, reader: R) -> Result<R::V
         .map_err(|error| {
             let path = track.path().to_string();
             let place = path.trim_end_matches(['.', '?']);
-            Error::new(
+            InputError::new(
                 if place.is_empty() { "file" } else { place },
                 error.to_string(),
             )

@@ -2,7 +2,7 @@
 //! model, runs and seed are part of the format: changing them would change what stored links show.
 
 use super::Document;
-use crate::input::{Edit, Error, Fields, Remedy, Result, limits};
+use crate::input::{Edit, Fields, InputError, Remedy, Result, limits};
 
 macro_rules! lessons {
     ($($key:literal),*) => { [$(($key, include_str!(concat!("../../lessons/", $key, ".json")))),*] };
@@ -27,13 +27,13 @@ pub static LESSONS: [(&str, &str); 12] = lessons!(
 pub fn lesson(key: &str) -> Result<Document> {
     let found = LESSONS.iter().find(|lesson| lesson.0 == key);
     let (_, text) = found.ok_or_else(|| {
-        Error::unknown("link", "lesson", key, LESSONS.iter().map(|lesson| lesson.0))
+        InputError::unknown("link", "lesson", key, LESSONS.iter().map(|lesson| lesson.0))
     })?;
     Document::from_json(text)
 }
 
 /// Checks an experiment's `lesson`, and gives the changes under its `try`.
-pub(super) fn read(experiment: &mut Fields) -> Result<Vec<Remedy>> {
+pub fn read(experiment: &mut Fields) -> Result<Vec<Remedy>> {
     experiment.get("lesson").map(|key| key.text()).transpose()?;
     let Some(list) = experiment.get("try") else {
         return Ok(Vec::new());

@@ -9,7 +9,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
 use super::lessons::lesson;
 use super::{Document, VERSION, readable};
-use crate::input::{Edit, Error, Remedy, Result, limits};
+use crate::input::{Edit, InputError, Remedy, Result, limits};
 
 /// Longer readable links are compressed instead.
 const LONGEST_READABLE: usize = 700;
@@ -52,7 +52,7 @@ pub fn encode(document: &Document) -> String {
 pub fn decode(link: &str) -> Result<Document> {
     let (_, fragment) = link
         .split_once('#')
-        .ok_or_else(|| Error::new("link", "it has no experiment after a #"))?;
+        .ok_or_else(|| InputError::new("link", "it has no experiment after a #"))?;
     // Mail wraps lines and escapes ampersands, and a sentence adds its own punctuation.
     let joined = fragment
         .split_whitespace()
@@ -87,14 +87,14 @@ pub fn decode(link: &str) -> Result<Document> {
     let typed = document
         .ok()
         .filter(|document| document.rows.is_none() && document.tree["runs"].is_array());
-    Err(Error::new("link", cause).with_remedies(
+    Err(InputError::new("link", cause).with_remedies(
         typed.map(|typed| Remedy::new("Open what is there", [Edit::set("", typed.tree)])),
     ))
 }
 
 fn unpack(packed: &str) -> Result<Document> {
     let damaged = || {
-        Error::new(
+        InputError::new(
             "link",
             "part of it is missing or changed, so it cannot be unpacked",
         )

@@ -6,9 +6,9 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::Value;
 
-use super::plan::KEYS;
-use crate::input::{Edit, Error, Result, limits};
-use crate::model::presets::PRESETS;
+use super::presets::PRESETS;
+use crate::input::{Edit, InputError, Result, limits};
+use crate::run::plan::KEYS;
 
 /// Everything that a chat program might read as markup or as the end of a link.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
@@ -155,7 +155,7 @@ fn scalar(text: &str) -> Result<Value> {
 fn unescape(text: &str) -> Result<String> {
     let decoded = percent_decode_str(text).decode_utf8();
     decoded.map(String::from).map_err(|_| {
-        Error::new(
+        InputError::new(
             "link",
             format!("{} is not whole text", crate::text::quoted(text)),
         )

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::exact::discounted_length;
 use crate::input::Edit;
 use crate::learn::rules::FeatureScale;
-use crate::model::{Model, Policy, json_number};
+use crate::mdp::{Model, Policy, json_number};
 use crate::text::round_to;
 
 /// Bolder than the learners' own default, since a tail average removes its noise.

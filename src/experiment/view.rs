@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Run;
-use crate::input::{Choice, Control, Error, Field, Fields, Input, Label, Number, Pick, Result};
+use crate::input::{
+    Choice, Control, Field, Fields, Input, InputError, Label, Number, Pick, Result,
+};
 use crate::learn::{Curve, Goal};
-use crate::model::Mdp;
+use crate::mdp::Mdp;
+use crate::run::Run;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Center {
@@ -259,7 +261,7 @@ fn read_curve(fields: &mut Fields, runs: &[Run]) -> Result<Curve> {
         Some(field.text()?)
     };
     if let Some(word) = word.filter(|&word| Curve::ALL.iter().all(|curve| curve.key() != word)) {
-        return Err(Error::unknown(
+        return Err(InputError::unknown(
             &field.place,
             "curve",
             word,

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::summary::Origin;
 use super::{Imported, check_rows};
-use crate::input::{Error, Field, Result, limits};
-use crate::model::{GAMMA, Row};
+use crate::input::{Field, InputError, Result, limits};
+use crate::mdp::{GAMMA, Row};
 use crate::text::quoted;
 
 /// Each by its usual name, and by its argument's in the toolbox.
@@ -30,7 +30,7 @@ fn check_given_once(value: &Value, names: &[&str]) -> Result<()> {
             quoted(one),
             quoted(other)
         );
-        return Err(Error::new("file", cause));
+        return Err(InputError::new("file", cause));
     }
     Ok(())
 }
@@ -64,11 +64,11 @@ pub fn read(value: &Value) -> Result<Imported> {
         .keys()
         .find(|key| !is_known(key))
     {
-        return Err(Error::unknown("file", "key", key, KEYS));
+        return Err(InputError::unknown("file", "key", key, KEYS));
     }
     check_given_once(value, &KEYS[..2])?;
     check_given_once(value, &KEYS[2..4])?;
-    let missing = || Error::new("file", "it needs both \"P\" and \"R\"");
+    let missing = || InputError::new("file", "it needs both \"P\" and \"R\"");
     let (p, r) = (
         entry(value, &KEYS[..2]).ok_or_else(missing)?,
         entry(value, &KEYS[2..4]).ok_or_else(missing)?,

@@ -1,6 +1,6 @@
 //! What a table's columns mean, by their headers.
 
-use crate::input::{Error, Result};
+use crate::input::{InputError, Result};
 use crate::text::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -155,7 +155,7 @@ impl Columns {
                 .and_then(|column| self.find(column))
                 .filter(|&first| first != position)
             {
-                return Err(Error::new(
+                return Err(InputError::new(
                     place,
                     format!(
                         "the columns {} and {} mean the same; keep one",
@@ -170,7 +170,7 @@ impl Columns {
             (Column::Probability, Column::Count),
         ] {
             if let Some((one, other)) = self.find(one).zip(self.find(other)) {
-                return Err(Error::new(
+                return Err(InputError::new(
                     place,
                     format!("give the column {} or {}, not both", name(one), name(other)),
                 ));
@@ -180,7 +180,7 @@ impl Columns {
     }
 
     /// For a column with values that we cannot tell the meaning of.
-    pub fn unknown(&self, position: usize, place: &str) -> Error {
+    pub fn unknown(&self, position: usize, place: &str) -> InputError {
         match self
             .headers
             .get(position)
@@ -196,14 +196,14 @@ impl Columns {
                     "done",
                     "note",
                 ];
-                let mut error = Error::unknown(place, "column", header, known);
+                let mut error = InputError::unknown(place, "column", header, known);
                 error.cause += " It might change the meaning, so rename it or remove it";
-                Error {
+                InputError {
                     cause: error.cause.replacen("\" It", "\". It", 1),
                     ..error
                 }
             }
-            None => Error::new(
+            None => InputError::new(
                 place,
                 format!(
                     "cell {} has no header; a decimal comma needs quotes, or semicolons between cells",

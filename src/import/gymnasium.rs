@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{Imported, arrays, check_rows};
-use crate::input::{Error, Field, Result, limits};
-use crate::model::Row;
+use crate::input::{Field, InputError, Result, limits};
+use crate::mdp::Row;
 use crate::text::{plural, significant};
 
 /// The environment's attribute that holds each state's chance of being the first.
@@ -108,7 +108,7 @@ pub fn read_with_settings(value: &Value) -> Result<Imported> {
         .keys()
         .find(|key| !KEYS.contains(&key.as_str()))
     {
-        return Err(Error::unknown("file", "key", key, KEYS));
+        return Err(InputError::unknown("file", "key", key, KEYS));
     }
     let mut imported = read(&value["P"])?;
     if !value[START].is_null() {

@@ -15,9 +15,10 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use crate::experiment::starter::Starter;
-use crate::experiment::{Document, link, read_model};
-use crate::input::{Error, Remedy, Result, limits};
-use crate::model::{Row, json_number};
+use crate::experiment::{Document, link};
+use crate::input::{InputError, Remedy, Result, limits};
+use crate::mdp::{Row, json_number};
+use crate::run::read_model;
 use crate::text::plural;
 pub use overrides::NamedPolicy;
 use summary::{Origin, Origins};
@@ -105,7 +106,7 @@ pub fn import(text: &str) -> Result<Imported> {
     }
     if let Some(position) = text.find(['\u{fffd}', '\0']) {
         let place = format!("line {}", 1 + text[..position].matches('\n').count());
-        return Err(Error::new(
+        return Err(InputError::new(
             place,
             "this is not UTF-8 text; save the file as UTF-8, which spreadsheets call “CSV UTF-8”",
         ));
@@ -113,7 +114,7 @@ pub fn import(text: &str) -> Result<Imported> {
 
     let text = unfenced(text.trim_start_matches('\u{feff}'));
     match text.trim() {
-        "" => Err(Error::new("file", "it is empty")),
+        "" => Err(InputError::new("file", "it is empty")),
         // A table may open with a comment, and a link has no columns.
         link if link::is_link(link)
             && (!link.starts_with('#')
@@ -161,8 +162,7 @@ fn is_own(json: &str) -> bool {
         .strip_prefix('"')
         .and_then(|rest| rest.split('"').next());
     first.is_none_or(|key| {
-        crate::experiment::KEYS.contains(&key)
-            || crate::model::KEYS.contains(&key) && key != "gamma"
+        crate::run::KEYS.contains(&key) || crate::mdp::KEYS.contains(&key) && key != "gamma"
     }) || json.contains("\"transitions\"")
         || json.contains("\"preset\"")
 }
@@ -184,16 +184,16 @@ fn from_json(json: &str) -> Result<Imported> {
         _ if arrays::fits(&value) => arrays::read(&value),
         _ if gymnasium::fits(&value) => gymnasium::read(&value),
         _ if gymnasium::fits(&value["P"]) => gymnasium::read_with_settings(&value),
-        0 => Err(Error::new(
+        0 => Err(InputError::new(
             "file",
             "this JSON has no \"model\" or \"transitions\", and is not Gymnasium's P (lists of probability, next state, reward \
              and done, as numbers) or pymdptoolbox's P and R",
         )),
-        1 => Err(Error::new(
+        1 => Err(InputError::new(
             "file",
             "the model is wrapped in a list or an object; save it on its own",
         )),
-        models => Err(Error::new(
+        models => Err(InputError::new(
             "file",
             format!("it holds {models} models; save each in a file of its own"),
         )),
@@ -203,7 +203,7 @@ fn from_json(json: &str) -> Result<Imported> {
 fn check_rows(rows: usize) -> Result<()> {
     match rows <= limits::TRANSITIONS {
         true => Ok(()),
-        false => Err(Error::new(
+        false => Err(InputError::new(
             "file",
             format!(
                 "more than the limit of {}",

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::Imported;
 use super::summary::Origin;
-use crate::input::{Edit, Error, Result};
+use crate::input::{Edit, InputError, Result};
 
 /// A policy that one word can ask for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +32,10 @@ impl Imported {
     pub fn set_gamma(&mut self, gamma: f64) -> Result<()> {
         // JSON has no such numbers, so the edit would remove the discount.
         if !gamma.is_finite() {
-            return Err(Error::new("model.gamma", "expected a number from 0 to 1"));
+            return Err(InputError::new(
+                "model.gamma",
+                "expected a number from 0 to 1",
+            ));
         }
         self.origins.gamma = Origin::User;
         self.document.edit(&Edit::set("/model/gamma", gamma))
@@ -52,7 +55,7 @@ impl Imported {
                     "only a log of steps has a logged policy, and this was read as {}",
                     self.format
                 );
-                return Err(Error::new("model.policy", cause));
+                return Err(InputError::new("model.policy", cause));
             }
             _ => policy.word().into(),
         };

@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use crate::input::{Error, Result, limits};
-use crate::model::Row;
+use crate::input::{InputError, Result, limits};
+use crate::mdp::Row;
 use crate::text::quoted;
 
 // The browser has Unicode's tables, so the page need not carry them.
@@ -116,7 +116,7 @@ pub fn check(rows: &[Row], is_log: bool) -> Result<()> {
                 let cause = format!(
                     "the {kind} {one} and {other} look like one; spell it one way, or name them apart"
                 );
-                return Err(Error::new("file", cause));
+                return Err(InputError::new("file", cause));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Tells the user what was understood of a file, and what was assumed.
 
 use super::{Imported, NamedPolicy};
-use crate::model::Mdp;
+use crate::mdp::Mdp;
 use crate::text::{list, plural, quoted, short, significant};
 
 /// How many states a sentence names before it only counts the rest.

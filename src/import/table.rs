@@ -8,8 +8,8 @@ use super::columns::{Column, Columns};
 use super::numbers::Notation;
 use super::summary::MOST_NAMED;
 use super::{Imported, check_rows, log, spelling};
-use crate::input::{Error, Result};
-use crate::model::{Row, check_numbers};
+use crate::input::{InputError, Result};
+use crate::mdp::{Row, check_numbers};
 use crate::text::{list, quoted};
 
 /// How many lines of titles and notes may stand above the header.
@@ -84,7 +84,7 @@ impl<'a> Table<'a> {
                 break;
             }
         }
-        Err(Error::new(
+        Err(InputError::new(
             "file",
             "it is not JSON, and no header names a state and a next state, as in state,action,next_state,probability,reward",
         ))
@@ -96,7 +96,7 @@ impl<'a> Table<'a> {
             (reader(self.text, self.delimiter), StringRecord::new(), true);
         while reader
             .read_record(&mut record)
-            .map_err(|error| Error::new("file", error.to_string()))?
+            .map_err(|error| InputError::new("file", error.to_string()))?
         {
             let cells: Vec<&str> = record.iter().map(tidy).collect();
             let is_remark = |position: usize| {
@@ -165,7 +165,7 @@ impl<'a> Table<'a> {
                     place(),
                     quoted(&self.columns.headers[position])
                 );
-                Err(Error::new(
+                Err(InputError::new(
                     place,
                     format!("{} is neither true nor false", quoted(other)),
                 ))
@@ -194,7 +194,7 @@ impl<'a> Table<'a> {
                 (Some(names.0), Some(names.1)) == (header(Column::State), header(Column::Next))
             })
         {
-            return Err(Error::new(
+            return Err(InputError::new(
                 place(),
                 "a second header starts another table; keep one model in a file",
             ));
@@ -221,7 +221,7 @@ impl<'a> Table<'a> {
                 ));
             }
             if cell.contains('\n') && cell.matches(char::from(self.delimiter)).count() >= 2 {
-                return Err(Error::new(
+                return Err(InputError::new(
                     place(),
                     "a quote opens here and takes in the rows below; close it or remove it",
                 ));
@@ -238,7 +238,7 @@ impl<'a> Table<'a> {
                 && columns.find(Column::Probability).is_none()
                 && is_chance()
             {
-                return Err(Error::new(
+                return Err(InputError::new(
                     place(),
                     "the column \"T\" could be a time or a probability; call it one of those",
                 ));
@@ -250,7 +250,7 @@ impl<'a> Table<'a> {
                     "the column {} has more than one value, so the file holds several models; keep one",
                     quoted(&columns.headers[position])
                 );
-                return Err(Error::new(place(), cause));
+                return Err(InputError::new(place(), cause));
             }
         }
         if columns.find(Column::Probability).is_some() {
@@ -267,7 +267,7 @@ impl<'a> Table<'a> {
                 .columns
                 .find(column)
                 .map_or("", |position| &self.columns.headers[position]);
-            Error::new(format!("{}, column {}", place(), quoted(header)), cause)
+            InputError::new(format!("{}, column {}", place(), quoted(header)), cause)
         };
         let name = |column: Column| match self.cell(cells, column) {
             Some("") => Err(error(column, "it is empty, and needs a name".into())),
@@ -299,7 +299,7 @@ impl<'a> Table<'a> {
             done,
             ..Row::new(state, action, next, probability, reward)
         };
-        check_numbers(&row).map_err(|cause| Error::new(place(), cause))?;
+        check_numbers(&row).map_err(|cause| InputError::new(place(), cause))?;
         match number(Column::Count)? {
             Some(..0.0) => Err(error(Column::Count, "a count cannot be negative".into())),
             count => Ok(Row {
@@ -330,10 +330,13 @@ pub fn read(text: &str) -> Result<Imported> {
         .or(columns.find(Column::Cost))
         .is_none()
     {
-        return Err(Error::new(header, "no column is called \"reward\""));
+        return Err(InputError::new(header, "no column is called \"reward\""));
     }
     if index == 0 {
-        return Err(Error::new(header, "there are no rows under the header"));
+        return Err(InputError::new(
+            header,
+            "there are no rows under the header",
+        ));
     }
     if columns.find(Column::Probability).is_some() {
         read_transitions(&table, notation)

@@ -1,7 +1,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Error, Result};
+use super::{InputError, Result};
 
 /// Sets one value of an experiment. Controls, remedies and links all change experiments this way.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -32,7 +32,7 @@ impl Edit {
         {
             return Ok(());
         }
-        let nowhere = || Error::new(&self.path, "the experiment has no such place");
+        let nowhere = || InputError::new(&self.path, "the experiment has no such place");
         let keys: Vec<String> = self
             .path
             .split('/')

@@ -3,17 +3,13 @@ use serde::Serialize;
 use super::Edit;
 use crate::text::quoted;
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T> = std::result::Result<T, InputError>;
 
 /// Bad input: where it is, why it is bad and, where we know, how to mend it.
 #[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
-#[cfg_attr(
-    target_arch = "wasm32",
-    derive(tsify::Tsify),
-    tsify(rename = "Problem")
-)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[error("{place}: {cause}")]
-pub struct Error {
+pub struct InputError {
     pub place: String,
     pub cause: String,
     pub remedies: Vec<Remedy>,
@@ -36,7 +32,7 @@ impl Remedy {
     }
 }
 
-impl Error {
+impl InputError {
     pub fn new(place: impl Into<String>, cause: impl Into<String>) -> Self {
         Self {
             place: place.into(),

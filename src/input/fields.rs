@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Choice, Control, Edit, Error, Input, Label, Number, Pick, Result, limits};
+use super::{Choice, Control, Edit, Input, InputError, Label, Number, Pick, Result, limits};
 use crate::text::{exact, quoted};
 
 /// 3.0 names what 3 does.
@@ -49,8 +49,8 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub fn error(&self, cause: impl Into<String>) -> Error {
-        Error::new(self.named_place(), cause)
+    pub fn error(&self, cause: impl Into<String>) -> InputError {
+        InputError::new(self.named_place(), cause)
     }
 
     fn named_place(&self) -> &str {
@@ -61,7 +61,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub fn expected(&self, what: &str) -> Error {
+    pub fn expected(&self, what: &str) -> InputError {
         let found = match self.value {
             Value::Array(_) => "a list".into(),
             Value::Object(_) => "an object".into(),
@@ -166,7 +166,7 @@ impl<'a> Field<'a> {
             _ => return Err(self.expected(&format!("a {kind}: a word, or an object with one key"))),
         };
         if !words.contains(&word.as_str()) {
-            return Err(Error::unknown(
+            return Err(InputError::unknown(
                 &self.place,
                 kind,
                 word,
@@ -275,7 +275,7 @@ impl<'a> Fields<'a> {
         } else {
             let (word, words) = (field.text()?, param.options.iter().map(|option| option.0));
             let found = words.clone().position(|other| other == word);
-            found.ok_or_else(|| Error::unknown(&field.place, "value", word, words))?
+            found.ok_or_else(|| InputError::unknown(&field.place, "value", word, words))?
         };
         let options = param
             .options
@@ -346,7 +346,7 @@ impl<'a> Fields<'a> {
     pub fn allow_only(&self, keys: &[&str]) -> Result<()> {
         let mut present = self.field.value.as_object().into_iter().flat_map(Map::keys);
         match present.find(|key| !keys.contains(&key.as_str())) {
-            Some(key) => Err(Error::unknown(
+            Some(key) => Err(InputError::unknown(
                 self.field.named_place(),
                 "key",
                 key,

@@ -1,6 +1,6 @@
 //! The stated limits. Input past one is refused by name before any long work starts.
 
-use super::{Error, Result};
+use super::{InputError, Result};
 use crate::text::count;
 
 pub const STATES: usize = 2_000;
@@ -24,7 +24,7 @@ pub fn check(place: &str, what: &str, given: usize, limit: usize) -> Result<()> 
     if given <= limit {
         return Ok(());
     }
-    Err(Error::new(
+    Err(InputError::new(
         place,
         format!(
             "{} {what}, but the limit is {}",
@@ -34,8 +34,8 @@ pub fn check(place: &str, what: &str, given: usize, limit: usize) -> Result<()> 
     ))
 }
 
-pub fn file_too_large(place: &str) -> Error {
-    Error::new(
+pub fn file_too_large(place: &str) -> InputError {
+    InputError::new(
         place,
         format!("larger than the limit of {} MB", FILE_BYTES / 1_000_000),
     )

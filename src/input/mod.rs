@@ -7,6 +7,6 @@ pub mod limits;
 mod param;
 
 pub use edit::Edit;
-pub use error::{Error, Remedy, Result};
+pub use error::{InputError, Remedy, Result};
 pub use fields::{Field, Fields, number_name};
 pub use param::{Choice, Control, Input, Label, Number, Pick};

@@ -16,7 +16,7 @@ pub use sampling::{BLOCK, Block, Cursor, SAMPLING, Sampler, Sampling};
 use serde::{Deserialize, Serialize};
 
 use crate::input::{Fields, Result};
-use crate::model::Model;
+use crate::mdp::Model;
 use crate::random::Generator;
 
 /// Every learner. The checks, the form, links and the Theory tab follow from this list.
@@ -67,9 +67,9 @@ pub struct Setup {
     /// The steps at which trials are measured. The last ends the run.
     pub checkpoints: Arc<[u64]>,
     /// Kept so that runs with the same samples and features solve for their fixed point once.
-    pub problems: Vec<Arc<evaluation::Problem>>,
+    pub tasks: Vec<Arc<evaluation::EvaluationTask>>,
     /// Those of the last experiment on this model.
-    pub earlier_problems: Vec<Arc<evaluation::Problem>>,
+    pub earlier_tasks: Vec<Arc<evaluation::EvaluationTask>>,
 }
 
 impl Setup {

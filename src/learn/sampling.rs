@@ -4,7 +4,7 @@ use rand::Rng;
 
 use super::alias::{AliasTable, Span};
 use crate::input::{Choice, Label};
-use crate::model::{Mdp, Policy};
+use crate::mdp::{Mdp, Policy};
 use crate::random::Generator;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::exact::{Moments, Performance, endless_state, nanoseconds_to_solve, optimal_policy};
 use crate::learn::Estimate;
-use crate::model::{Mdp, Policy};
+use crate::mdp::{Mdp, Policy};
 use crate::random;
 
 const BUDGET_NANOSECONDS: f64 = 3e9;
@@ -16,7 +16,7 @@ const RESOLUTION: f64 = 0.008;
 
 /// A policy on the frontier.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Portfolio {
+pub struct FrontierPoint {
     pub mean: f64,
     pub variance: f64,
     pub exact: Estimate,
@@ -25,7 +25,7 @@ pub struct Portfolio {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Frontier {
     /// By rising variance and mean. Empty if the model is too large to search.
-    pub points: Vec<Portfolio>,
+    pub points: Vec<FrontierPoint>,
     /// The mean and the variance of every deterministic policy, where they are few.
     pub deterministic: Vec<[f64; 2]>,
 }
@@ -33,7 +33,7 @@ pub struct Frontier {
 struct Search<'a> {
     mdp: &'a Mdp,
     /// The policies that no other so far beats in both respects.
-    points: Vec<Portfolio>,
+    points: Vec<FrontierPoint>,
 }
 
 impl Search<'_> {
@@ -64,7 +64,7 @@ impl Search<'_> {
             self.points.drain(first..place + beaten);
             self.points.insert(
                 first,
-                Portfolio {
+                FrontierPoint {
                     mean,
                     variance,
                     exact,
@@ -129,9 +129,9 @@ impl Search<'_> {
     }
 
     /// Leaves the ends, and points that are this share of the extent apart or that `kept` asks for.
-    fn thinned(&self, resolution: f64, kept: &dyn Fn(usize) -> bool) -> Vec<Portfolio> {
+    fn thinned(&self, resolution: f64, kept: &dyn Fn(usize) -> bool) -> Vec<FrontierPoint> {
         let (first, last) = (&self.points[0], &self.points[self.points.len() - 1]);
-        let apart = |a: &Portfolio, b: &Portfolio| {
+        let apart = |a: &FrontierPoint, b: &FrontierPoint| {
             (b.mean - a.mean) / (last.mean - first.mean)
                 + (b.variance.sqrt() - a.variance.sqrt())
                     / (last.variance.sqrt() - first.variance.sqrt())
@@ -195,7 +195,7 @@ impl Frontier {
             .collect();
 
         let (mut draws, penalised) = (random::stream(0, 0), 2 * ascents / 3);
-        let softened = |point: &Portfolio| {
+        let softened = |point: &FrontierPoint| {
             point
                 .exact
                 .policy
@@ -206,7 +206,7 @@ impl Frontier {
         for ascent in 0..penalised {
             let lambda = 0.03 * libm::pow(1e3, ascent as f64 / penalised as f64)
                 / typical.sqrt().max(1e-150);
-            let objective = |point: &&Portfolio| point.mean - lambda * point.variance;
+            let objective = |point: &&FrontierPoint| point.mean - lambda * point.variance;
             let best = search
                 .points
                 .iter()

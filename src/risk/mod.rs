@@ -3,5 +3,5 @@
 mod frontier;
 mod returns;
 
-pub use frontier::{Frontier, Portfolio};
+pub use frontier::{Frontier, FrontierPoint};
 pub use returns::{Histogram, Returns, sample_returns};

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::exact::{Moments, discounted_length, endless_state};
 use crate::learn::Sampler;
-use crate::model::{Mdp, Policy};
+use crate::mdp::{Mdp, Policy};
 use crate::random;
 
 const BINS: usize = 64;
@@ -91,7 +91,7 @@ impl Returns {
                 sampled.push((name, returns, mean, variance.sqrt()));
             }
         }
-        let (least, most) = crate::draw::extent(ends).unwrap_or_default();
+        let (least, most) = crate::linalg::extent(ends).unwrap_or_default();
         let margin = if most - least > 1e-9 * most.abs() {
             0.03 * (most - least)
         } else {

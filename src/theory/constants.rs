@@ -1,9 +1,9 @@
 //! The constants of the mean-variance paper, under its own names.
 
 use super::matrices::{MOST_FOR_MU, Matrices};
-use crate::exact::sparse::norm;
 use crate::input::{Edit, Field, Remedy, Result};
-use crate::learn::evaluation::Problem;
+use crate::learn::evaluation::EvaluationTask;
+use crate::linalg::norm;
 use crate::text::{lowered, round_to, short};
 
 /// The largest reward and features, from which most constants follow.
@@ -17,11 +17,8 @@ pub struct Sizes {
 }
 
 impl Sizes {
-    pub fn new(problem: &Problem) -> Self {
-        let (mdp, features) = (
-            &problem.model.mdp,
-            [&problem.features, &problem.square_features],
-        );
+    pub fn new(task: &EvaluationTask) -> Self {
+        let (mdp, features) = (&task.model.mdp, [&task.features, &task.square_features]);
         Self {
             gamma: mdp.gamma,
             reward: mdp.largest_reward(),
@@ -83,8 +80,8 @@ pub struct Curvature {
 
 impl Curvature {
     /// `None` where there are too many weights.
-    pub fn new(problem: &Problem) -> Option<Self> {
-        let matrices = Matrices::new(problem)?;
+    pub fn new(task: &EvaluationTask) -> Option<Self> {
+        let matrices = Matrices::new(task)?;
         Some(Self {
             mu: matrices.symmetric_part().symmetric_eigenvalues().min(),
             matrices,
@@ -122,7 +119,7 @@ impl Curvature {
     }
 
     /// Scaling rewards to half the threshold, which leaves μ clear of zero.
-    pub fn scaling_remedy(&self, problem: &Problem) -> Option<Remedy> {
+    pub fn scaling_remedy(&self, task: &EvaluationTask) -> Option<Remedy> {
         let factor = round_to(
             self.reward_threshold()
                 .filter(|threshold| threshold.is_finite())?
@@ -131,7 +128,7 @@ impl Curvature {
         );
         let edit = Edit::set(
             "/model/reward_scale",
-            round_to(factor * problem.model.reward_scale, 4),
+            round_to(factor * task.model.reward_scale, 4),
         );
         Some(Remedy::new(
             format!("Scale rewards by {}", short(factor)),
@@ -142,7 +139,7 @@ impl Curvature {
     /// For a `"theory"` setting at `field` that needs μ > 0.
     pub fn require_positive<'a>(
         known: Option<&'a Self>,
-        problem: &Problem,
+        task: &EvaluationTask,
         field: &Field,
         run: &str,
     ) -> Result<&'a Self> {
@@ -154,7 +151,7 @@ impl Curvature {
             None => format!("needs μ, which is not computed for more than {MOST_FOR_MU} weights"),
         };
         let mut remedies: Vec<Remedy> = known
-            .and_then(|known| known.scaling_remedy(problem))
+            .and_then(|known| known.scaling_remedy(task))
             .into_iter()
             .collect();
         let mut ways: Vec<String> = remedies

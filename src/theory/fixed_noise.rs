@@ -6,8 +6,8 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::linearized::Linearized;
-use crate::exact::sparse::add_product;
 use crate::learn::evaluation::Average;
+use crate::linalg::add_product;
 
 /// What N = 2ⁱ steps do to the mean.
 struct Span {

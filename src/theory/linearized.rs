@@ -2,9 +2,9 @@
 
 use nalgebra::DMatrix;
 
-use crate::exact::sparse::add_scaled;
 use crate::learn::engine::Stepper;
 use crate::learn::evaluation::Evaluator;
+use crate::linalg::add_scaled;
 
 /// A row, a column and a value.
 pub type Entry = (usize, usize, f64);
@@ -25,9 +25,9 @@ pub struct Linearized<'a> {
 impl<'a> Linearized<'a> {
     /// `None` if probing would take more than about a tenth of a second.
     pub fn new(evaluator: &Evaluator, stepper: &'a Stepper) -> Option<Self> {
-        let (n, problem) = (stepper.width(), &evaluator.problem);
+        let (n, task) = (stepper.width(), &evaluator.task);
         if n > super::MOST_WEIGHTS
-            || (problem.samples.len() * (n + 1)) as f64 * (100 + n) as f64 > 1.5e8
+            || (task.samples.len() * (n + 1)) as f64 * (100 + n) as f64 > 1.5e8
         {
             return None;
         }
@@ -41,7 +41,7 @@ impl<'a> Linearized<'a> {
             (DMatrix::zeros(n + 1, n + 1), DMatrix::zeros(n, n), 0.0);
         let unfilled = Self {
             stepper,
-            chances: problem.chances(),
+            chances: task.chances(),
             center,
             mean: mean.clone(),
             noise: noise.clone(),

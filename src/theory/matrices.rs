@@ -2,9 +2,9 @@
 
 use nalgebra::DMatrix;
 
-use crate::exact::Sparse;
-use crate::learn::evaluation::Problem;
-use crate::model::Features;
+use crate::learn::evaluation::EvaluationTask;
+use crate::linalg::Sparse;
+use crate::mdp::Features;
 
 /// Past this many weights, dense eigenvalues would take seconds.
 pub const MOST_FOR_MU: usize = 512;
@@ -23,12 +23,8 @@ pub struct Matrices {
 
 impl Matrices {
     /// `None` where there are too many weights.
-    pub fn new(problem: &Problem) -> Option<Self> {
-        let (chain, of_value, of_square) = (
-            &problem.chain,
-            &*problem.features,
-            &*problem.square_features,
-        );
+    pub fn new(task: &EvaluationTask) -> Option<Self> {
+        let (chain, of_value, of_square) = (&task.chain, &*task.features, &*task.square_features);
         let (dv, du, gamma) = (of_value.width(), of_square.width(), chain.gamma);
         if dv + du > MOST_FOR_MU {
             return None;
@@ -36,7 +32,7 @@ impl Matrices {
         let weighted = |features: &Features| {
             features
                 .table
-                .scale_rows(|s| problem.distribution[s])
+                .scale_rows(|s| task.distribution[s])
                 .transposed()
         };
         let (left_v, left_u) = (weighted(of_value), weighted(of_square));

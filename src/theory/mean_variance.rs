@@ -4,12 +4,12 @@ use libm::{exp, log};
 use serde_json::Value;
 
 use super::constants::square;
-use super::theorem::{Condition, Statistic, Theorem, Verdicts};
+use super::theorem::{Condition, Statistic, Theorem, TheoremChecks};
 use super::{Curvature, Sizes};
-use crate::exact::sparse::{difference, norm};
 use crate::learn::Curve;
-use crate::learn::evaluation::{Average, Evaluator, Problem};
+use crate::learn::evaluation::{Average, EvaluationTask, Evaluator};
 use crate::learn::rules::mv_td::MvTd;
+use crate::linalg::{difference, norm};
 use crate::text::short;
 
 const LAST: [&str; 4] = [
@@ -50,7 +50,7 @@ const BOTH: [&str; 4] = [
      violation is known.",
 ];
 
-pub fn positive_mu(curvature: &Curvature, problem: &Problem) -> Condition {
+pub fn positive_mu(curvature: &Curvature, task: &EvaluationTask) -> Condition {
     let mu = if curvature.is_positive() {
         curvature.mu
     } else {
@@ -66,21 +66,21 @@ pub fn positive_mu(curvature: &Curvature, problem: &Problem) -> Condition {
         remedy: if mu > 0.0 {
             None
         } else {
-            curvature.scaling_remedy(problem)
+            curvature.scaling_remedy(task)
         },
         ..condition
     }
 }
 
 /// `path` is the run's, for remedies.
-pub fn verdicts(
+pub fn theorem_checks(
     evaluator: &Evaluator,
     rule: MvTd,
     curvature: &Curvature,
     delta: f64,
     path: &str,
-) -> Verdicts {
-    let (problem, scorer, average) = (&*evaluator.problem, &evaluator.scorer, evaluator.average);
+) -> TheoremChecks {
+    let (task, scorer, average) = (&*evaluator.task, &evaluator.scorer, evaluator.average);
     let (
         MvTd {
             step: beta,
@@ -89,7 +89,7 @@ pub fn verdicts(
         },
         sizes,
         mu,
-    ) = (rule, Sizes::new(problem), curvature.mu);
+    ) = (rule, Sizes::new(task), curvature.mu);
     let (a, fixed_point) = (2.0 * mu + zeta, &scorer.fixed_point);
     let own_point = scorer.regularized.as_ref().unwrap_or(fixed_point);
     let (first_error, drift) = (
@@ -121,12 +121,12 @@ pub fn verdicts(
         condition.mended_by("Use the theorem's step", path, "step", value)
     };
     let (iid, on_policy) = (
-        Condition::independent(problem, path),
-        Condition::on_policy(problem, path),
+        Condition::independent(task, path),
+        Condition::on_policy(task, path),
     );
     let (constant, positive) = (
         Condition::constant_step(evaluator, path),
-        positive_mu(curvature, problem),
+        positive_mu(curvature, task),
     );
     let small_step = step_within(largest_step, "μ/c", zeta == 0.0);
     let universal_step = step_within(largest_regularized_step, "ζ/č", true);
@@ -292,7 +292,7 @@ pub fn verdicts(
         ("‖z₀‖", "the first error", first_error),
     ]);
     constants.extend(radius.map(|_| ("τ", "the same bound within the radius", tau)));
-    Verdicts {
+    TheoremChecks {
         assumptions,
         constants,
         theorems,

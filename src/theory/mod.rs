@@ -12,17 +12,15 @@ mod second_moments;
 mod spectrum;
 mod stability;
 mod theorem;
-mod typeset;
 
 pub use constants::{Curvature, Sizes};
 pub use linearized::Linearized;
 pub use matrices::{C_CORRECTION, Matrices};
-pub use overlay::{Kind, Overlay, curvature, is_affordable, overlays, verdicts};
+pub use overlay::{Kind, Overlay, curvature, is_affordable, overlays, theorem_checks};
 pub use prediction::{Accuracy, Prediction};
 pub use spectrum::{MOST_EIGENVALUES, eigenvalues};
 pub use stability::{Stability, mean_update, stability};
-pub use theorem::{Condition, Statistic, Theorem, Verdicts};
-pub use typeset::typeset;
+pub use theorem::{Condition, Statistic, Theorem, TheoremChecks};
 
 /// With more weights than this, nothing that costs n³ is worked out unasked.
 pub const MOST_WEIGHTS: usize = 256;

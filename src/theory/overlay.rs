@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::prediction::{Accuracy, Prediction};
-use super::theorem::{Condition, Statistic, Theorem, Verdicts};
+use super::theorem::{Condition, Statistic, Theorem, TheoremChecks};
 use super::{Curvature, MOST_WEIGHTS, mean_variance, policy_evaluation};
-use crate::experiment::{Frame, Plan};
 use crate::input::{Edit, Remedy};
 use crate::learn::Curve;
 use crate::learn::actor_critic::{ActorCritic, Recipe};
-use crate::learn::evaluation::{Evaluator, Problem, Published};
+use crate::learn::evaluation::{EvaluationTask, Evaluator, Published};
+use crate::run::{Frame, Plan};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
@@ -79,7 +79,7 @@ pub fn overlays(plan: &Plan) -> Vec<Overlay> {
             values,
             up_to_constant,
             ..
-        } in verdicts(plan, run).theorems
+        } in theorem_checks(plan, run).theorems
         {
             let kind = if up_to_constant {
                 Kind::Guide
@@ -100,23 +100,23 @@ pub fn overlays(plan: &Plan) -> Vec<Overlay> {
 }
 
 /// Whether products of the feature tables take no more than about a tenth of a second.
-pub fn is_affordable(problem: &Problem) -> bool {
-    [&problem.features, &problem.square_features]
+pub fn is_affordable(task: &EvaluationTask) -> bool {
+    [&task.features, &task.square_features]
         .iter()
         .all(|features| {
             let per_state = features.table.nonzeros() as f64 / features.table.height() as f64;
-            per_state * (problem.chain.p.nonzeros() + features.table.nonzeros()) as f64 <= 1e7
+            per_state * (task.chain.p.nonzeros() + features.table.nonzeros()) as f64 <= 1e7
         })
 }
 
 /// μ and its matrices, where they are not too costly.
-pub fn curvature(problem: &Problem) -> Option<Curvature> {
-    let weights = problem.features.width() + problem.square_features.width();
-    (weights <= MOST_WEIGHTS && is_affordable(problem)).then(|| Curvature::new(problem))?
+pub fn curvature(task: &EvaluationTask) -> Option<Curvature> {
+    let weights = task.features.width() + task.square_features.width();
+    (weights <= MOST_WEIGHTS && is_affordable(task)).then(|| Curvature::new(task))?
 }
 
 /// What both papers have to say of a run.
-pub fn verdicts(plan: &Plan, run: usize) -> Verdicts {
+pub fn theorem_checks(plan: &Plan, run: usize) -> TheoremChecks {
     let path = format!("/runs/{run}");
     let Some(evaluator) = plan.runs[run].learner_as::<Evaluator>() else {
         return plan.runs[run]
@@ -124,31 +124,32 @@ pub fn verdicts(plan: &Plan, run: usize) -> Verdicts {
             .map(|actor| of_actor(&actor, plan, &path))
             .unwrap_or_default();
     };
-    let problem = &*evaluator.problem;
-    let visited = problem
+    let task = &*evaluator.task;
+    let visited = task
         .model
         .mdp
         .live_states()
-        .map(|state| problem.distribution[state])
+        .map(|state| task.distribution[state])
         .fold(1.0, f64::min);
     let found = format!("the least χ is {}", crate::text::short(visited));
     let assumptions = vec![
-        Condition::independent(problem, &path),
-        Condition::on_policy(problem, &path),
+        Condition::independent(task, &path),
+        Condition::on_policy(task, &path),
         Condition::new(visited > 0.0, "every state visited", &found),
     ];
-    let mut all = Verdicts {
+    let mut all = TheoremChecks {
         assumptions,
-        ..Verdicts::default()
+        ..TheoremChecks::default()
     };
     let of_variance = match evaluator.description.published {
-        Some(Published::MvTd(rule)) => curvature(problem).map(|curvature| {
-            mean_variance::verdicts(&evaluator, rule, &curvature, plan.delta, &path)
+        Some(Published::MvTd(rule)) => curvature(task).map(|curvature| {
+            mean_variance::theorem_checks(&evaluator, rule, &curvature, plan.delta, &path)
         }),
         _ => None,
     };
-    let of_value = is_affordable(problem)
-        .then(|| policy_evaluation::verdicts(&evaluator, plan.delta, plan.view.epsilon, &path));
+    let of_value = is_affordable(task).then(|| {
+        policy_evaluation::theorem_checks(&evaluator, plan.delta, plan.view.epsilon, &path)
+    });
     for more in of_variance.into_iter().chain(of_value) {
         all.assumptions.extend(more.assumptions);
         all.constants.extend(more.constants);
@@ -157,7 +158,7 @@ pub fn verdicts(plan: &Plan, run: usize) -> Verdicts {
     all
 }
 
-fn of_actor(actor: &ActorCritic, plan: &Plan, path: &str) -> Verdicts {
+fn of_actor(actor: &ActorCritic, plan: &Plan, path: &str) -> TheoremChecks {
     const RATE: [&str; 4] = [
         "4.3",
         "Algorithm 2",
@@ -204,7 +205,7 @@ fn of_actor(actor: &ActorCritic, plan: &Plan, path: &str) -> Verdicts {
         ("α", "the actor's step", recipe.step),
     ];
     constants.extend(curvature.map(|curvature| ("μ", "under the first policy", curvature.mu)));
-    Verdicts {
+    TheoremChecks {
         theorems: vec![Theorem {
             up_to_constant: true,
             ..theorem

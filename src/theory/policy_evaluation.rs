@@ -3,11 +3,11 @@
 use libm::{log, pow};
 
 use super::constants::square;
-use super::theorem::{Condition, Statistic, Theorem, Verdicts};
+use super::theorem::{Condition, Statistic, Theorem, TheoremChecks};
 use super::{MOST_WEIGHTS, Sizes};
-use crate::exact::sparse::norm;
 use crate::learn::Curve;
-use crate::learn::evaluation::{Average, Evaluator, Problem, Published};
+use crate::learn::evaluation::{Average, EvaluationTask, Evaluator, Published};
+use crate::linalg::norm;
 use crate::text::short;
 
 const RATE: [&str; 4] = [
@@ -42,14 +42,11 @@ struct Constants {
 }
 
 impl Constants {
-    fn new(problem: &Problem) -> Self {
-        let basis = &problem.equation.basis;
-        let whitened = problem
-            .features
-            .table
-            .times(&basis.whitening().transposed());
-        let lambda_1 = (problem.features.width() <= MOST_WEIGHTS).then(|| {
-            let matrix = problem.equation.whitened_matrix();
+    fn new(task: &EvaluationTask) -> Self {
+        let basis = &task.equation.basis;
+        let whitened = task.features.table.times(&basis.whitening().transposed());
+        let lambda_1 = (task.features.width() <= MOST_WEIGHTS).then(|| {
+            let matrix = task.equation.whitened_matrix();
             matrix
                 .transposed()
                 .times(&matrix)
@@ -69,26 +66,31 @@ impl Constants {
                 .rows()
                 .map(|row| row.iter().map(|entry| square(entry.1)).sum())
                 .fold(0.0, f64::max),
-            size: norm(&basis.root().apply(&problem.fixed_point)),
+            size: norm(&basis.root().apply(&task.fixed_point)),
             lambda_1,
         }
     }
 }
 
 /// `epsilon` is the accuracy for which sample sizes are given.
-pub fn verdicts(evaluator: &Evaluator, delta: f64, epsilon: f64, path: &str) -> Verdicts {
-    let (problem, checkpoints) = (&*evaluator.problem, &evaluator.checkpoints[..]);
+pub fn theorem_checks(
+    evaluator: &Evaluator,
+    delta: f64,
+    epsilon: f64,
+    path: &str,
+) -> TheoremChecks {
+    let (task, checkpoints) = (&*evaluator.task, &evaluator.checkpoints[..]);
     let Constants {
         least,
         greatest,
         leverage,
         size,
         lambda_1,
-    } = Constants::new(problem);
+    } = Constants::new(task);
     let (d, gap, rho) = (
-        problem.features.width() as f64,
-        1.0 - problem.chain.gamma,
-        problem.largest_rho(),
+        task.features.width() as f64,
+        1.0 - task.chain.gamma,
+        task.largest_rho(),
     );
     let (kappa, steps) = (greatest / least, checkpoints[checkpoints.len() - 1] as f64);
 
@@ -99,8 +101,8 @@ pub fn verdicts(evaluator: &Evaluator, delta: f64, epsilon: f64, path: &str) -> 
     );
     let discounted = Condition::new(gap > 0.0, "γ < 1", &format!("γ = {}", short(1.0 - gap)));
     let (iid, on_policy) = (
-        Condition::independent(problem, path),
-        Condition::on_policy(problem, path),
+        Condition::independent(task, path),
+        Condition::on_policy(task, path),
     );
     let below = |need: &str, value: f64, most: f64| {
         Condition::new(
@@ -110,12 +112,12 @@ pub fn verdicts(evaluator: &Evaluator, delta: f64, epsilon: f64, path: &str) -> 
         )
     };
     let rewards =
-        crate::draw::extent(problem.samples.iter().map(|sample| sample.reward)).unwrap_or_default();
+        crate::linalg::extent(task.samples.iter().map(|sample| sample.reward)).unwrap_or_default();
     let found = format!("they lie from {} to {}", short(rewards.0), short(rewards.1));
     let usual = [
         Condition::constant_step(evaluator, path),
         below("‖θ₀‖ = 0", norm(&evaluator.initial), 0.0),
-        below("‖φ‖ ≤ 1", Sizes::new(problem).features[0], 1.0 + 1e-12),
+        below("‖φ‖ ≤ 1", Sizes::new(task).features[0], 1.0 + 1e-12),
         Condition::new(
             rewards.0 >= 0.0 && rewards.1 <= 1.0,
             "rewards from 0 to 1",
@@ -202,7 +204,7 @@ pub fn verdicts(evaluator: &Evaluator, delta: f64, epsilon: f64, path: &str) -> 
                 log(2.0 * d * steps / delta),
                 lambda_1 * least / (128.0 * rho * rho * (1.0 + rho / least)),
             );
-            let burn_in = log(norm(&problem.fixed_point)) / (alpha * lambda_1)
+            let burn_in = log(norm(&task.fixed_point)) / (alpha * lambda_1)
                 * log(kappa
                     .sqrt()
                     .max(size * (alpha * lambda_1 / logarithm).sqrt()));
@@ -249,7 +251,7 @@ pub fn verdicts(evaluator: &Evaluator, delta: f64, epsilon: f64, path: &str) -> 
         }
         _ => {}
     }
-    Verdicts {
+    TheoremChecks {
         assumptions: vec![full],
         constants,
         theorems,

@@ -5,10 +5,9 @@ use nalgebra::DMatrix;
 use super::fixed_noise;
 use super::linearized::Linearized;
 use super::second_moments::mean_squares;
-use crate::exact::Sparse;
-use crate::exact::sparse::difference;
 use crate::learn::evaluation::{Average, Evaluator, Schedule};
 use crate::learn::{Curve, Sampling};
+use crate::linalg::{Sparse, difference};
 
 /// The exact curve costs n⁶ for n weights.
 const MOST_EXACT: usize = 20;
@@ -30,13 +29,13 @@ pub struct Prediction<'a> {
 impl<'a> Prediction<'a> {
     /// The error is why there is none, as a clause.
     pub fn new(evaluator: &'a Evaluator) -> Result<Self, String> {
-        let (problem, description) = (&evaluator.problem, &evaluator.description);
+        let (task, description) = (&evaluator.task, &evaluator.description);
         let stepper = match description.method.stepper() {
             _ if evaluator.expected => {
                 Err("expected updates have no noise, so the curve is exact already")
             }
             None => Err("it covers only learners that update from one sample at a time"),
-            _ if problem.sampling == Sampling::Trajectory => {
+            _ if task.sampling == Sampling::Trajectory => {
                 Err("samples on one trajectory are not independent")
             }
             Some(stepper) if stepper.radius.is_some() => Err("projection is not linear"),
@@ -51,9 +50,8 @@ impl<'a> Prediction<'a> {
             ));
         }
         let update = Linearized::new(evaluator, stepper).ok_or_else(costly)?;
-        let stable = problem.is_on_policy()
-            || description.stable_off_policy
-            || problem.features.are_indicators();
+        let stable =
+            task.is_on_policy() || description.stable_off_policy || task.features.are_indicators();
         let accuracy = match (
             n <= MOST_EXACT && update.pairs <= MOST_PAIRS,
             evaluator.average,

@@ -6,8 +6,8 @@
 use nalgebra::DMatrix;
 
 use super::linearized::{Entry, Linearized};
-use crate::exact::sparse::{add_product, add_scaled};
 use crate::learn::evaluation::Average;
+use crate::linalg::{add_product, add_scaled};
 
 /// Where entry (i, j) of a symmetric matrix is kept.
 fn packed(i: usize, j: usize) -> usize {
@@ -71,7 +71,7 @@ impl Evolution<'_> {
             .flat_map(|x| {
                 self.forms
                     .iter()
-                    .map(|form| crate::exact::sparse::dot(form.as_slice(), x))
+                    .map(|form| crate::linalg::dot(form.as_slice(), x))
             })
             .collect()
     }

@@ -29,12 +29,11 @@ pub fn mean_update(evaluator: &Evaluator) -> Option<DMatrix<f64>> {
 }
 
 pub fn stability(evaluator: &Evaluator) -> Stability {
-    let problem = &evaluator.problem;
-    if problem.is_on_policy() {
+    let task = &evaluator.task;
+    if task.is_on_policy() {
         return Stability::Stable;
     }
-    let has_indicators =
-        problem.features.are_indicators() && problem.square_features.are_indicators();
+    let has_indicators = task.features.are_indicators() && task.square_features.are_indicators();
     match mean_update(evaluator).as_ref().and_then(eigenvalues) {
         Some(values) if values.iter().any(|[real, _]| *real < 0.0) => Stability::Unstable,
         Some(_) => Stability::Stable,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::input::{Edit, Remedy};
-use crate::learn::evaluation::{Evaluator, Problem, Schedule};
+use crate::learn::evaluation::{EvaluationTask, Evaluator, Schedule};
 use crate::learn::{Curve, Sampling};
 
 /// Which summary over trials a line of theory speaks of.
@@ -52,14 +52,14 @@ impl Condition {
         }
     }
 
-    pub fn independent(problem: &Problem, path: &str) -> Self {
-        let found = match problem.sampling {
+    pub fn independent(task: &EvaluationTask, path: &str) -> Self {
+        let found = match task.sampling {
             Sampling::Iid => "each state is drawn afresh from it",
             Sampling::Trajectory => "they follow one trajectory",
             Sampling::Uniform => "states are drawn uniformly",
         };
         let need = "independent samples from the long-run distribution";
-        Self::new(problem.sampling == Sampling::Iid, need, found).mended_by(
+        Self::new(task.sampling == Sampling::Iid, need, found).mended_by(
             "Sample independently",
             path,
             "sampling",
@@ -67,21 +67,17 @@ impl Condition {
         )
     }
 
-    pub fn on_policy(problem: &Problem, path: &str) -> Self {
+    pub fn on_policy(task: &EvaluationTask, path: &str) -> Self {
         let found = format!(
             "the largest ρ is {}",
-            crate::text::short(problem.largest_rho())
+            crate::text::short(task.largest_rho())
         );
-        let condition = Self::new(
-            problem.behavior == problem.target,
-            "behaviour = policy",
-            &found,
-        );
+        let condition = Self::new(task.behavior == task.target, "behaviour = policy", &found);
         condition.mended_by(
             "Sample on-policy",
             path,
             "behavior",
-            problem.target.to_table(&problem.model.mdp),
+            task.target.to_table(&task.model.mdp),
         )
     }
 
@@ -161,7 +157,7 @@ impl Theorem {
 
 /// What one paper has to say of one run.
 #[derive(Default)]
-pub struct Verdicts {
+pub struct TheoremChecks {
     pub assumptions: Vec<Condition>,
     /// Each one's symbol, meaning and value.
     pub constants: Vec<(&'static str, &'static str, f64)>,

@@ -7,14 +7,14 @@ compile_error!(
      is set. Build with `npm run build`, or add `-Ctarget-feature=+simd128` to your flags"
 );
 
-mod lab;
-mod stage;
+mod view_state;
+mod worker;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
-use crate::input::Error;
+use crate::input::InputError;
 
 fn to_js(value: &impl Serialize) -> JsValue {
     value
@@ -22,9 +22,9 @@ fn to_js(value: &impl Serialize) -> JsValue {
         .unwrap_or_else(JsValue::from)
 }
 
-/// Bad input is thrown as a plain `Problem`, which can cross from a worker. A JavaScript `Error` means a fault of ours.
-impl From<Error> for JsValue {
-    fn from(error: Error) -> Self {
+/// Bad input is thrown as a plain `EvaluationTask`, which can cross from a worker. A JavaScript `InputError` means a fault of ours.
+impl From<InputError> for JsValue {
+    fn from(error: InputError) -> Self {
         to_js(&error)
     }
 }
@@ -46,7 +46,7 @@ fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> T {
 /// Reads `0.25`, `0,25`, `1/3` or `25%`.
 #[wasm_bindgen(js_name = parseNumber)]
 pub fn parse_number(text: &str) -> Option<f64> {
-    crate::page::editor::typed(text).as_f64()
+    crate::app::editor::typed(text).as_f64()
 }
 
 /// A seed that is short enough to read out.
@@ -58,12 +58,12 @@ pub fn new_seed() -> Result<u32, JsError> {
 /// The link that a first visit opens.
 #[wasm_bindgen(js_name = firstExperiment)]
 pub fn first_experiment() -> String {
-    crate::model::presets::PRESETS[0].opening().to_string()
+    crate::experiment::presets::PRESETS[0].opening().to_string()
 }
 
 #[wasm_bindgen(unchecked_return_type = "Lesson[]")]
 pub fn lessons() -> JsValue {
-    to_js(&crate::page::gallery::lessons())
+    to_js(&crate::app::gallery::lessons())
 }
 
 #[wasm_bindgen(js_name = mostFileBytes)]

@@ -1,8 +1,8 @@
 use nalgebra::DVector;
 use serde_json::json;
 use tdlab::learn::Sampling;
-use tdlab::learn::evaluation::Problem;
-use tdlab::model::Policy;
+use tdlab::learn::evaluation::EvaluationTask;
+use tdlab::mdp::Policy;
 use tdlab::random;
 
 use crate::learners::transcription;
@@ -28,14 +28,15 @@ fn the_paper_recipe_is_algorithm_2() {
             [&thetas[t] + &delta * p, thetas[t].clone()].map(|theta: DVector<f64>| {
                 let policy = Policy::softmax(&model.mdp, theta.as_slice());
                 let features = [model.features.clone(), model.features.clone()];
-                let problem = Problem::new(&model, policy.clone(), policy, Sampling::Iid, features);
-                let outcomes: Vec<usize> = problem
+                let task =
+                    EvaluationTask::new(&model, policy.clone(), policy, Sampling::Iid, features);
+                let outcomes: Vec<usize> = task
                     .sampler
                     .draws(random::fork(&mut draws))
                     .take(m)
                     .collect();
                 let iterates = transcription(
-                    &problem,
+                    &task,
                     &json!({ "algorithm": "mv-td", "step": beta }),
                     &[0.0; 4],
                     &outcomes,

@@ -1,5 +1,6 @@
 use serde_json::{Value, json};
-use tdlab::experiment::{Document, Plan};
+use tdlab::experiment::Document;
+use tdlab::run::Plan;
 
 use crate::support::*;
 

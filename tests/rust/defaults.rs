@@ -1,10 +1,11 @@
 //! Default settings on models that are not presets, and what is said when they fall short.
 
 use serde_json::{Value, json};
-use tdlab::experiment::{Collector, Document, Plan, advice, results};
+use tdlab::app::{Form, ViewState, WorkerState, evaluating};
+use tdlab::experiment::Document;
+use tdlab::experiment::presets::PRESETS;
 use tdlab::learn::evaluation::Evaluator;
-use tdlab::model::presets::PRESETS;
-use tdlab::page::{Form, Lab, Stage, evaluating};
+use tdlab::run::{Collector, Plan, advice, results};
 
 use crate::support::*;
 
@@ -179,7 +180,7 @@ fn worst_errors(plan: std::sync::Arc<Plan>, run: usize) -> [f64; 2] {
 
 #[test]
 fn an_imported_model_learns_the_states_before_its_paying_sink() {
-    let mut lab = Lab::default();
+    let mut lab = WorkerState::default();
     lab.open(
         "s,s',p,r\nfork,pit,0.5,0\nfork,mine,0.5,0\npit,pit,1,0\nmine,mine,1,1",
         &[],
@@ -297,7 +298,7 @@ fn the_results_note_all_that_the_page_warns_of() {
         json!({ "model": { "preset": "boyan" }, "runs": negative, "trials": 2 }),
     ] {
         let collector = Collector::complete(plan(&experiment));
-        let warnings = Stage::finished(&collector).progress().warnings;
+        let warnings = ViewState::finished(&collector).progress().warnings;
         assert!(!warnings.is_empty(), "{experiment}");
         assert_eq!(
             results(&collector)["runs"][0]["notes"],

@@ -2,9 +2,10 @@
 
 use proptest::prelude::*;
 use serde_json::json;
-use tdlab::experiment::{Collector, Document, Plan};
-use tdlab::model::presets::PRESETS;
-use tdlab::page::editor::{Change, Draft, Grid};
+use tdlab::app::editor::{Change, Draft, Grid};
+use tdlab::experiment::Document;
+use tdlab::experiment::presets::PRESETS;
+use tdlab::run::{Collector, Plan};
 
 use crate::support::*;
 

@@ -2,9 +2,9 @@ use nalgebra::{DMatrix, DVector};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tdlab::exact::{Moments, Performance, optimal_policy};
-use tdlab::learn::evaluation::Problem;
-use tdlab::model::Policy;
-use tdlab::model::presets::PRESETS;
+use tdlab::experiment::presets::PRESETS;
+use tdlab::learn::evaluation::EvaluationTask;
+use tdlab::mdp::Policy;
 use tdlab::random;
 use tdlab::theory::Matrices;
 
@@ -110,7 +110,7 @@ fn a_large_model_matches_a_dense_solve() {
         .solve(&DVector::from(model.chain.reward.clone()))
         .unwrap();
     assert_close(&model.truth.value, value.as_slice(), 1e-10);
-    let distribution = DVector::from(Problem::of_model(&model).distribution);
+    let distribution = DVector::from(EvaluationTask::of_model(&model).distribution);
     assert_close(
         (p.transpose() * &distribution).as_slice(),
         distribution.as_slice(),
@@ -196,13 +196,13 @@ proptest! {
     fn fixed_points_solve_the_dense_equations(seed: u64, states in 2..8usize, width in 1..10usize, zeta in 0.01..1.0f64) {
         for features in [json!({ "random": width }), json!({ "fourier": width }), json!({ "groups": width.min(states) })] {
             let keys = json!({ "features": features, "behavior": { "epsilon_greedy": 0.7 } });
-            let problem = Problem::of_model(&model(&merged(&random_model(seed, states), &keys)));
-            let Matrices { m, xi, .. } = Matrices::new(&problem).unwrap();
-            let (xi, fixed_point) = (DVector::from(xi), problem.joint_fixed_point(0.0));
+            let task = EvaluationTask::of_model(&model(&merged(&random_model(seed, states), &keys)));
+            let Matrices { m, xi, .. } = Matrices::new(&task).unwrap();
+            let (xi, fixed_point) = (DVector::from(xi), task.joint_fixed_point(0.0));
             assert_close((&m * DVector::from(fixed_point.clone())).as_slice(), xi.as_slice(), 1e-8);
             assert_close(&fixed_point, (m.clone().pseudo_inverse(1e-12).unwrap() * &xi).as_slice(), 1e-5);
             let regularized = (&m + DMatrix::identity(xi.len(), xi.len()) * zeta).lu().solve(&xi).unwrap();
-            assert_close(&problem.joint_fixed_point(zeta), regularized.as_slice(), 1e-8);
+            assert_close(&task.joint_fixed_point(zeta), regularized.as_slice(), 1e-8);
         }
     }
 

@@ -1,11 +1,12 @@
 //! Every figure of every preset and lesson, as shapes.
 
 use serde_json::{Value, json};
-use tdlab::draw::{Figure, Point, Shape, Theme, svg};
+use tdlab::app::{Panel, ViewState};
+use tdlab::experiment::Tab;
 use tdlab::experiment::lessons::{LESSONS, lesson};
-use tdlab::experiment::{Collector, Tab};
-use tdlab::model::presets::PRESETS;
-use tdlab::page::{Panel, Stage};
+use tdlab::experiment::presets::PRESETS;
+use tdlab::plot::{Figure, Point, Shape, Theme, svg};
+use tdlab::run::Collector;
 
 use crate::support::*;
 
@@ -49,20 +50,20 @@ fn faults(figure: &Figure) -> Vec<String> {
 fn check(experiment: &Value) -> Vec<String> {
     let plan = plan(experiment);
     let (collector, mut found) = (Collector::complete(plan.clone()), Vec::new());
-    let mut stage = Stage::finished(&collector);
+    let mut view_state = ViewState::finished(&collector);
     for (_, _, tab) in Tab::all(plan.goal) {
-        stage.scene.view.tab = tab;
-        stage.answer_all(&plan);
+        view_state.summary.view.tab = tab;
+        view_state.answer_all(&plan);
         for (&panel, width) in panels(tab)
             .iter()
             .flat_map(|panel| [(panel, 360.0), (panel, 600.0)])
         {
-            let faults = faults(&stage.draw(panel, Figure::new(width, 340.0, Theme::LIGHT)));
+            let faults = faults(&view_state.draw(panel, Figure::new(width, 340.0, Theme::LIGHT)));
             found.extend(
                 (!faults.is_empty())
                     .then(|| format!("{} {panel:?} at {width}: {faults:?}", experiment["model"])),
             );
-            let pointed = stage.draw(
+            let pointed = view_state.draw(
                 panel,
                 Figure {
                     pointer: Some(Point::new(170.0, 170.0)),
@@ -71,7 +72,8 @@ fn check(experiment: &Value) -> Vec<String> {
             );
             assert!(
                 !pointed.description.is_empty()
-                    && !format!("{:?} {:?}", pointed.shapes, stage.table(panel)).contains("NaN")
+                    && !format!("{:?} {:?}", pointed.shapes, view_state.table(panel))
+                        .contains("NaN")
             );
         }
     }
@@ -115,8 +117,8 @@ fn overflow_and_nothing_to_learn_still_draw() {
 fn names_stay_text_in_an_svg() {
     let model = json!({ "gamma": 0.5, "transitions": [["<b>x</b>", "go", "温度", 1, 1], ["温度", "go", "<b>x</b>", 1, 0]] });
     let experiment = json!({ "model": model, "runs": [{ "algorithm": "td", "label": "a & \u{1}b" }], "steps": 10 });
-    let stage = Stage::finished(&Collector::complete(plan(&experiment)));
-    let text = svg(&stage.draw(Panel::Values, Figure::new(600.0, 400.0, Theme::LIGHT)));
+    let view_state = ViewState::finished(&Collector::complete(plan(&experiment)));
+    let text = svg(&view_state.draw(Panel::Values, Figure::new(600.0, 400.0, Theme::LIGHT)));
     assert!(
         ["&lt;b&gt;x&lt;/b&gt;", "温度", "a &amp;  b"]
             .iter()

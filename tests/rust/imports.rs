@@ -2,9 +2,10 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use tdlab::experiment::{link, solution};
+use tdlab::app::WorkerState;
+use tdlab::experiment::link;
 use tdlab::import::import;
-use tdlab::page::Lab;
+use tdlab::run::solution;
 
 use crate::support::*;
 
@@ -22,7 +23,7 @@ fn solved(text: &str) -> Value {
         .unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
-fn refusal(text: &str) -> tdlab::input::Error {
+fn refusal(text: &str) -> tdlab::input::InputError {
     import(text)
         .and_then(|imported| solution(&imported))
         .expect_err(text)
@@ -129,7 +130,7 @@ fn rows_that_do_not_sum_to_one_are_listed_together_and_repaired_on_request() {
     ];
     assert_eq!(error.remedies.len(), 2);
     for (remedy, chain) in error.remedies.iter().zip(chains) {
-        let mut lab = Lab::default();
+        let mut lab = WorkerState::default();
         lab.open(text, &remedy.edits, false).unwrap();
         assert_close(
             lab.plan()
@@ -182,7 +183,7 @@ fn a_log_becomes_its_frequencies() {
         &[5.0 / 6.0, 11.0 / 6.0],
         1e-12,
     );
-    let mut lab = Lab::default();
+    let mut lab = WorkerState::default();
     let opened = lab.open(text, &[], false).unwrap();
     assert!(
         ["a log of steps", "γ = 0.9", "\"episode\""]
@@ -482,9 +483,9 @@ proptest! {
             let first = (share * text.len() as f64) as usize;
             text.splice(first..text.len().min(first + length), filling.chars());
         }
-        let mut lab = Lab::default();
+        let mut lab = WorkerState::default();
         match lab.open(&text.into_iter().collect::<String>(), &[], false) {
-            Ok(_) => prop_assert!(lab.scene().is_ok() && lab.link().is_ok()),
+            Ok(_) => prop_assert!(lab.summary().is_ok() && lab.link().is_ok()),
             Err(error) => prop_assert!(!error.place.is_empty() && !error.cause.is_empty()),
         }
     }

@@ -1,23 +1,23 @@
 use nalgebra::DVector;
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use tdlab::experiment::{Collector, Harvest, Shard, results};
-use tdlab::learn::evaluation::{Evaluator, Problem};
+use tdlab::learn::evaluation::{EvaluationTask, Evaluator};
 use tdlab::random;
+use tdlab::run::{Collector, ResultBatch, TrialPartition, results};
 
 use crate::support::*;
 
 /// The updates as the papers print them, on dense vectors, with every iterate kept.
 pub fn transcription(
-    problem: &Problem,
+    task: &EvaluationTask,
     run: &Value,
     initial: &[f64],
     outcomes: &[usize],
 ) -> Vec<DVector<f64>> {
-    let (mdp, number) = (&problem.model.mdp, |key: &str| run[key].as_f64());
+    let (mdp, number) = (&task.model.mdp, |key: &str| run[key].as_f64());
     let (phi_v, phi_u) = (
-        problem.features.table.to_dense().transpose(),
-        problem.square_features.table.to_dense().transpose(),
+        task.features.table.to_dense().transpose(),
+        task.square_features.table.to_dense().transpose(),
     );
     let (mut v, mut u) = (
         DVector::from_column_slice(&initial[..phi_v.nrows()]),
@@ -30,8 +30,7 @@ pub fn transcription(
             outcome.reward,
             if outcome.goes_on { mdp.gamma } else { 0.0 },
         );
-        let rho =
-            problem.target.chances()[outcome.choice] / problem.behavior.chances()[outcome.choice];
+        let rho = task.target.chances()[outcome.choice] / task.behavior.chances()[outcome.choice];
         let (phi, next) = (phi_v.column(outcome.state), phi_v.column(outcome.next));
         let delta = r + g * v.dot(&next) - v.dot(&phi);
         match run["algorithm"].as_str().unwrap() {
@@ -108,8 +107,8 @@ proptest! {
             let runs = ["none", "all", "tail"].map(|average| merged(rule, &json!({ "average": average, "sampling": sampling })));
             let plan = plan(&json!({ "model": model, "runs": runs, "steps": steps, "trials": 1, "seed": seed }));
             let evaluator = learner::<Evaluator>(&plan, 0);
-            let outcomes: Vec<usize> = evaluator.problem.sampler.draws(random::stream(seed, 0)).take(steps).collect();
-            let iterates = transcription(&evaluator.problem, rule, &evaluator.initial, &outcomes);
+            let outcomes: Vec<usize> = evaluator.task.sampler.draws(random::stream(seed, 0)).take(steps).collect();
+            let iterates = transcription(&evaluator.task, rule, &evaluator.initial, &outcomes);
             for frame in Collector::complete(plan).frames.iter().flatten() {
                 let t = frame.step as usize;
                 let window = &iterates[[t - 1, 0, t / 2][frame.run]..t];
@@ -125,10 +124,10 @@ proptest! {
         let model = merged(&random_model(seed, states), &json!({ "start": start, "policy": { "epsilon_greedy": 0.5 } }));
         for sampling in ["iid", "trajectory", "uniform"] {
             let plan = plan(&json!({ "model": model, "runs": [{ "algorithm": "td", "sampling": sampling }] }));
-            let problem = &learner::<Evaluator>(&plan, 0).problem;
-            let mut shares = vec![0.0; problem.samples.len()];
-            problem.sampler.draws(random::stream(seed, 0)).take(400_000).for_each(|k| shares[k] += 1.0 / 4e5);
-            assert_close(&shares, &problem.chances(), 0.004);
+            let task = &learner::<Evaluator>(&plan, 0).task;
+            let mut shares = vec![0.0; task.samples.len()];
+            task.sampler.draws(random::stream(seed, 0)).take(400_000).for_each(|k| shares[k] += 1.0 / 4e5);
+            assert_close(&shares, &task.chances(), 0.004);
         }
     }
 }
@@ -148,10 +147,10 @@ fn results_do_not_depend_on_workers_or_slices() {
         for (workers, slice) in [(2, 1e3), (7, 3e5), (200, 1e9)] {
             let mut collector = Collector::new(plan.clone());
             for index in (0..workers).rev() {
-                let mut shard = Shard::new(plan.clone(), index, workers);
-                while !shard.is_done() {
-                    collector.absorb(Harvest {
-                        records: shard.advance(slice),
+                let mut partition = TrialPartition::new(plan.clone(), index, workers);
+                while !partition.is_done() {
+                    collector.absorb(ResultBatch {
+                        records: partition.advance(slice),
                         cells: Vec::new(),
                     });
                 }

@@ -1,9 +1,10 @@
 //! What each lesson says, against its own numbers.
 
 use serde_json::Value;
+use tdlab::app::{ViewState, Walkthrough};
 use tdlab::experiment::lessons::{LESSONS, lesson};
-use tdlab::experiment::{Collector, Document, Plan, link, results};
-use tdlab::page::{Stage, Walkthrough};
+use tdlab::experiment::{Document, link};
+use tdlab::run::{Collector, Plan, results};
 
 use crate::support::*;
 
@@ -113,8 +114,8 @@ fn baird_diverges_by_its_eigenvalues_however_small_the_step() {
     let errors = ends(&results(&collector), "error", "median");
     assert!(errors[0] > 1e10 && errors[1] < 0.01);
     assert_eq!(
-        Stage::finished(&collector)
-            .insights
+        ViewState::finished(&collector)
+            .analysis
             .report
             .unwrap()
             .1
@@ -208,8 +209,8 @@ fn bounds_stand_tens_of_thousands_of_times_higher() {
 
 #[test]
 fn risk_gives_up_a_little_mean_for_the_falls() {
-    let returns = Stage::finished(&Collector::complete(plan(&tried("risk", &[]).tree)))
-        .insights
+    let returns = ViewState::finished(&Collector::complete(plan(&tried("risk", &[]).tree)))
+        .analysis
         .returns
         .unwrap();
     let [_, learned, neutral] = &returns.histograms[..] else {

@@ -1,8 +1,8 @@
 use base64::Engine;
 use proptest::prelude::*;
 use serde_json::json;
+use tdlab::experiment::presets::PRESETS;
 use tdlab::experiment::{Document, link};
-use tdlab::model::presets::PRESETS;
 
 use crate::support::*;
 

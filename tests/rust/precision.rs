@@ -5,9 +5,10 @@ use num_traits::{One, ToPrimitive, Zero};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tdlab::exact::{Moments, discounted_length, optimal_policy};
-use tdlab::learn::evaluation::Problem;
-use tdlab::model::{Model, Outcome};
-use tdlab::random::{self, Generator};
+use tdlab::learn::evaluation::EvaluationTask;
+use tdlab::mdp::{Model, Outcome};
+use tdlab::random;
+use tdlab::random::Generator;
 
 use crate::support::*;
 
@@ -124,8 +125,8 @@ fn rows_of(keys: &mut Value) -> &mut Vec<Value> {
 
 /// The values that the fixed point gives the states.
 fn fitted_values(keys: &Value) -> Vec<f64> {
-    let problem = Problem::of_model(&model(keys));
-    problem.features.table.apply(&problem.fixed_point)
+    let task = EvaluationTask::of_model(&model(keys));
+    task.features.table.apply(&task.fixed_point)
 }
 
 #[test]

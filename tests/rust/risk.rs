@@ -2,12 +2,12 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
+use tdlab::app::{ViewState, evaluating};
 use tdlab::exact::Moments;
-use tdlab::experiment::Collector;
-use tdlab::model::{Mdp, Policy};
-use tdlab::page::{Stage, evaluating};
+use tdlab::mdp::{Mdp, Policy};
 use tdlab::random;
 use tdlab::risk::{Frontier, sample_returns};
+use tdlab::run::Collector;
 
 use crate::support::*;
 
@@ -114,11 +114,11 @@ fn limits_on_the_variance_are_met_at_little_cost() {
 #[test]
 fn a_limit_that_no_policy_meets_is_said_to_be() {
     let runs = json!([{ "algorithm": "actor-critic", "max_variance": 1e-4 }]);
-    let stage = Stage::finished(&Collector::complete(plan(
+    let view_state = ViewState::finished(&Collector::complete(plan(
         &json!({ "model": { "preset": "cliff" }, "runs": runs, "steps": 50 }),
     )));
     assert!(
-        stage
+        view_state
             .progress()
             .warnings
             .iter()

@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use tdlab::experiment::{Collector, results};
 use tdlab::learn::evaluation::Evaluator;
+use tdlab::run::{Collector, results};
 
 use crate::support::*;
 
@@ -54,16 +54,16 @@ fn gradient_methods_stay_bounded_on_baird() {
 
 /// θ with Φᵀ D (I − γλP)⁻¹ (r + γPΦθ − Φθ) = 0, by dense algebra. λ = 1 is Monte Carlo's.
 fn traced_point(evaluator: &Evaluator, lambda: f64) -> Vec<f64> {
-    let problem = &evaluator.problem;
+    let task = &evaluator.task;
     let (phi, p) = (
-        problem.features.table.to_dense(),
-        problem.chain.p.to_dense() * problem.chain.gamma,
+        task.features.table.to_dense(),
+        task.chain.p.to_dense() * task.chain.gamma,
     );
     let identity = nalgebra::DMatrix::identity(p.nrows(), p.nrows());
     let weighted =
-        phi.transpose() * nalgebra::DMatrix::from_diagonal(&problem.distribution.clone().into());
+        phi.transpose() * nalgebra::DMatrix::from_diagonal(&task.distribution.clone().into());
     let left = weighted * (&identity - &p * lambda).try_inverse().unwrap();
-    let target = &left * nalgebra::DVector::from(problem.chain.reward.clone());
+    let target = &left * nalgebra::DVector::from(task.chain.reward.clone());
     (left * (identity - p) * phi)
         .lu()
         .solve(&target)

@@ -1,8 +1,8 @@
 //! The steps that are written out are those of the run itself.
 
 use serde_json::json;
-use tdlab::experiment::Collector;
-use tdlab::page::{Walkthrough, steps_csv};
+use tdlab::app::{Walkthrough, steps_csv};
+use tdlab::run::Collector;
 
 use crate::support::*;
 

@@ -1,7 +1,8 @@
 //! What users stored in format version 1 opens whole, and gives the results that it gave then.
 
 use serde_json::Value;
-use tdlab::experiment::{Collector, Document, Plan, results};
+use tdlab::experiment::Document;
+use tdlab::run::{Collector, Plan, results};
 
 use crate::support::*;
 

@@ -3,12 +3,13 @@ use std::sync::Arc;
 
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Map, Value, json};
-use tdlab::experiment::{Collector, Document, Plan, results, solution};
+use tdlab::experiment::Document;
 use tdlab::import::Imported;
 use tdlab::learn::evaluation::{Evaluator, Published};
 use tdlab::learn::rules::mv_td::MvTd;
-use tdlab::model::Model;
+use tdlab::mdp::Model;
 use tdlab::random;
+use tdlab::run::{Collector, Plan, results, solution};
 
 pub fn document(experiment: &Value) -> Document {
     Document::read(&experiment.to_string()).unwrap()

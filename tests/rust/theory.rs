@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use tdlab::experiment::{Collector, Plan};
 use tdlab::learn::Curve;
-use tdlab::theory::{Kind, Overlay, overlays, verdicts};
+use tdlab::run::{Collector, Plan};
+use tdlab::theory::{Kind, Overlay, overlays, theorem_checks};
 
 use crate::support::*;
 
@@ -89,7 +89,7 @@ fn theorem_3_2_fails_as_printed_and_holds_as_corrected() {
     let runs =
         json!([{ "algorithm": "mv-td", "step": "theory", "average": "all", "initial": [100, 0] }]);
     let plan = plan(&json!({ "model": model, "runs": runs, "steps": steps }));
-    let constants = verdicts(&plan, 0).constants;
+    let constants = theorem_checks(&plan, 0).constants;
     let [mu, noise, first] = ["μ", "σ²", "‖z₀‖"]
         .map(|symbol| constants.iter().find(|entry| entry.0 == symbol).unwrap().2);
     let printed = 10.0 * (first / (mv_td(&plan, 0).step * steps)).powi(2) / mu
@@ -224,7 +224,7 @@ fn remedies_lead_to_each_theorem() {
     for theorem in 0..6 {
         let mut document = document(&json!({ "model": { "preset": "safe-risky" }, "runs": runs }));
         let obstacle = |document: &_| {
-            verdicts(&Plan::new(document).unwrap(), 0)
+            theorem_checks(&Plan::new(document).unwrap(), 0)
                 .theorems
                 .swap_remove(theorem)
                 .obstacle

@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from "lit-html";
 import { isOnDisk } from "../address";
 import type { App } from "../app";
 import { download } from "../files";
-import type { Form, Lab, Panel, Progress } from "../pkg/tdlab";
+import type { Form, WorkerState, Panel, Progress } from "../pkg/tdlab";
 import { valueOf } from "./controls";
 import { saveExperiment } from "./share";
 
@@ -35,7 +35,7 @@ function panels({ tab }: Form, { has_contours }: Progress): [Panel, string][] {
 }
 
 function pictures(app: App, form: Form, progress: Progress): TemplateResult {
-  const [{ stage }, offered] = [app.session, panels(form, progress)];
+  const [{ viewState }, offered] = [app.session, panels(form, progress)];
   const sheet = { ...app.picture, standalone: true };
   if (!offered.some(([panel]) => panel === sheet.panel)) sheet.panel = "convergence";
   const set = (changes: Partial<App["picture"]>): void => app.set({ picture: { ...app.picture, ...changes } });
@@ -56,10 +56,10 @@ function pictures(app: App, form: Form, progress: Progress): TemplateResult {
       width: sheet.width * PNG_SCALE,
       height: sheet.height * PNG_SCALE,
     });
-    stage?.paint(sheet, canvas);
+    viewState?.paint(sheet, canvas);
     canvas.toBlob((blob) => blob && download(`${sheet.panel}.png`, blob));
   };
-  const svg = stage?.svg(sheet) ?? "";
+  const svg = viewState?.svg(sheet) ?? "";
   return html`<div class="actions">
       <select aria-label="Figure" @change=${(event: Event) => set({ panel: valueOf(event) as Panel })}>
         ${offered.map(([panel, name]) => html`<option value=${panel} .selected=${panel === sheet.panel}>${name}</option>`)}
@@ -81,11 +81,11 @@ export function exports(app: App, form: Form, progress: Progress): TemplateResul
   const file = (
     label: string,
     name: string,
-    make: (lab: Remote<Lab>) => Promise<string>,
+    make: (worker: Remote<WorkerState>) => Promise<string>,
     ready = isDone,
   ): TemplateResult => {
     const save = (): Promise<void> =>
-      session.keeper.call(make).then(
+      session.coordinator.call(make).then(
         (text) => download(name, text),
         (reason: unknown) => session.crash(reason),
       );
@@ -96,10 +96,10 @@ export function exports(app: App, form: Form, progress: Progress): TemplateResul
     <h3>Data</h3>
     <div class="actions">
       <button @click=${() => saveExperiment(app)}>Experiment (JSON)</button>
-      ${file("Results (JSON)", "results.json", (lab) => lab.results())}
-      ${file("Curves (CSV)", "curves.csv", (lab) => lab.curvesCsv(false))}
-      ${file("Every trial (CSV)", "trials.csv", (lab) => lab.curvesCsv(true))}
-      ${form.improves ? nothing : file("Trial 1's first steps (CSV)", "steps.csv", (lab) => lab.stepsCsv(FIRST_STEPS), true)}
+      ${file("Results (JSON)", "results.json", (worker) => worker.results())}
+      ${file("Curves (CSV)", "curves.csv", (worker) => worker.curvesCsv(false))}
+      ${file("Every trial (CSV)", "trials.csv", (worker) => worker.curvesCsv(true))}
+      ${form.improves ? nothing : file("Trial 1's first steps (CSV)", "steps.csv", (worker) => worker.stepsCsv(FIRST_STEPS), true)}
     </div>
     ${isDone ? nothing : html`<p class="hint">Results can be saved once the run has ended.</p>`}
     ${

@@ -121,7 +121,7 @@ function workspace(app: App, form: Form, progress: Progress): TemplateResult {
 
 export function page(app: App): TemplateResult {
   const { session } = app;
-  const [form, progress] = [session.opened?.form, session.stage?.progress()];
+  const [form, progress] = [session.opened?.form, session.viewState?.progress()];
   if (!form || !progress) return html`${header(app)}${failure(session)}`;
   document.title = `${form.title} · TD Lab`;
   return html`${header(app)} ${app.dialog ? nothing : failure(session)} ${workspace(app, form, progress)}

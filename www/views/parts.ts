@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit-html";
 import "../figure";
 import type { App } from "../app";
-import type { Control, Panel, Problem, Remedy, Table } from "../pkg/tdlab";
+import type { Control, Panel, InputError, Remedy, Table } from "../pkg/tdlab";
 import type { Session } from "../session";
 import { select } from "./controls";
 import { icon } from "./icons";
@@ -11,7 +11,7 @@ export function figure(app: App, panel: Panel): TemplateResult {
   return html`<td-figure
     data-panel=${panel}
     .panel=${panel}
-    .stage=${app.session.stage}
+    .viewState=${app.session.viewState}
     .act=${app.act.bind(app)}
   ></td-figure>`;
 }
@@ -25,7 +25,7 @@ export function viewPicks(session: Session, keys: string[]): unknown[] {
   return viewControls(session, keys).map((control) => select(session, control));
 }
 
-export function problemText({ place, cause }: Problem): TemplateResult {
+export function problemText({ place, cause }: InputError): TemplateResult {
   return html`<p><strong>${place}</strong>: ${cause}</p>`;
 }
 
@@ -49,7 +49,7 @@ export function fold(app: App, summary: string, content: () => unknown, key = su
 
 /** A figure's numbers. */
 export function numbers({ session }: App, panel: Panel): unknown {
-  return session.stage ? table(session.stage.table(panel)) : nothing;
+  return session.viewState ? table(session.viewState.table(panel)) : nothing;
 }
 
 export function remedies(list: Remedy[], apply: (remedy: Remedy) => void): TemplateResult[] {

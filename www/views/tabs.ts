@@ -43,8 +43,8 @@ function sweepStatus({ session }: App, { swept: [done, all] }: Progress): unknow
 const frontier: Content = (app, form, progress) => {
   const { session } = app;
   const evaluate = async (): Promise<void> => {
-    const policy = session.stage?.policy() ?? new Float64Array();
-    session.ask({ edits: await session.keeper.call((lab) => lab.evaluating(policy)), origin: "jump" });
+    const policy = session.viewState?.policy() ?? new Float64Array();
+    session.ask({ edits: await session.coordinator.call((worker) => worker.evaluating(policy)), origin: "jump" });
   };
   const unpin = html`<button class="remedy" @click=${() => session.edit([{ path: "/view/point", value: null }])}>
     Back to the learned policy
@@ -72,7 +72,7 @@ const weights: Content = (app, _, { has_contours }) =>
 const theory: Content = (app, form) => {
   const { session } = app;
   if (form.concealed) return html`<p class="hint">The theory is hidden until you press Reveal.</p>`;
-  const [promises, ...rest] = parseSections(session.stage?.report());
+  const [promises, ...rest] = parseSections(session.viewState?.report());
   const delta = form.settings.filter(({ label }) => label.key === "delta");
   const switches = form.improves
     ? []

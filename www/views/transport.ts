@@ -50,10 +50,10 @@ export function walkthrough(app: App, progress: Progress): unknown {
   const { session } = app;
   if (!progress.walking) return nothing;
   const close = (): void => {
-    session.stage?.stopWalking();
+    session.viewState?.stopWalking();
     session.playback?.setPaused(true);
   };
-  const sections = JSON.parse(session.stage?.walkthrough() ?? "[]") as Section[];
+  const sections = JSON.parse(session.viewState?.walkthrough() ?? "[]") as Section[];
   return html`<div
     class="walkthrough"
     role="group"

@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 
 use super::Log;
 use crate::import::summary::MOST_NAMED;
-use crate::input::{Error, Result};
-use crate::model::Row;
+use crate::input::{InputError, Result};
+use crate::mdp::Row;
 use crate::text::{exact, list, quoted};
 
 const ADVICE: &str = "mark those steps as true in a column \"done\"";
@@ -57,7 +57,7 @@ pub fn leave_out(rows: &mut Vec<Row>, real_ends: &HashSet<String>) -> Result<Opt
             "every step leads to a state from which the log does not show what follows ({names}), so nothing is left; \
              where episodes really end, {ADVICE}"
         );
-        return Err(Error::new("file", cause));
+        return Err(InputError::new("file", cause));
     }
     let noun = if steps == 1.0 { "step" } else { "steps" };
     Ok(Some(format!(

@@ -9,8 +9,8 @@ use serde_json::{Map, Value, json};
 
 use super::Imported;
 use super::summary::MOST_NAMED;
-use crate::input::{Edit, Error, Remedy, Result};
-use crate::model::{Row, json_number};
+use crate::input::{Edit, InputError, Remedy, Result};
+use crate::mdp::{Row, json_number};
 use crate::text::{exact, list, plural, quoted};
 use starts::Starts;
 
@@ -47,7 +47,7 @@ pub fn read(mut log: Log) -> Result<Imported> {
     )];
     log.steps.retain(|step| step.count > 0.0);
     if log.steps.is_empty() {
-        return Err(Error::new(
+        return Err(InputError::new(
             "file",
             "every count is 0, so the log has no steps",
         ));

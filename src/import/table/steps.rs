@@ -8,7 +8,7 @@ use crate::import::columns::Column;
 use crate::import::log::{Log, Step};
 use crate::import::numbers::Notation;
 use crate::input::Result;
-use crate::model::Row;
+use crate::mdp::Row;
 
 impl Table<'_> {
     pub(super) fn log(&self, notation: Notation) -> Result<Log> {

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::critic::{Critics, Verdict};
+use super::critic::{CriticEstimate, Critics};
 use super::{ActorCritic, Objective};
-use crate::exact::sparse::{add_scaled, norm};
 use crate::learn::{Observation, Trials};
-use crate::model::Policy;
-use crate::random::{self, Generator};
+use crate::linalg::{add_scaled, norm};
+use crate::mdp::Policy;
+use crate::random;
+use crate::random::Generator;
 
 /// What one iteration did.
 #[derive(Clone, Debug)]
@@ -15,7 +16,7 @@ pub struct Iteration {
     /// Δ, by choice. It is zero in states that have only one action.
     pub direction: Vec<f64>,
     /// At θ + pΔ, and at θ − pΔ or θ.
-    pub verdicts: [Verdict; 2],
+    pub estimates: [CriticEstimate; 2],
     /// The estimated slope of the objective along Δ.
     pub slope: f64,
     pub lambda: f64,
@@ -92,7 +93,7 @@ impl Actor {
             add_scaled(&mut logits, shift, &direction);
             Policy::softmax(mdp, &logits)
         });
-        let verdicts @ [plus, base] = self.critics.judge(&learner, policies, &mut self.random);
+        let estimates @ [plus, base] = self.critics.judge(&learner, policies, &mut self.random);
         self.iteration += 1;
         if !(..=learner.divergence_threshold).contains(&norm(&self.critics.weights)) {
             self.diverged_by.get_or_insert(self.iteration);
@@ -139,7 +140,7 @@ impl Actor {
         }
         Iteration {
             direction,
-            verdicts,
+            estimates,
             slope,
             lambda,
             step,

@@ -5,7 +5,7 @@
 
 use crate::learn::alias::{AliasTable, Span};
 use crate::learn::{BLOCK, Block, Cursor};
-use crate::model::{Mdp, Policy};
+use crate::mdp::{Mdp, Policy};
 
 const WHOLE: f64 = (1u64 << 32) as f64;
 

@@ -3,21 +3,21 @@
 use super::ActorCritic;
 use super::coupled::Thresholds;
 use crate::exact::Moments;
-use crate::exact::sparse::dot;
 use crate::learn::engine::Estimator;
 use crate::learn::evaluation::{Average, mean_between};
 use crate::learn::{BLOCK, Block, Cursor, Sampler, Sampling};
-use crate::model::Policy;
+use crate::linalg::dot;
+use crate::mdp::Policy;
 use crate::random::Generator;
 
 /// Estimates of J and U: the return's first two moments from the start.
 #[derive(Clone, Copy, Debug)]
-pub struct Verdict {
+pub struct CriticEstimate {
     pub mean: f64,
     pub second_moment: f64,
 }
 
-impl Verdict {
+impl CriticEstimate {
     pub fn variance(self) -> f64 {
         self.second_moment - self.mean * self.mean
     }
@@ -53,11 +53,11 @@ impl Critics {
         learner: &ActorCritic,
         policies: [Policy; 2],
         random: &mut Generator,
-    ) -> [Verdict; 2] {
+    ) -> [CriticEstimate; 2] {
         let (recipe, mdp) = (&learner.recipe, &learner.start.model.mdp);
         if recipe.exact_critic {
             let moments = policies.map(|policy| Moments::new(mdp, &policy).at(&mdp.start));
-            return moments.map(|(mean, variance)| Verdict {
+            return moments.map(|(mean, variance)| CriticEstimate {
                 mean,
                 second_moment: variance + mean * mean,
             });
@@ -85,7 +85,7 @@ impl Critics {
             .enumerate()
             .for_each(|(i, weight)| *weight = (tails[0][i] + tails[1][i]) / 2.0);
         let [of_value, of_square] = &learner.start_features;
-        tails.map(|w| Verdict {
+        tails.map(|w| CriticEstimate {
             mean: dot(of_value, &w),
             second_moment: dot(of_square, &w[of_value.len()..]),
         })
@@ -142,6 +142,6 @@ impl Critics {
             }
             self.estimator.learn(&self.blocks, count, None);
         }
-        self.estimator.settle();
+        self.estimator.flush();
     }
 }

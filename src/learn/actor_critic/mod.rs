@@ -8,18 +8,18 @@ mod recipe;
 use std::sync::Arc;
 
 pub use actor::{Actor, Iteration};
-pub use critic::Verdict;
+pub use critic::CriticEstimate;
 pub use recipe::{Objective, Recipe};
 
 use self::coupled::Coupling;
 use super::engine::{Method, compile};
-use super::evaluation::{Problem, check_path};
+use super::evaluation::{EvaluationTask, check_path};
 use super::rules::MV;
 use super::{Algorithm, Cost, Curve, Estimate, Goal, Learner, SAMPLING, Sampling, Setup, Trials};
-use crate::exact::sparse::{dot, norm};
 use crate::exact::{LongRun, Performance, nanoseconds_to_solve};
 use crate::input::{Fields, Result};
-use crate::model::{BEHAVIOR, Policy, check_ends};
+use crate::linalg::{dot, norm};
+use crate::mdp::{BEHAVIOR, Policy, check_ends};
 use crate::random::Generator;
 
 pub static ACTOR_CRITIC: Algorithm = Algorithm {
@@ -60,7 +60,7 @@ pub struct ActorCritic {
     pub recipe: Recipe,
     pub iterations: u64,
     /// The critic's problem under the first, uniform policy.
-    pub start: Problem,
+    pub start: EvaluationTask,
     method: Arc<dyn Method>,
     long_run: LongRun,
     coupling: Coupling,
@@ -83,12 +83,12 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     }
     let uniform = Policy::uniform(mdp);
     check_ends(mdp, &uniform, "the actor's first policy")?;
-    let start = Problem::new(
+    let start = EvaluationTask::new(
         model,
         uniform.clone(),
         uniform,
         Sampling::Iid,
-        Problem::read_features(run, model)?,
+        EvaluationTask::read_features(run, model)?,
     );
     let recipe = Recipe::read(run, &start, setup.steps())?;
     check_path(

@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::exact::{Moments, horizon};
 use crate::input::{Choice, Control, Edit, Fields, Input, Label, Number, Pick, Result, limits};
-use crate::learn::evaluation::Problem;
+use crate::learn::evaluation::EvaluationTask;
 use crate::learn::rules::mv_td::{MvTd, theorem_regularization};
 use crate::learn::rules::step_size;
 use crate::learn::{SAMPLING, Sampling};
-use crate::model::{Mdp, Policy, json_number};
+use crate::mdp::{Mdp, Policy, json_number};
 use crate::theory::{Curvature, Sizes};
 
 const LAMBDA: Number =
@@ -116,7 +116,7 @@ pub struct Recipe {
 
 impl Recipe {
     /// `start` is the critic's problem under the first policy, and `iterations` is n.
-    pub fn read(run: &mut Fields, start: &Problem, iterations: u64) -> Result<Self> {
+    pub fn read(run: &mut Fields, start: &EvaluationTask, iterations: u64) -> Result<Self> {
         let (mdp, n) = (&start.model.mdp, iterations as f64);
         let objective = read_objective(run, mdp)?;
         let paper = run.choice(&RECIPE, false)?;
@@ -243,7 +243,7 @@ fn read_objective(run: &mut Fields, mdp: &Mdp) -> Result<Objective> {
 
 fn read_critic(
     run: &mut Fields,
-    start: &Problem,
+    start: &EvaluationTask,
     paper: bool,
     batch: u64,
     tuned_step: f64,

@@ -6,7 +6,6 @@ use bytemuck::cast_slice_mut;
 use wide::f64x2;
 
 use super::kernel::{Kernel, LEAST_SCALE};
-
 use super::slab::{CLOCK, SCALE, SQUARE_NORM};
 use super::{Estimator, Method, Stepper};
 use crate::learn::{BLOCK, Block};
@@ -82,7 +81,7 @@ impl Lanes {
     }
 
     /// Moves the lags into the total, and the scale into the weights.
-    fn settle_lane(&mut self, lane: usize) {
+    fn flush_lane(&mut self, lane: usize) {
         let Compiled {
             kernel,
             stepper,
@@ -137,7 +136,7 @@ impl Estimator for Lanes {
             .flatten()
             .zip(weights)
             .for_each(|(&position, &weight)| numbers[position] = weight);
-        self.settle_lane(lane);
+        self.flush_lane(lane);
     }
 
     fn learn(&mut self, blocks: &[Block], count: usize, rates: Option<&[f64; BLOCK]>) {
@@ -163,14 +162,14 @@ impl Estimator for Lanes {
                     .iter()
                     .any(|&scale| scale < LEAST_SCALE)
                 {
-                    self.settle_lane(lane);
+                    self.flush_lane(lane);
                 }
             }
         }
     }
 
-    fn settle(&mut self) {
-        (0..self.weights.len()).for_each(|lane| self.settle_lane(lane));
+    fn flush(&mut self) {
+        (0..self.weights.len()).for_each(|lane| self.flush_lane(lane));
     }
 
     fn weights(&self, lane: usize) -> &[f64] {

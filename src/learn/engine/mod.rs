@@ -15,9 +15,9 @@ pub use stepwise::{ByStep, Stepwise};
 use self::kernel::{Kernel, Table};
 use self::lanes::Compiled;
 use self::rows::{Dense, Narrow, OneHot, Scattered};
-use super::evaluation::Problem;
+use super::evaluation::EvaluationTask;
 use super::{BLOCK, Block};
-use crate::model::Features;
+use crate::mdp::Features;
 use crate::random::Generator;
 
 /// Named quantities of one update, for students who follow it.
@@ -101,7 +101,7 @@ pub trait Estimator: Send {
     /// Learns from the first `count` outcomes of each lane's block. `rates` scales each step's size, if it decays.
     fn learn(&mut self, blocks: &[Block], count: usize, rates: Option<&[f64; BLOCK]>);
     /// Brings `weights` and `total` up to date. It rounds, so call it at fixed steps.
-    fn settle(&mut self);
+    fn flush(&mut self);
     fn weights(&self, lane: usize) -> &[f64];
     /// w₁ + … + w_t.
     fn total(&self, lane: usize) -> &[f64];
@@ -112,8 +112,8 @@ pub trait Estimator: Send {
 }
 
 /// Compiles `rule` for the cheapest representation that holds the problem's features.
-pub fn compile<R: Rule>(rule: R, problem: &Problem) -> Arc<dyn Method> {
-    let stepper = Arc::new(Stepper::new(rule, problem));
+pub fn compile<R: Rule>(rule: R, task: &EvaluationTask) -> Arc<dyn Method> {
+    let stepper = Arc::new(Stepper::new(rule, task));
     // A running scale cannot follow weights that each step all but erases.
     if rule.shrinkage() > 0.5 {
         return stepper.into_method(None);

@@ -4,10 +4,9 @@
 use std::sync::Arc;
 
 use super::{ByStep, Method, Notes, Row, Rule, Sample, SecondHead, Stepwise, Weights};
-use crate::exact::sparse::{add_scaled, norm};
-use crate::learn::evaluation::Problem;
-
-use crate::model::{Features, Outcome};
+use crate::learn::evaluation::EvaluationTask;
+use crate::linalg::{add_scaled, norm};
+use crate::mdp::{Features, Outcome};
 
 type Update = dyn Fn(&mut Plain, &Sample) + Send + Sync;
 
@@ -37,26 +36,26 @@ impl Sample {
         }
     }
 
-    /// The states whose features are φ and φ′, for a sample of [`Problem::samples`].
+    /// The states whose features are φ and φ′, for a sample of [`EvaluationTask::samples`].
     pub fn states(&self) -> (usize, usize) {
         (self.here.0 as usize, self.next.0 as usize)
     }
 }
 
 impl Stepper {
-    pub fn new<R: Rule>(rule: R, problem: &Problem) -> Self {
+    pub fn new<R: Rule>(rule: R, task: &EvaluationTask) -> Self {
         let second = match R::SECOND_HEAD {
             SecondHead::None => None,
-            SecondHead::Helper => Some(&problem.features),
-            SecondHead::SecondMoment => Some(&problem.square_features),
+            SecondHead::Helper => Some(&task.features),
+            SecondHead::SecondMoment => Some(&task.square_features),
         };
         Self {
-            heads: [&problem.features]
+            heads: [&task.features]
                 .into_iter()
                 .chain(second)
                 .cloned()
                 .collect(),
-            samples: problem.samples.clone(),
+            samples: task.samples.clone(),
             radius: rule.radius(),
             update: Box::new(move |weights, sample| rule.update(weights, sample)),
         }

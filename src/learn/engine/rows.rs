@@ -7,8 +7,8 @@ use std::sync::Arc;
 use wide::f64x2;
 
 use super::slab::{HEADER, Slab, Slot};
-use crate::exact::Sparse;
-use crate::model::Features;
+use crate::linalg::Sparse;
+use crate::mdp::Features;
 use crate::simd::both;
 
 /// Where a representation keeps things in a slab.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Estimator, Method, Notes, Stepper};
-use crate::exact::sparse::add_scaled;
 use crate::learn::{BLOCK, Block};
+use crate::linalg::add_scaled;
 use crate::random::Generator;
 
 /// One trial of such a learner.
@@ -12,7 +12,7 @@ pub trait Stepwise: Send {
     /// `rate` scales the step size.
     fn learn(&mut self, outcome: usize, rate: f64);
     /// Brings the weights up to date, where `learn` does not.
-    fn settle(&mut self) {}
+    fn flush(&mut self) {}
     fn weights(&self) -> &[f64];
     /// The quantities of the last step.
     fn notes(&self) -> Notes {
@@ -90,8 +90,8 @@ impl Estimator for Lanes {
         }
     }
 
-    fn settle(&mut self) {
-        self.lanes.iter_mut().for_each(|lane| lane.trial.settle());
+    fn flush(&mut self) {
+        self.lanes.iter_mut().for_each(|lane| lane.trial.flush());
     }
 
     fn weights(&self, lane: usize) -> &[f64] {

@@ -1,27 +1,26 @@
 //! What all learners of a fixed policy's value share. Each brings only its [`Method`].
 
 mod averaging;
-mod problem;
 mod schedule;
 mod score;
+mod task;
 mod trials;
 mod walker;
 
 use std::sync::Arc;
 
 pub use averaging::{Average, mean_between};
-pub use problem::{Problem, Square, check_path};
 pub use schedule::Schedule;
 pub use score::Scorer;
+pub use task::{EvaluationTask, Square, check_path};
 pub use walker::{Update, Walker};
 
 use self::averaging::AVERAGE;
 use super::engine::Method;
 use super::rules::mv_td::MvTd;
 use super::{Cost, Curve, Estimate, Learner, Sampling, Setup, Trials};
-use crate::exact::Sparse;
-use crate::exact::sparse::{add_scaled, norm};
 use crate::input::{Field, Fields, Input, Label, Pick, Result};
+use crate::linalg::{Sparse, add_scaled, norm};
 use crate::random::Generator;
 use crate::text::plural;
 
@@ -77,7 +76,7 @@ impl Description {
     /// Reads the keys that every evaluator has.
     pub fn into_learner(
         mut self,
-        problem: Arc<Problem>,
+        task: Arc<EvaluationTask>,
         run: &mut Fields,
         setup: &Setup,
     ) -> Result<Arc<dyn Learner>> {
@@ -87,7 +86,7 @@ impl Description {
         };
         let expected = match self.method.stepper().cloned() {
             Some(stepper) if run.toggle(EXPECTED, false)? => {
-                self.method = stepper.into_method(Some(problem.chances()));
+                self.method = stepper.into_method(Some(task.chances()));
                 true
             }
             _ => false,
@@ -97,19 +96,19 @@ impl Description {
             _ => 0.0,
         };
         let scorer = Scorer::new(
-            problem.clone(),
+            task.clone(),
             self.fixed_point.take(),
             self.second_moment,
             regularization,
         );
         let initial = match self.step.is_some() {
-            true => read_initial(run, &problem, &scorer.fixed_point)?,
+            true => read_initial(run, &task, &scorer.fixed_point)?,
             false => vec![0.0; scorer.fixed_point.len()],
         };
-        let mut limit = problem.outside_span(&initial);
+        let mut limit = task.outside_span(&initial);
         add_scaled(&mut limit, 1.0, &scorer.fixed_point);
         // Where the truth is unresolved, weights may be on their way to any size.
-        let has_truth = problem
+        let has_truth = task
             .model
             .truth
             .variance
@@ -124,7 +123,7 @@ impl Description {
             divergence_threshold: 1e6 * (1.0 + norm(&initial) + expected_size),
             checkpoints: setup.checkpoints.clone(),
             description: self,
-            problem,
+            task,
             average,
             schedule,
             expected,
@@ -137,7 +136,7 @@ impl Description {
 
 pub struct Evaluator {
     pub description: Description,
-    pub problem: Arc<Problem>,
+    pub task: Arc<EvaluationTask>,
     pub average: Average,
     pub schedule: Schedule,
     /// Whether each update is the mean over all outcomes.
@@ -151,9 +150,9 @@ pub struct Evaluator {
     divergence_threshold: f64,
 }
 
-fn read_initial(run: &mut Fields, problem: &Problem, fixed_point: &[f64]) -> Result<Vec<f64>> {
+fn read_initial(run: &mut Fields, task: &EvaluationTask, fixed_point: &[f64]) -> Result<Vec<f64>> {
     let field = run.at(INITIAL.key);
-    let of_preset = problem.preset_initial();
+    let of_preset = task.preset_initial();
     let mut options = vec![
         Pick::setting(
             if of_preset.is_some() {
@@ -176,7 +175,7 @@ fn read_initial(run: &mut Fields, problem: &Problem, fixed_point: &[f64]) -> Res
             });
             (
                 2,
-                read_weights(&field, problem.features.width(), fixed_point.len())?,
+                read_weights(&field, task.features.width(), fixed_point.len())?,
             )
         }
     };
@@ -240,15 +239,15 @@ impl Learner for Evaluator {
     }
 
     fn notes(&self) -> Vec<String> {
-        let problem = &self.problem;
+        let task = &self.task;
         let mut notes: Vec<String> = self
             .description
             .note
             .clone()
             .into_iter()
-            .chain(problem.unvisited_note())
+            .chain(task.unvisited_note())
             .collect();
-        if problem.sampling == Sampling::Uniform {
+        if task.sampling == Sampling::Uniform {
             notes.push("States are sampled uniformly, which is an off-policy distribution even where ρ = 1.".into());
         }
         notes
@@ -267,11 +266,11 @@ impl Learner for Evaluator {
                 + if self.description.step.is_some() {
                     0.0
                 } else {
-                    self.problem.nanoseconds_to_solve()
+                    self.task.nanoseconds_to_solve()
                 },
             bytes_per_trial: 8.0 * (copies * self.initial.len() + method.numbers()) as f64 + 600.0,
             bytes_per_estimate: 8.0
-                * (self.initial.len() + 2 * self.problem.distribution.len()) as f64,
+                * (self.initial.len() + 2 * self.task.distribution.len()) as f64,
             lanes: (!self.expected).then_some(LANES),
         }
     }
@@ -285,7 +284,7 @@ impl Learner for Evaluator {
     }
 
     fn estimate(&self, weights: &[f64]) -> Estimate {
-        let (value, variance) = self.problem.moments_of(weights);
+        let (value, variance) = self.task.moments_of(weights);
         Estimate {
             weights: weights.to_vec(),
             value,

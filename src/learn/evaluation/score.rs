@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use wide::f64x4;
 
-use super::Problem;
-use crate::exact::Sparse;
-use crate::exact::sparse::{add_scaled, difference, norm};
+use super::EvaluationTask;
 use crate::learn::Curve;
+use crate::linalg::{Sparse, add_scaled, difference, norm};
 use crate::simd::all_four;
 
 pub struct Scorer {
@@ -17,7 +16,7 @@ pub struct Scorer {
     pub fixed_point: Vec<f64>,
     /// w̄_reg, if there is regularisation.
     pub regularized: Option<Vec<f64>>,
-    problem: Arc<Problem>,
+    task: Arc<EvaluationTask>,
     root: Sparse,
     whitened: Sparse,
     /// W (b − Aθ*), which is zero where the fixed point solves TD's equation.
@@ -30,16 +29,16 @@ pub struct Scorer {
 impl Scorer {
     /// `own_point` is where the value's weights converge, if that is not TD's fixed point.
     pub fn new(
-        problem: Arc<Problem>,
+        task: Arc<EvaluationTask>,
         own_point: Option<Vec<f64>>,
         second_moment: bool,
         regularization: f64,
     ) -> Self {
         let of_td = || {
             if second_moment {
-                problem.joint_fixed_point(0.0)
+                task.joint_fixed_point(0.0)
             } else {
-                problem.fixed_point.clone()
+                task.fixed_point.clone()
             }
         };
         let fixed_point = own_point.unwrap_or_else(of_td);
@@ -51,7 +50,7 @@ impl Scorer {
                 Curve::ReturnVariance,
             ]);
         }
-        let reachable = problem.model.mdp.reachable_states();
+        let reachable = task.model.mdp.reachable_states();
         let resolved = |truth: &[f64]| {
             reachable
                 .iter()
@@ -59,18 +58,18 @@ impl Scorer {
                 .filter(|&s| !truth[s].is_nan())
                 .collect::<Vec<_>>()
         };
-        let value_states = resolved(&problem.model.truth.value);
-        let variance_states = resolved(&problem.model.truth.variance);
+        let value_states = resolved(&task.model.truth.value);
+        let variance_states = resolved(&task.model.truth.variance);
         curves.retain(|curve| match curve {
             Curve::ValueError => !value_states.is_empty(),
             Curve::VarianceError => !variance_states.is_empty(),
             _ => true,
         });
-        let regularized = (regularization > 0.0).then(|| problem.joint_fixed_point(regularization));
+        let regularized = (regularization > 0.0).then(|| task.joint_fixed_point(regularization));
         curves.extend(regularized.as_ref().map(|_| Curve::RegularizedError));
         let (whitened, target) = (
-            problem.equation.whitened_matrix(),
-            problem.equation.whitened_target(&problem.chain.reward),
+            task.equation.whitened_matrix(),
+            task.equation.whitened_target(&task.chain.reward),
         );
         let mut residual = difference(&target, &whitened.apply(&fixed_point));
         if norm(&residual) <= 1e-9 * norm(&target) {
@@ -78,28 +77,28 @@ impl Scorer {
         }
         Self {
             fixed_point,
-            root: problem.equation.basis.root(),
+            root: task.equation.basis.root(),
             value_states,
             variance_states,
             curves,
             regularized,
             whitened,
             residual,
-            problem,
+            task,
         }
     }
 
     /// R and y such that the curve is ‖R w − y‖, or its square, for a curve of that form.
     pub fn quadratic(&self, curve: Curve) -> Option<(Sparse, Vec<f64>)> {
-        let (problem, width) = (&self.problem, self.problem.features.width());
+        let (task, width) = (&self.task, self.task.features.width());
         let around = |matrix: Sparse, point: &[f64]| {
             let offset = matrix.apply(point);
             (matrix, offset)
         };
         let span = || {
             let (of_v, of_u) = (
-                &problem.equation.basis.span,
-                &problem.square().equation.basis.span,
+                &task.equation.basis.span,
+                &task.square().equation.basis.span,
             );
             let shifted = |row: &[(usize, f64)], by: usize| {
                 row.iter().map(|&(j, x)| (j + by, x)).collect::<Vec<_>>()
@@ -123,14 +122,14 @@ impl Scorer {
                 (matrix, offset)
             }
             Curve::ValueError => {
-                let mut shares = vec![0.0; problem.distribution.len()];
+                let mut shares = vec![0.0; task.distribution.len()];
                 let mut offset = shares.clone();
                 for &state in &self.value_states {
                     shares[state] = 1.0 / (self.value_states.len() as f64).sqrt();
-                    offset[state] = shares[state] * problem.model.truth.value[state];
+                    offset[state] = shares[state] * task.model.truth.value[state];
                 }
                 (
-                    problem.features.table.scale_rows(|state| shares[state]),
+                    task.features.table.scale_rows(|state| shares[state]),
                     offset,
                 )
             }
@@ -141,7 +140,7 @@ impl Scorer {
     /// The work of scoring one trial, roughly.
     pub fn multiplications(&self) -> usize {
         self.whitened.nonzeros() / 2
-            + self.curves.len() * (self.problem.features.table.nonzeros() + self.root.nonzeros())
+            + self.curves.len() * (self.task.features.table.nonzeros() + self.root.nonzeros())
     }
 
     /// Every curve's value, for each trial's weights. A value that overflowed is +∞.
@@ -164,8 +163,8 @@ impl Scorer {
     }
 
     fn score_lanes(&self, weights: &[f64x4]) -> Vec<f64x4> {
-        let (problem, model) = (&self.problem, &self.problem.model);
-        let width = problem.features.width();
+        let (task, model) = (&self.task, &self.task.model);
+        let width = task.features.width();
         let minus = |a: &[f64x4], b: &[f64]| {
             a.iter()
                 .zip(b)
@@ -178,8 +177,8 @@ impl Scorer {
                 .sqrt()
         };
         let within_span = |z: &[f64x4]| {
-            square(&problem.equation.basis.span.apply(&z[..width]))
-                + square(&problem.square().equation.basis.span.apply(&z[width..]))
+            square(&task.equation.basis.span.apply(&z[..width]))
+                + square(&task.square().equation.basis.span.apply(&z[width..]))
         };
         let at_start = |x: &[f64x4]| {
             x.iter()
@@ -188,9 +187,9 @@ impl Scorer {
         };
 
         let z = minus(weights, &self.fixed_point);
-        let value = problem.features.table.apply(weights);
+        let value = task.features.table.apply(weights);
         let second = if weights.len() > width {
-            problem.square_features.table.apply(&weights[width..])
+            task.square_features.table.apply(&weights[width..])
         } else {
             Vec::new()
         };

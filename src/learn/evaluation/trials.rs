@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{Average, Evaluator, Walker};
-use crate::exact::sparse::norm;
 use crate::learn::{Observation, Trials};
+use crate::linalg::norm;
 use crate::random::Generator;
 
 pub struct Group {
@@ -26,7 +26,7 @@ impl Group {
         let trials = streams.len();
         streams.truncate(if evaluator.expected { 1 } else { trials });
         let mut group = Self {
-            period: (256 * evaluator.problem.model.mdp.states.len() as u64).max(8192),
+            period: (256 * evaluator.task.model.mdp.states.len() as u64).max(8192),
             diverged_by: vec![None; streams.len()],
             walker: Walker::new(evaluator, streams),
             trials,
@@ -54,8 +54,8 @@ impl Group {
         }
     }
 
-    fn settle(&mut self) {
-        self.walker.estimator.settle();
+    fn flush(&mut self) {
+        self.walker.estimator.flush();
         for (lane, diverged_by) in self.diverged_by.iter_mut().enumerate() {
             let size = norm(self.walker.weights(lane));
             if size > self.walker.evaluator.divergence_threshold || size.is_nan() {
@@ -73,14 +73,14 @@ impl Trials for Group {
             let mark = periodic.min(self.next_tail_start().unwrap_or(u64::MAX));
             self.walker.walk_to(mark.min(end));
             if self.walker.step == mark {
-                self.settle();
+                self.flush();
                 self.begin_tails();
             }
         }
     }
 
     fn observe(&mut self) -> Vec<Observation> {
-        self.settle();
+        self.flush();
         let (walker, tails) = (&self.walker, self.tails.pop_front());
         let reported =
             |lane: usize| walker.reported(lane, tails.as_ref().map(|tails| &tails[lane][..]));

@@ -50,7 +50,7 @@ impl Walker {
         while self.step < end {
             let count = (end - self.step).min(BLOCK as u64) as usize;
             self.evaluator
-                .problem
+                .task
                 .sampler
                 .fill(&mut self.cursors, blocks, count);
             let decays = schedule != Schedule::Constant;
@@ -92,15 +92,15 @@ impl Walker {
 
     /// Takes one step, and tells what it did to the first lane.
     pub fn explain_next(&mut self) -> Update {
-        self.estimator.settle();
+        self.estimator.flush();
         let (before, rate) = (
             self.estimator.weights(0).to_vec(),
             self.evaluator.schedule.rate(self.step),
         );
         let outcome = self.walk_to(self.step + 1);
-        self.estimator.settle();
+        self.estimator.flush();
         let (sample, stepper) = (
-            self.evaluator.problem.samples[outcome],
+            self.evaluator.task.samples[outcome],
             self.evaluator.description.method.stepper(),
         );
         let mut notes = stepper.map_or_else(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{TD_ERROR, read_gradient_steps};
 use crate::input::{Fields, Result};
 use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
-use crate::learn::evaluation::{Description, Problem};
+use crate::learn::evaluation::{Description, EvaluationTask};
 use crate::learn::{Algorithm, Goal, Learner, Setup};
 
 pub static GTD2: Algorithm = Algorithm {
@@ -60,15 +60,12 @@ impl Rule for Gtd2 {
 
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let (alpha, beta) = read_gradient_steps(run, &setup.model)?;
-    let problem = Problem::read(run, setup, None)?;
-    let description = Description::new(
-        GTD2.name,
-        compile(Gtd2 { alpha, beta }, &problem),
-        Some(alpha),
-    );
+    let task = EvaluationTask::read(run, setup, None)?;
+    let description =
+        Description::new(GTD2.name, compile(Gtd2 { alpha, beta }, &task), Some(alpha));
     Description {
         stable_off_policy: true,
         ..description
     }
-    .into_learner(problem, run, setup)
+    .into_learner(task, run, setup)
 }

@@ -5,12 +5,13 @@
 
 use std::sync::Arc;
 
-use crate::exact::{Projected, Sparse, Transitions};
+use crate::exact::Projected;
 use crate::input::{Fields, Label, Number, Result};
 use crate::learn::engine::{ByStep, Sample, Stepwise};
-use crate::learn::evaluation::{Description, Problem};
+use crate::learn::evaluation::{Description, EvaluationTask};
 use crate::learn::{Algorithm, Goal, Learner, Setup};
-use crate::model::Features;
+use crate::linalg::{Sparse, Transitions};
+use crate::mdp::Features;
 
 pub static LSTD: Algorithm = Algorithm {
     key: "lstd",
@@ -39,7 +40,7 @@ const REGULARIZATION: Number = Number::new(
 const UNDETERMINED: f64 = 1e-3;
 
 struct Trial {
-    problem: Arc<Problem>,
+    task: Arc<EvaluationTask>,
     regularization: f64,
     /// By outcome.
     counts: Box<[u32]>,
@@ -55,7 +56,7 @@ impl Trial {
         discount: fn(f64) -> f64,
         target: &dyn Fn(&Sample) -> f64,
     ) -> Vec<f64> {
-        let (mdp, samples) = (&self.problem.model.mdp, &self.problem.samples);
+        let (mdp, samples) = (&self.task.model.mdp, &self.task.samples);
         let (mut visits, mut targets, mut rows) = (Vec::new(), Vec::new(), Vec::new());
         let mut stopping = Vec::new();
         for state in 0..mdp.states.len() {
@@ -101,18 +102,18 @@ impl Stepwise for Trial {
         self.is_solved = false;
     }
 
-    fn settle(&mut self) {
+    fn flush(&mut self) {
         if std::mem::replace(&mut self.is_solved, true) {
             return;
         }
-        let v = self.solve(&self.problem.features, |g| g, &|sample| sample.reward);
-        let value = self.problem.features.table.apply(&v);
+        let v = self.solve(&self.task.features, |g| g, &|sample| sample.reward);
+        let value = self.task.features.table.apply(&v);
         let square = |sample: &Sample| {
             sample.reward * (sample.reward + 2.0 * sample.discount * value[sample.states().1])
         };
         self.weights = [
             v,
-            self.solve(&self.problem.square_features, |g| g * g, &square),
+            self.solve(&self.task.square_features, |g| g * g, &square),
         ]
         .concat();
     }
@@ -124,18 +125,18 @@ impl Stepwise for Trial {
 
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let regularization = run.optional_number(&REGULARIZATION, None)?.unwrap_or(0.0);
-    let problem = Problem::read(run, setup, None)?;
-    let (shared, outcomes) = (problem.clone(), problem.samples.len());
+    let task = EvaluationTask::read(run, setup, None)?;
+    let (shared, outcomes) = (task.clone(), task.samples.len());
     let begin = move |weights, _| -> Box<dyn Stepwise> {
         Box::new(Trial {
-            problem: shared.clone(),
+            task: shared.clone(),
             regularization,
             counts: vec![0; outcomes].into(),
             is_solved: true,
             weights,
         })
     };
-    let width = problem.features.width() + problem.square_features.width();
+    let width = task.features.width() + task.square_features.width();
     let method = ByStep {
         begin: Box::new(begin),
         width,
@@ -149,5 +150,5 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
         stable_off_policy: true,
         ..description
     }
-    .into_learner(problem, run, setup)
+    .into_learner(task, run, setup)
 }

@@ -13,7 +13,7 @@ mod trace;
 pub use scale::FeatureScale;
 
 use crate::input::{Fields, Label, Number, Result};
-use crate::model::Model;
+use crate::mdp::Model;
 
 pub const PE: &str = "Sharp high-probability sample complexities for policy evaluation with linear function approximation";
 pub const MV: &str = "A Finite-Sample Analysis of an Actor-Critic Algorithm for Mean-Variance Optimization in a Discounted MDP";

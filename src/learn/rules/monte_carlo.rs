@@ -9,10 +9,11 @@ use super::{FeatureScale, USUAL_STEP, step_size};
 use crate::exact::Projected;
 use crate::input::{Fields, Label, Number, Result, limits};
 use crate::learn::engine::{ByStep, Notes, Stepwise};
-use crate::learn::evaluation::{Description, Problem};
+use crate::learn::evaluation::{Description, EvaluationTask};
 use crate::learn::{Algorithm, Goal, Learner, Sampler, Sampling, Setup};
-use crate::model::check_ends;
-use crate::random::{self, Generator};
+use crate::mdp::check_ends;
+use crate::random;
+use crate::random::Generator;
 use crate::text::{count, plural, short};
 
 pub static MONTE_CARLO: Algorithm = Algorithm {
@@ -39,7 +40,7 @@ const RETURNS_KEPT: usize = 256;
 const LONGEST_EPISODE: f64 = 60.0;
 
 struct Trial {
-    problem: Arc<Problem>,
+    task: Arc<EvaluationTask>,
     source: Source,
     descent: Descent,
 }
@@ -66,22 +67,22 @@ struct Path {
 }
 
 impl Path {
-    fn learn(&mut self, problem: &Problem, descent: &mut Descent, outcome: usize, rate: f64) {
+    fn learn(&mut self, task: &EvaluationTask, descent: &mut Descent, outcome: usize, rate: f64) {
         self.waiting.push(outcome as u32);
         descent.last = None;
-        let ended = problem.samples[outcome].discount == 0.0;
+        let ended = task.samples[outcome].discount == 0.0;
         if !ended && self.waiting.len() < self.horizon.saturating_add(self.horizon / 4 + 1) {
             return;
         }
         let mut later = 0.0;
         for &outcome in self.waiting.iter().rev() {
-            let sample = &problem.samples[outcome as usize];
+            let sample = &task.samples[outcome as usize];
             later = sample.rho * (sample.reward + sample.discount * later);
             self.returns.push(later);
         }
         let known = self.waiting.len() - if ended { 0 } else { self.horizon };
         for (outcome, &target) in self.waiting.drain(..known).zip(self.returns.iter().rev()) {
-            descent.step(problem, outcome as usize, target, rate);
+            descent.step(task, outcome as usize, target, rate);
         }
         self.returns.clear();
         self.returns.shrink_to(RETURNS_KEPT);
@@ -90,18 +91,23 @@ impl Path {
 
 impl Descent {
     #[inline(always)]
-    fn step(&mut self, problem: &Problem, outcome: usize, target: f64, rate: f64) {
-        let (features, state) = (&problem.features.table, problem.samples[outcome].states().0);
+    fn step(&mut self, task: &EvaluationTask, outcome: usize, target: f64, rate: f64) {
+        let (features, state) = (&task.features.table, task.samples[outcome].states().0);
         let v = features.dot_row(state, &self.weights);
         features.add_row(state, self.size * rate * (target - v), &mut self.weights);
         self.last = Some([target, v, self.size * rate]);
     }
 }
 
-fn roll_out(problem: &Problem, paths: &Sampler, mut outcome: usize, random: &mut Generator) -> f64 {
+fn roll_out(
+    task: &EvaluationTask,
+    paths: &Sampler,
+    mut outcome: usize,
+    random: &mut Generator,
+) -> f64 {
     let (mut total, mut weight, mut discount) = (0.0, 1.0, 1.0);
     loop {
-        let sample = &problem.samples[outcome];
+        let sample = &task.samples[outcome];
         weight *= sample.rho;
         total += weight * discount * sample.reward;
         if discount > FAINT {
@@ -119,10 +125,10 @@ fn roll_out(problem: &Problem, paths: &Sampler, mut outcome: usize, random: &mut
 impl Stepwise for Trial {
     fn learn(&mut self, outcome: usize, rate: f64) {
         match &mut self.source {
-            Source::Path(path) => path.learn(&self.problem, &mut self.descent, outcome, rate),
+            Source::Path(path) => path.learn(&self.task, &mut self.descent, outcome, rate),
             Source::Rollouts(paths, random) => {
-                let target = roll_out(&self.problem, paths, outcome, random);
-                self.descent.step(&self.problem, outcome, target, rate);
+                let target = roll_out(&self.task, paths, outcome, random);
+                self.descent.step(&self.task, outcome, target, rate);
             }
         }
     }
@@ -142,7 +148,7 @@ impl Stepwise for Trial {
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let step =
         FeatureScale::of_value(run, &setup.model, USUAL_STEP).read_step(run, STEP, USUAL_STEP)?;
-    let problem = Problem::read(
+    let task = EvaluationTask::read(
         run,
         setup,
         setup
@@ -151,16 +157,16 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
             .sampling
             .or(Some(Sampling::Trajectory)),
     )?;
-    let (mdp, width) = (&problem.model.mdp, problem.features.width());
-    check_ends(mdp, &problem.behavior, "the behaviour policy")?;
-    let paths = (problem.sampling != Sampling::Trajectory)
-        .then(|| Sampler::path(mdp, &problem.behavior, &mdp.start));
+    let (mdp, width) = (&task.model.mdp, task.features.width());
+    check_ends(mdp, &task.behavior, "the behaviour policy")?;
+    let paths = (task.sampling != Sampling::Trajectory)
+        .then(|| Sampler::path(mdp, &task.behavior, &mdp.start));
     let horizon = if mdp.gamma < 1.0 {
         (libm::log(NEGLIGIBLE) / libm::log(mdp.gamma)) as usize + 1
     } else {
         usize::MAX
     };
-    let length = crate::exact::discounted_length(mdp, &problem.behavior);
+    let length = crate::exact::discounted_length(mdp, &task.behavior);
     let (nanoseconds, note) = if paths.is_some() {
         let rollout = (-libm::log(FAINT) + 1.0) * length;
         if rollout * setup.steps() as f64 > limits::SAMPLES as f64 {
@@ -188,7 +194,7 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
             ),
         )
     };
-    let (shared, paths) = (problem.clone(), paths.map(Arc::new));
+    let (shared, paths) = (task.clone(), paths.map(Arc::new));
     let begin = move |weights, random| -> Box<dyn Stepwise> {
         let path = Path {
             waiting: Vec::new(),
@@ -199,7 +205,7 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
             .clone()
             .map_or(Source::Path(path), |paths| Source::Rollouts(paths, random));
         Box::new(Trial {
-            problem: shared.clone(),
+            task: shared.clone(),
             source,
             descent: Descent {
                 size: step,
@@ -219,7 +225,7 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     };
 
     // Without bootstrapping, the fixed point is the true value's projection onto the features.
-    let resolved: Vec<f64> = problem
+    let resolved: Vec<f64> = task
         .model
         .truth
         .value
@@ -227,8 +233,8 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
         .map(|&x| if x.is_nan() { 0.0 } else { x })
         .collect();
     let fixed_point = Some(Projected::nearest(
-        &problem.features,
-        &problem.distribution,
+        &task.features,
+        &task.distribution,
         &resolved,
     ));
     let description = Description::new(MONTE_CARLO.name, Arc::new(method), Some(step));
@@ -238,5 +244,5 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
         note: Some(note),
         ..description
     }
-    .into_learner(problem, run, setup)
+    .into_learner(task, run, setup)
 }

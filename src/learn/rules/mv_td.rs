@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{FeatureScale, MV, TD_ERROR, USUAL_STEP, step_size};
 use crate::input::{Field, Fields, Label, Number, Result};
 use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
-use crate::learn::evaluation::{Average, Description, Problem, Published};
+use crate::learn::evaluation::{Average, Description, EvaluationTask, Published};
 use crate::learn::{Algorithm, Goal, Learner, Setup};
 use crate::theory::{Curvature, Sizes};
 
@@ -93,14 +93,11 @@ pub fn theorem_regularization(steps: u64) -> f64 {
 }
 
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let problem = Problem::read(run, setup, None)?;
-    let (sizes, curvature) = (
-        Sizes::new(&problem),
-        LazyCell::new(|| Curvature::new(&problem)),
-    );
+    let task = EvaluationTask::read(run, setup, None)?;
+    let (sizes, curvature) = (Sizes::new(&task), LazyCell::new(|| Curvature::new(&task)));
     let run_path = run.field.path.clone();
     let positive =
-        |field: &Field| Curvature::require_positive(curvature.as_ref(), &problem, field, &run_path);
+        |field: &Field| Curvature::require_positive(curvature.as_ref(), &task, field, &run_path);
 
     let regularization = run
         .number_or_theory(&REGULARIZATION, None, |_| {
@@ -135,7 +132,7 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     };
     let description = Description::new(
         format!("{}{variant}", MV_TD.name),
-        compile(rule, &problem),
+        compile(rule, &task),
         Some(step),
     );
     Description {
@@ -143,5 +140,5 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
         published: Some(Published::MvTd(rule)),
         ..description
     }
-    .into_learner(problem.clone(), run, setup)
+    .into_learner(task.clone(), run, setup)
 }

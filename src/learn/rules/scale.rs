@@ -1,7 +1,7 @@
 //! Default step sizes follow the size of the features, since an update moves a value by the step times ‖φ‖².
 
 use crate::input::{Fields, Label, Number, Result};
-use crate::model::{FEATURES, Model, SQUARE_FEATURES};
+use crate::mdp::{FEATURES, Model, SQUARE_FEATURES};
 use crate::text::round_to;
 
 /// With features smaller than this, the usual steps would all but stand still.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{FeatureScale, PE, TD_ERROR, USUAL_STEP, step_size, trace};
 use crate::input::{Fields, Label, Number, Result};
 use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
-use crate::learn::evaluation::{Description, Problem, Published};
+use crate::learn::evaluation::{Description, EvaluationTask, Published};
 use crate::learn::{Algorithm, Goal, Learner, Setup};
 
 pub static TD: Algorithm = Algorithm {
@@ -60,11 +60,11 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     {
         return trace::build(step, decay, run, setup);
     }
-    let problem = Problem::read(run, setup, None)?;
-    let description = Description::new(TD.name, compile(Td { step }, &problem), Some(step));
+    let task = EvaluationTask::read(run, setup, None)?;
+    let description = Description::new(TD.name, compile(Td { step }, &task), Some(step));
     Description {
         published: Some(Published::Td { step }),
         ..description
     }
-    .into_learner(problem, run, setup)
+    .into_learner(task, run, setup)
 }

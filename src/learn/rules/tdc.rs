@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{PE, TD_ERROR, read_gradient_steps};
 use crate::input::{Choice, Fields, Label, Result};
 use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
-use crate::learn::evaluation::{Description, Problem, Published};
+use crate::learn::evaluation::{Description, EvaluationTask, Published};
 use crate::learn::{Algorithm, Goal, Learner, Setup};
 
 pub static TDC: Algorithm = Algorithm {
@@ -90,7 +90,7 @@ impl Tdc {
 fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
     let (alpha, beta) = read_gradient_steps(run, &setup.model)?;
     let textbook = run.choice(&RHO, false)?;
-    let problem = Problem::read(run, setup, None)?;
+    let task = EvaluationTask::read(run, setup, None)?;
     let name = if textbook { "TDC, textbook" } else { TDC.name };
     let description = Description::new(
         name,
@@ -100,7 +100,7 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
                 beta,
                 textbook,
             },
-            &problem,
+            &task,
         ),
         Some(alpha),
     );
@@ -110,5 +110,5 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
         stable_off_policy: true,
         ..description
     }
-    .into_learner(problem, run, setup)
+    .into_learner(task, run, setup)
 }

@@ -6,7 +6,7 @@ use super::tdc::{CORRECTED, Tdc};
 use super::{FeatureScale, TD_ERROR, USUAL_ALPHA, read_gradient_steps};
 use crate::input::{Fields, Label, Number, Result};
 use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
-use crate::learn::evaluation::{Description, Problem};
+use crate::learn::evaluation::{Description, EvaluationTask};
 use crate::learn::{Algorithm, Goal, Learner, Setup};
 
 pub static TDRC: Algorithm = Algorithm {
@@ -66,11 +66,11 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
         },
         regularization,
     };
-    let problem = Problem::read(run, setup, None)?;
-    let description = Description::new(TDRC.name, compile(rule, &problem), Some(alpha));
+    let task = EvaluationTask::read(run, setup, None)?;
+    let description = Description::new(TDRC.name, compile(rule, &task), Some(alpha));
     Description {
         stable_off_policy: true,
         ..description
     }
-    .into_learner(problem, run, setup)
+    .into_learner(task, run, setup)
 }

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use wide::f64x4;
 
 use crate::exact::Projected;
-
 use crate::input::{Edit, Fields, Label, Number, Remedy, Result, limits};
 use crate::learn::engine::{ByStep, Notes, Stepwise};
-use crate::learn::evaluation::{Description, Problem};
+use crate::learn::evaluation::{Description, EvaluationTask};
 use crate::learn::{Learner, SAMPLING, Sampling, Setup};
 use crate::simd::all_four;
 use crate::text::short;
@@ -17,7 +16,7 @@ pub const TRACE: Number =
     Number::new(Label::folded("trace", "Eligibility trace", "λ"), 0.0, 1.0).slider(0.0, 1.0);
 
 struct Trial {
-    problem: Arc<Problem>,
+    task: Arc<EvaluationTask>,
     step: f64,
     decay: f64,
     /// These two are padded to a multiple of four. The trace is kept as γλe, ready for the next step.
@@ -29,7 +28,7 @@ struct Trial {
 
 impl Stepwise for Trial {
     fn learn(&mut self, outcome: usize, rate: f64) {
-        let (sample, features) = (&self.problem.samples[outcome], &self.problem.features.table);
+        let (sample, features) = (&self.task.samples[outcome], &self.task.features.table);
         let (here, next) = sample.states();
         let (v, v_next) = (
             features.dot_row(here, &self.weights),
@@ -58,7 +57,7 @@ impl Stepwise for Trial {
     }
 
     fn weights(&self) -> &[f64] {
-        &self.weights[..self.problem.features.width()]
+        &self.weights[..self.task.features.width()]
     }
 
     fn notes(&self) -> Notes {
@@ -75,8 +74,8 @@ pub fn build(
     run: &mut Fields,
     setup: &mut Setup,
 ) -> Result<Arc<dyn Learner>> {
-    let problem = Problem::read(run, setup, Some(Sampling::Trajectory))?;
-    if problem.sampling != Sampling::Trajectory {
+    let task = EvaluationTask::read(run, setup, Some(Sampling::Trajectory))?;
+    if task.sampling != Sampling::Trajectory {
         let field = run.at(SAMPLING.label.key);
         let remedy = Remedy::new(
             "Follow one trajectory",
@@ -86,7 +85,7 @@ pub fn build(
             .error("a trace remembers the path, so it needs \"trajectory\"")
             .with_remedies([remedy]));
     }
-    let (features, width) = (&problem.features, problem.features.width());
+    let (features, width) = (&task.features, task.features.width());
     // With a weight for each state, every λ has TD's fixed point.
     let traced = if features.are_tabular() {
         None
@@ -99,9 +98,9 @@ pub fn build(
         )?;
         Some(Projected::traced(
             features,
-            &problem.distribution,
-            &problem.model.mdp,
-            &problem.target,
+            &task.distribution,
+            &task.model.mdp,
+            &task.target,
             decay,
         ))
     };
@@ -109,12 +108,12 @@ pub fn build(
         .as_ref()
         .map(|(equation, target)| equation.solve(target, 0.0));
     let mean_update = traced.map(|(equation, _)| equation.matrix());
-    let shared = problem.clone();
+    let shared = task.clone();
     let begin = move |mut weights: Vec<f64>, _| -> Box<dyn Stepwise> {
         weights.resize(width.next_multiple_of(4), 0.0);
-        let (problem, trace) = (shared.clone(), vec![0.0; weights.len()]);
+        let (task, trace) = (shared.clone(), vec![0.0; weights.len()]);
         Box::new(Trial {
-            problem,
+            task,
             step,
             decay,
             weights,
@@ -139,5 +138,5 @@ pub fn build(
         mean_update,
         ..description
     }
-    .into_learner(problem, run, setup)
+    .into_learner(task, run, setup)
 }

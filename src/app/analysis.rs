@@ -1,0 +1,98 @@
+//! What the stage asks a worker to work out beside the trials, and what comes back.
+
+use serde::{Deserialize, Serialize};
+
+use super::article::to_json;
+use super::report::Report;
+use super::walkthrough::Walkthrough;
+use crate::exact::optimal_policy;
+use crate::mdp::Policy;
+use crate::risk::{Frontier, Returns};
+use crate::run::Plan;
+use crate::theory::{Overlay, overlays};
+
+/// A question is about the experiment on show, and holds whatever else its answer depends on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum AnalysisRequest {
+    Overlays,
+    /// Any change of the view may change a remedy in it, so it counts those changes.
+    Report(u32),
+    Frontier,
+    /// `learned` is empty where the policy is the model's own.
+    Returns {
+        state: Option<usize>,
+        learned: Vec<f64>,
+    },
+    Step {
+        run: usize,
+        step: u64,
+    },
+}
+
+/// The answers so far. One that is out of date stays on show until the next arrives, where that does no harm.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Analysis {
+    pub overlays: Option<Vec<Overlay>>,
+    /// Its sections as JSON, and the eigenvalues.
+    pub report: Option<(String, Vec<[f64; 2]>)>,
+    pub frontier: Option<Frontier>,
+    pub returns: Option<Returns>,
+    pub walkthrough: Option<Walkthrough>,
+}
+
+impl Analysis {
+    /// Holds the one answer.
+    pub fn answering(request: &AnalysisRequest, plan: &Plan) -> Self {
+        let mut answer = Self::default();
+        match request {
+            AnalysisRequest::Overlays => answer.overlays = Some(overlays(plan)),
+            AnalysisRequest::Report(_) => {
+                let Report {
+                    sections,
+                    eigenvalues,
+                } = Report::new(plan);
+                answer.report = Some((to_json(&sections), eigenvalues));
+            }
+            AnalysisRequest::Frontier => answer.frontier = Some(Frontier::new(&plan.model.mdp)),
+            AnalysisRequest::Returns { state, learned } => {
+                answer.returns = Some(returns(plan, *state, learned))
+            }
+            AnalysisRequest::Step { step, .. } => {
+                answer.walkthrough = Some(Walkthrough::new(plan, *step))
+            }
+        }
+        answer
+    }
+
+    pub fn absorb(&mut self, answer: Self) {
+        self.overlays = answer.overlays.or(self.overlays.take());
+        self.report = answer.report.or(self.report.take());
+        self.frontier = answer.frontier.or(self.frontier.take());
+        self.returns = answer.returns.or(self.returns.take());
+        self.walkthrough = answer.walkthrough.or(self.walkthrough.take());
+    }
+}
+
+/// The name of the histogram of what the graph shows.
+pub const LEARNED: &str = "Learned policy";
+
+fn returns(plan: &Plan, state: Option<usize>, learned: &[f64]) -> Returns {
+    let mdp = &plan.model.mdp;
+    let start = state.map_or_else(
+        || mdp.start.clone(),
+        |state| {
+            (0..mdp.states.len())
+                .map(|s| f64::from(s == state))
+                .collect()
+        },
+    );
+    if learned.is_empty() {
+        return Returns::new(mdp, &start, &[("The policy", plan.model.policy.clone())]);
+    }
+    let mut policies = vec![
+        ("First policy (uniform)", Policy::uniform(mdp)),
+        (LEARNED, Policy::from_chances(learned.to_vec())),
+    ];
+    policies.extend(optimal_policy(mdp).map(|policy| ("Risk-neutral policy", policy)));
+    Returns::new(mdp, &start, &policies)
+}

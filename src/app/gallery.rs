@@ -1,0 +1,51 @@
+//! The lessons, as the gallery shows them.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Panel, ViewState};
+use crate::experiment::Tab;
+use crate::experiment::lessons::{LESSONS, lesson};
+use crate::input::{Edit, Result};
+use crate::plot;
+use crate::plot::{Figure, Theme};
+use crate::run::{Collector, Plan};
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Lesson {
+    pub key: &'static str,
+    pub title: String,
+}
+
+pub fn lessons() -> Vec<Lesson> {
+    let title = |key| Some(lesson(key).ok()?.tree["title"].as_str()?.to_string());
+    LESSONS
+        .iter()
+        .map(|&(key, _)| Lesson {
+            key,
+            title: title(key).unwrap_or_default(),
+        })
+        .collect()
+}
+
+/// A lesson's main figure without its words, from a few trials, as SVG.
+pub fn thumbnail(key: &str, dark: bool) -> Result<String> {
+    let mut document = lesson(key)?;
+    let is_actor = document.tree["runs"][0]["algorithm"] == "actor-critic";
+    document.edit(&Edit::set("/trials", if is_actor { 2 } else { 20 }))?;
+    let plan = Arc::new(Plan::new(&document)?);
+    let panel = match plan.view.tab {
+        _ if plan.view.paused => Panel::Graph,
+        Tab::Frontier if plan.runs.len() == 1 => Panel::Graph,
+        Tab::Sweep => Panel::Sweep,
+        _ => Panel::Convergence,
+    };
+    let view_state = ViewState::finished(&Collector::complete(plan));
+    Ok(plot::svg(
+        &view_state
+            .draw(panel, Figure::new(360.0, 250.0, Theme::new(dark)))
+            .thumbnail(),
+    ))
+}

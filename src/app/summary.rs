@@ -1,0 +1,176 @@
+//! What drawing needs to know of an experiment, apart from its results.
+
+use serde::{Deserialize, Serialize};
+
+use super::figures::graph::Graph;
+use crate::experiment::View;
+use crate::learn::actor_critic::{ActorCritic, Objective};
+use crate::learn::evaluation::{EvaluationTask, Evaluator};
+use crate::learn::{Curve, Estimate, Goal};
+use crate::run::{Plan, Run, Sweep, Watch};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ExperimentSummary {
+    pub graph: Graph,
+    /// The target policy, and its exact values and variances.
+    pub truth: Estimate,
+    pub goal: Goal,
+    pub runs: Vec<RunSummary>,
+    pub checkpoints: Vec<u64>,
+    pub trials: usize,
+    pub view: View,
+    /// The chance of starting in each state.
+    pub start: Vec<f64>,
+    pub delta: f64,
+    /// Whether predictions and bounds are wanted.
+    pub theory: bool,
+    pub sweep: Option<Sweep>,
+    /// The same for experiments with the same model, whose frontier is then the same too.
+    pub model_number: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RunSummary {
+    pub label: String,
+    pub curves: Vec<Curve>,
+    /// By curve.
+    pub floors: Vec<Option<f64>>,
+    pub samples_per_step: u64,
+    pub watch: Watch,
+    /// Before the first step.
+    pub first: Estimate,
+    /// An actor's.
+    pub objective: Option<Objective>,
+    /// Where an evaluator's weights should go, and how many of them are the value's.
+    pub limit: Vec<f64>,
+    pub value_weights: usize,
+    /// By state: whether it has a weight to itself that no sample ever moves. Empty for an actor.
+    pub unlearned: Vec<bool>,
+    /// With two weights: where the MSPBE is least, and its Hessian's three entries.
+    pub mspbe_quadratic: Option<([f64; 2], [f64; 3])>,
+}
+
+fn unlearned(task: &EvaluationTask) -> Vec<bool> {
+    let is_tabular = task.features.are_tabular();
+    task.distribution
+        .iter()
+        .map(|&weight| is_tabular && weight == 0.0)
+        .collect()
+}
+
+impl RunSummary {
+    fn new(plan: &Plan, run: &Run) -> Self {
+        let (learner, evaluator) = (&run.learner, run.learner_as::<Evaluator>());
+        let mspbe_quadratic = evaluator
+            .as_ref()
+            .filter(|evaluator| evaluator.task.features.width() == 2)
+            .map(|evaluator| {
+                let (task, matrix) = (&evaluator.task, evaluator.task.equation.whitened_matrix());
+                let (hessian, outside) = (
+                    matrix.transposed().times(&matrix).to_dense(),
+                    task.outside_span(&evaluator.initial),
+                );
+                (
+                    [0, 1].map(|i| task.fixed_point[i] + outside[i]),
+                    [hessian[(0, 0)], hessian[(0, 1)], hessian[(1, 1)]],
+                )
+            });
+        Self {
+            label: run.label.clone(),
+            curves: learner.curves().to_vec(),
+            floors: learner
+                .curves()
+                .iter()
+                .map(|&curve| learner.floor(curve))
+                .collect(),
+            samples_per_step: learner.cost().samples_per_step,
+            watch: Watch::new(plan, run),
+            first: learner.first_estimate(),
+            objective: run
+                .learner_as::<ActorCritic>()
+                .map(|actor| actor.recipe.objective),
+            value_weights: evaluator
+                .as_ref()
+                .map_or(0, |evaluator| evaluator.task.features.width()),
+            unlearned: evaluator
+                .as_ref()
+                .map(|evaluator| unlearned(&evaluator.task))
+                .unwrap_or_default(),
+            limit: evaluator
+                .map(|evaluator| evaluator.limit.clone())
+                .unwrap_or_default(),
+            mspbe_quadratic,
+        }
+    }
+}
+
+/// `θ1`, `θ2`, … and then a helper's `h1`, …; or `v1`, … and then the second moment's `u1`, ….
+pub fn weight_names(of_value: usize, all: usize, second_moment: bool) -> Vec<String> {
+    let [first, second] = if second_moment {
+        ["v", "u"]
+    } else {
+        ["θ", "h"]
+    };
+    (0..all)
+        .map(|i| {
+            if i < of_value {
+                format!("{first}{}", i + 1)
+            } else {
+                format!("{second}{}", i + 1 - of_value)
+            }
+        })
+        .collect()
+}
+
+impl ExperimentSummary {
+    pub fn new(plan: &Plan) -> Self {
+        let (model, moments) = (&plan.model, plan.model.truth.clone());
+        let policy = model.policy.chances().to_vec();
+        Self {
+            graph: Graph::new(model),
+            truth: Estimate {
+                weights: Vec::new(),
+                value: moments.value,
+                variance: moments.variance,
+                policy,
+            },
+            goal: plan.goal,
+            runs: plan
+                .runs
+                .iter()
+                .map(|run| RunSummary::new(plan, run))
+                .collect(),
+            checkpoints: plan.checkpoints.to_vec(),
+            trials: plan.trials,
+            view: plan.view.clone(),
+            start: model.mdp.start.clone(),
+            delta: plan.delta,
+            theory: plan.theory,
+            sweep: plan.sweep.clone(),
+            model_number: 0,
+        }
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.checkpoints[self.checkpoints.len() - 1]
+    }
+
+    /// Where a run's step lies on the convergence plot.
+    pub fn x_of(&self, run: usize, step: u64) -> f64 {
+        (step
+            * if self.view.against_samples {
+                self.runs[run].samples_per_step
+            } else {
+                1
+            }) as f64
+    }
+
+    /// An actor's own values are exact already, so beside them the truth is that of the model's policy.
+    pub fn truth_name(&self) -> &'static str {
+        if self.goal == Goal::Evaluate {
+            "Exact"
+        } else {
+            "The model's policy"
+        }
+    }
+}

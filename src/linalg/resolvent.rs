@@ -1,0 +1,119 @@
+//! Solves (I − Q) x = b, where Q holds transition probabilities.
+//!
+//! Elimination is always accurate, and it is cheap for a small or banded chain. A large one that mixes fast yields
+//! sooner to GMRES, so there we try that first.
+
+use std::cell::OnceCell;
+
+use super::elimination::Elimination;
+use super::gmres::gmres;
+use super::{Sparse, Transitions, difference, elimination};
+
+/// Up to this many states, elimination takes a few milliseconds however dense the chain is.
+const FEW_STATES: usize = 250;
+/// So it does up to this many multiplications.
+const LITTLE_WORK: f64 = 2e7;
+/// GMRES subtracts, so it loses about as many digits as the number of steps before the chain stops has.
+const LONGEST_FOR_GMRES: f64 = 2e5;
+/// GMRES is accurate only next to the largest entry, so a distribution with a smaller one needs elimination.
+const LEAST_SHARE_FOR_GMRES: f64 = 1e-9;
+/// Over this many steps, a chance that underflowed can add up to one that matters.
+const LONGEST_WITH_UNDERFLOW: f64 = 1e250;
+
+/// (I − Q)⁻¹.
+pub struct Resolvent {
+    transitions: Transitions,
+    tries_gmres: bool,
+    elimination: OnceCell<Elimination>,
+}
+
+impl Resolvent {
+    pub fn new(transitions: Transitions) -> Self {
+        let is_costly =
+            transitions.states() > FEW_STATES && Elimination::work(&transitions) > LITTLE_WORK;
+        Self {
+            tries_gmres: is_costly && stops_soon(&transitions),
+            transitions,
+            elimination: OnceCell::new(),
+        }
+    }
+
+    pub fn solve(&self, b: &[f64]) -> Vec<f64> {
+        let operator = |x: &[f64]| difference(x, &self.transitions.onward.apply(x));
+        self.iterate(&operator, b)
+            .unwrap_or_else(|| self.eliminated().solve(b))
+    }
+
+    pub fn solve_transposed(&self, b: &[f64]) -> Vec<f64> {
+        let operator = |x: &[f64]| difference(x, &self.transitions.onward.apply_transposed(x));
+        self.iterate(&operator, b)
+            .unwrap_or_else(|| self.eliminated().solve_transposed(b))
+    }
+
+    /// Whether the answers hang on chances that are too small for a double.
+    pub fn is_out_of_range(&self) -> bool {
+        if !self
+            .elimination
+            .get()
+            .is_some_and(Elimination::may_have_underflowed)
+        {
+            return false;
+        }
+        let lengths = self.solve(&vec![1.0; self.transitions.states()]);
+        !lengths
+            .iter()
+            .all(|&length| length < LONGEST_WITH_UNDERFLOW)
+    }
+
+    fn iterate(&self, operator: &dyn Fn(&[f64]) -> Vec<f64>, b: &[f64]) -> Option<Vec<f64>> {
+        if self.tries_gmres && self.elimination.get().is_none() {
+            gmres(operator, b)
+        } else {
+            None
+        }
+    }
+
+    fn eliminated(&self) -> &Elimination {
+        self.elimination
+            .get_or_init(|| Elimination::new(&self.transitions))
+    }
+}
+
+fn stops_soon(transitions: &Transitions) -> bool {
+    if transitions
+        .stopping
+        .iter()
+        .all(|chance| chance * LONGEST_FOR_GMRES >= 1.0)
+    {
+        return true;
+    }
+    let operator = |x: &[f64]| difference(x, &transitions.onward.apply(x));
+    let lengths = gmres(&operator, &vec![1.0; transitions.states()]);
+    lengths.is_some_and(|lengths| {
+        lengths
+            .iter()
+            .all(|length| (0.0..LONGEST_FOR_GMRES).contains(length))
+    })
+}
+
+/// The stationary distribution of an irreducible stochastic matrix.
+pub fn stationary(chain: &Sparse) -> Vec<f64> {
+    let states = chain.height();
+    // Adding the mean of x to each equation makes the system regular, and its solution sum to 1.
+    let share = 1.0 / states as f64;
+    let operator = |x: &[f64]| {
+        let mean = x.iter().sum::<f64>() * share;
+        x.iter()
+            .zip(chain.apply_transposed(x))
+            .map(|(x, inflow)| x - inflow + mean)
+            .collect()
+    };
+    let iterated = if states > FEW_STATES {
+        gmres(&operator, &vec![share; states])
+    } else {
+        None
+    };
+    iterated
+        .filter(|shares| shares.iter().all(|&share| share > LEAST_SHARE_FOR_GMRES))
+        .unwrap_or_else(|| elimination::stationary(chain))
+}

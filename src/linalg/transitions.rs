@@ -1,0 +1,47 @@
+//! The discounted transitions of a chain, with each state's chance of stopping.
+
+use super::Sparse;
+
+/// A matrix Q whose rows sum to at most 1, read as a chain that may stop.
+#[derive(Clone, Debug)]
+pub struct Transitions {
+    pub onward: Sparse,
+    /// What each row lacks of 1. It is summed from the ways to stop, since 1 minus the rest would lose a rare one.
+    pub stopping: Vec<f64>,
+}
+
+impl Transitions {
+    /// A chain that stops at once, wherever it is.
+    pub fn none(states: usize) -> Self {
+        Self {
+            onward: Sparse::diagonal(&vec![0.0; states]),
+            stopping: vec![1.0; states],
+        }
+    }
+
+    /// The part of a chain that never stops on the states `kept`, in their order. Leaving them counts as stopping.
+    pub fn within(chain: &Sparse, kept: &[usize]) -> Self {
+        let mut outside = vec![1.0; chain.height()];
+        for &state in kept {
+            outside[state] = 0.0;
+        }
+        let stopping = kept
+            .iter()
+            .map(|&state| chain.dot_row(state, &outside))
+            .collect();
+        Self {
+            onward: chain.restricted(kept),
+            stopping,
+        }
+    }
+
+    pub fn states(&self) -> usize {
+        self.stopping.len()
+    }
+
+    /// The fewest steps from each state to one that can stop, or `None` where the chain never does.
+    pub fn steps_to_stop(&self) -> Vec<Option<usize>> {
+        let stoppers = (0..self.states()).filter(|&state| self.stopping[state] > 0.0);
+        self.onward.transposed().distances(stoppers)
+    }
+}
