@@ -1,4 +1,4 @@
-//! Settings that the user lays over whatever was read.
+//! Settings that the user gives in place of those that were read or assumed.
 
 use serde_json::json;
 
@@ -29,8 +29,9 @@ impl NamedPolicy {
 }
 
 impl Imported {
+    /// Sets the discount. Its range is checked with the rest of the model.
     pub fn set_gamma(&mut self, gamma: f64) -> Result<()> {
-        // JSON has no such numbers, so the edit would remove the discount.
+        // JSON writes NaN and ∞ as `null`, which as an edit would remove the discount.
         if !gamma.is_finite() {
             return Err(InputError::new(
                 "model.gamma",
@@ -41,12 +42,14 @@ impl Imported {
         self.document.edit(&Edit::set("/model/gamma", gamma))
     }
 
+    /// Makes every episode start in this state.
     pub fn set_start(&mut self, state: &str) -> Result<()> {
         self.origins.start = Origin::User;
         self.start_remarks.clear();
         self.document.edit(&Edit::set("/model/start", state))
     }
 
+    /// Sets the policy to evaluate. Any behaviour policy stays.
     pub fn set_policy(&mut self, policy: NamedPolicy) -> Result<()> {
         let setting = match (policy, &self.logged_policy) {
             (NamedPolicy::Logged, Some(table)) => json!({ "table": table }),

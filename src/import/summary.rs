@@ -18,7 +18,17 @@ pub enum Origin {
     User,
 }
 
-/// Of the settings that other programs' files may lack.
+impl Origin {
+    fn heading(self) -> &'static str {
+        match self {
+            Self::Assumed => "Assumed",
+            Self::File => "From the file",
+            Self::User => "Given",
+        }
+    }
+}
+
+/// The origins of the settings that other programs' files may lack.
 #[derive(Default)]
 pub struct Origins {
     pub gamma: Origin,
@@ -43,35 +53,36 @@ impl Imported {
 impl Origins {
     /// A sentence for each origin that some setting has.
     fn sentences(&self, mdp: &Mdp) -> Vec<String> {
+        let gamma = format!("γ = {}", significant(mdp.gamma, GAMMA_DIGITS));
         let policy = match self.chosen_policy {
             Some(policy) => (Origin::User, format!("the {} policy", policy.word())),
             None => (Origin::Assumed, "the uniform policy".into()),
         };
-        let gamma = (
-            self.gamma,
-            format!("γ = {}", significant(mdp.gamma, GAMMA_DIGITS)),
-        );
-        let settings = [gamma, (self.start, describe_start(mdp)), policy];
+        let settings = [
+            (self.gamma, gamma),
+            (self.start, describe_start(mdp)),
+            policy,
+        ];
         let mut sentences = Vec::new();
-        for (origin, heading) in [
-            (Origin::File, "From the file"),
-            (Origin::User, "Given"),
-            (Origin::Assumed, "Assumed"),
-        ] {
+        for origin in [Origin::File, Origin::User, Origin::Assumed] {
             let phrases: Vec<&str> = settings
                 .iter()
                 .filter(|(from, _)| *from == origin)
                 .map(|(_, phrase)| phrase.as_str())
                 .collect();
-            match phrases.as_slice() {
-                [] => {}
-                [only] => sentences.push(format!("{heading}: {only}.")),
-                [others @ .., last] => {
-                    sentences.push(format!("{heading}: {} and {last}.", others.join(", ")))
-                }
+            if !phrases.is_empty() {
+                sentences.push(format!("{}: {}.", origin.heading(), join(&phrases)));
             }
         }
         sentences
+    }
+}
+
+/// `a, b and c`.
+fn join(phrases: &[&str]) -> String {
+    match phrases {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => phrases.concat(),
     }
 }
 
@@ -117,10 +128,10 @@ fn describe_start(mdp: &Mdp) -> String {
         return format!("a start in {}", name(only));
     }
     let how_many = plural(starts.len(), "state");
-    if starts
+    let is_uniform = starts
         .iter()
-        .all(|&state| mdp.start[state] == mdp.start[starts[0]])
-    {
+        .all(|&state| mdp.start[state] == mdp.start[starts[0]]);
+    if is_uniform {
         let names = list(starts.into_iter().map(name), MOST_NAMED);
         return format!("a start in any of {how_many} with equal chance ({names})");
     }

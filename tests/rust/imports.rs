@@ -11,7 +11,7 @@ use crate::support::*;
 
 const CLEAN: &str = "state,action,next_state,probability,reward\nhome,go,home,0.25,1.5\nhome,go,shop,0.75,-2\nshop,go,home,1,1200.5\n";
 
-/// Of `CLEAN`, from its two linear equations at γ = 0.9.
+/// The values of `CLEAN`, from its two linear equations at γ = 0.9.
 fn clean_values() -> [f64; 2] {
     let home = (0.25 * 1.5 - 0.75 * 2.0 + 0.675 * 1200.5) / (1.0 - 0.225 - 0.675 * 0.9);
     [home, 1200.5 + 0.9 * home]
@@ -27,6 +27,21 @@ fn refusal(text: &str) -> tdlab::input::InputError {
     import(text)
         .and_then(|imported| solution(&imported))
         .expect_err(text)
+}
+
+fn notes(solved: &Value) -> String {
+    solved["notes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|note| note.as_str().unwrap())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+#[track_caller]
+fn assert_says(text: &str, words: &[&str]) {
+    assert!(words.iter().all(|word| text.contains(word)), "{text}");
 }
 
 #[test]
@@ -96,6 +111,10 @@ fn what_is_ambiguous_is_refused_by_line_and_cause() {
         ),
         (" \n".into(), &["empty"]),
         (
+            "s,s',r,count\na,a,1,1e308\na,a,1,1e308".into(),
+            &["above 1"],
+        ),
+        (
             "s;s';r\na;a;1.250".into(),
             &["line 2", "decimals or thousands"],
         ),
@@ -112,8 +131,7 @@ fn what_is_ambiguous_is_refused_by_line_and_cause() {
             &["\"#home\" look like one"],
         ),
     ] {
-        let error = refusal(&text).to_string();
-        assert!(words.iter().all(|word| error.contains(word)), "{error}");
+        assert_says(&refusal(&text).to_string(), words);
     }
 }
 
@@ -130,20 +148,23 @@ fn rows_that_do_not_sum_to_one_are_listed_together_and_repaired_on_request() {
     ];
     assert_eq!(error.remedies.len(), 2);
     for (remedy, chain) in error.remedies.iter().zip(chains) {
-        let mut lab = WorkerState::default();
-        lab.open(text, &remedy.edits, false).unwrap();
-        assert_close(
-            lab.plan()
-                .unwrap()
-                .model
-                .chain
-                .p
-                .to_dense()
-                .transpose()
-                .as_slice(),
-            &numbers(&chain),
-            1e-12,
-        );
+        let mut worker = WorkerState::default();
+        worker.open(text, &remedy.edits, false).unwrap();
+        let by_rows = worker.plan().unwrap().model.chain.p.to_dense().transpose();
+        assert_close(by_rows.as_slice(), &numbers(&chain), 1e-12);
+    }
+}
+
+#[test]
+fn json_that_no_format_takes_is_refused_with_its_likeliest_cause() {
+    for (text, words) in [
+        (r#"{"x": 1}"#, "has no \"model\""),
+        (r#"[{"model": {"preset": "baird"}}]"#, "wrapped in a list"),
+        (r#"{"P": [[1]], "R": [1]}"#, "P[0][0]"),
+        // It looks like our own and like pymdptoolbox's, and is neither. Our own message stands.
+        (r#"{"transitions": [[[1]]], "reward": []}"#, "transitions"),
+    ] {
+        assert_says(&refusal(text).to_string(), &[words]);
     }
 }
 
@@ -175,39 +196,22 @@ fn arrays_take_every_shape_of_reward() {
 fn a_log_becomes_its_frequencies() {
     let text = "episode,state,action,reward,next_state,done\n1,a,x,1,,True\n2,a,x,3,,True\n3,a,x,1,,True\n4,a,y,0,,True";
     let found = solved(text);
-    assert_close(
-        &[
-            found["value"][0].as_f64().unwrap(),
-            found["second_moment"][0].as_f64().unwrap(),
-        ],
-        &[5.0 / 6.0, 11.0 / 6.0],
-        1e-12,
+    assert_close(&numbers(&found["value"])[..1], &[5.0 / 6.0], 1e-12);
+    assert_close(&numbers(&found["second_moment"])[..1], &[11.0 / 6.0], 1e-12);
+
+    let mut worker = WorkerState::default();
+    let opened = worker.open(text, &[], false).unwrap();
+    assert_says(
+        &opened.summary.join(" "),
+        &["a log of steps", "γ = 0.9", "\"episode\""],
     );
-    let mut lab = WorkerState::default();
-    let opened = lab.open(text, &[], false).unwrap();
-    assert!(
-        ["a log of steps", "γ = 0.9", "\"episode\""]
-            .iter()
-            .all(|words| opened.summary.join(" ").contains(words))
-    );
-    lab.open(&opened.text, &opened.offers[0].edits, false)
+    worker
+        .open(&opened.text, &opened.offers[0].edits, false)
         .unwrap();
-    assert_eq!(lab.plan().unwrap().model.behavior.chances(), [0.75, 0.25]);
-}
-
-fn notes(solved: &Value) -> String {
-    solved["notes"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|note| note.as_str().unwrap())
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
-#[track_caller]
-fn assert_says(text: &str, words: &[&str]) {
-    assert!(words.iter().all(|word| text.contains(word)), "{text}");
+    assert_eq!(
+        worker.plan().unwrap().model.behavior.chances(),
+        [0.75, 0.25]
+    );
 }
 
 /// State 0 is worth −5 − γ, state 1 is worth −1, and state 2 is the end.
@@ -452,9 +456,15 @@ fn a_log_without_a_done_column_ends_where_its_episodes_do() {
     assert_close(&values("s,r,s'\na,1,b\nb,1,a\na,1,c"), &[10.0; 2], 1e-12);
 }
 
+/// A sound file or link of each kind.
 fn samples() -> Vec<String> {
     let runs = json!([{ "algorithm": "mv-td", "step": 0.1 }, { "algorithm": "td", "trace": 0.5 }]);
-    let own = json!({ "model": random_model(1, 2), "runs": runs, "sweep": { "x": { "parameter": "step" } }, "view": { "tab": "theory" } });
+    let own = json!({
+        "model": random_model(1, 2),
+        "runs": runs,
+        "sweep": { "x": { "parameter": "step" } },
+        "view": { "tab": "theory" },
+    });
     vec![
         CLEAN.into(),
         "ep,t,s,r,s',done,truncated,count\n1,0,a,1,b,0,0,2\n1,1,b,1,c,0,1,2\n2,0,b,1,e,1,0,1".into(),
@@ -470,22 +480,28 @@ fn samples() -> Vec<String> {
     ]
 }
 
+/// A cut to make in a text: where, as a share of its length, how long, and what to put in.
+fn splice() -> impl Strategy<Value = (f64, usize, String)> {
+    let filling = "[-0-9e.,;&=\"\\[\\]{}%/\n\té温]{0,3}|null|runs|model";
+    (0.0..1.0f64, 0..6usize, filling)
+}
+
 proptest! {
     #![proptest_config(cases(4000))]
 
     #[test]
     fn mangled_files_and_links_open_or_are_refused(
         sample in proptest::sample::select(samples()),
-        damage in proptest::collection::vec((0.0..1.0f64, 0..6usize, "[-0-9e.,;&=\"\\[\\]{}%/\n\té温]{0,3}|null|runs|model"), 1..4),
+        damage in proptest::collection::vec(splice(), 1..4),
     ) {
         let mut text: Vec<char> = sample.chars().collect();
         for (share, length, filling) in damage {
             let first = (share * text.len() as f64) as usize;
             text.splice(first..text.len().min(first + length), filling.chars());
         }
-        let mut lab = WorkerState::default();
-        match lab.open(&text.into_iter().collect::<String>(), &[], false) {
-            Ok(_) => prop_assert!(lab.summary().is_ok() && lab.link().is_ok()),
+        let mut worker = WorkerState::default();
+        match worker.open(&text.into_iter().collect::<String>(), &[], false) {
+            Ok(_) => prop_assert!(worker.summary().is_ok() && worker.link().is_ok()),
             Err(error) => prop_assert!(!error.place.is_empty() && !error.cause.is_empty()),
         }
     }

@@ -1,5 +1,6 @@
-//! A dead end is a state that a log enters and never leaves, though no episode is done there: the recording just
-//! stopped. As an end state it would be worth 0, which the log gives no reason to believe.
+//! A dead end is a state that a log enters and never leaves, though no episode is done there: the
+//! recording just stopped. As an end state it would be worth 0, which the log gives no reason to
+//! believe.
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,25 +16,33 @@ const ADVICE: &str = "mark those steps as true in a column \"done\"";
 
 /// The states in which the log shows an episode to end.
 pub fn real_ends(log: &Log) -> HashSet<String> {
-    let rows = || log.steps.iter().map(|step| (step, &log.rows[step.row]));
     if log.has_done_column {
-        return rows()
-            .filter(|(_, row)| row.done)
-            .map(|(_, row)| row.next.clone())
-            .collect();
+        let rows = log.steps.iter().map(|step| log.row_of(step));
+        rows.filter(|row| row.done)
+            .map(|row| row.next.clone())
+            .collect()
+    } else {
+        unmarked_ends(log)
     }
-    // Without that column, an episode ends where no step follows, unless it is marked as cut off.
-    let left: HashSet<&str> = rows().map(|(_, row)| row.state.as_str()).collect();
-    let ending: Vec<_> = rows()
-        .filter(|(step, row)| !step.is_last && !left.contains(row.next.as_str()))
+}
+
+/// Without a column "done", an episode ends in a state that is never left, unless it is marked as
+/// cut off there.
+fn unmarked_ends(log: &Log) -> HashSet<String> {
+    let row_at = |index: usize| log.row_of(&log.steps[index]);
+    let indices = 0..log.steps.len();
+    let left: HashSet<&String> = indices.clone().map(|index| &row_at(index).state).collect();
+    let ending_steps: Vec<usize> = indices
+        .filter(|&index| !log.steps[index].is_last && !left.contains(&row_at(index).next))
         .collect();
-    // One long path, though, has to stop somewhere.
-    let is_one_path = log.episode_column.is_none()
-        && matches!((&ending[..], log.steps.last()), ([(only, _)], Some(last)) if std::ptr::eq(*only, last));
-    ending
+    // One long path has to stop somewhere, which does not make that state an end.
+    let is_one_path = log.episode_column.is_none() && ending_steps == [log.steps.len() - 1];
+    if is_one_path {
+        return HashSet::new();
+    }
+    ending_steps
         .into_iter()
-        .filter(|_| !is_one_path)
-        .map(|(_, row)| row.next.clone())
+        .map(|index| row_at(index).next.clone())
         .collect()
 }
 
@@ -54,15 +63,15 @@ pub fn leave_out(rows: &mut Vec<Row>, real_ends: &HashSet<String>) -> Result<Opt
     rows.retain(|row| !is_lost(row));
     if rows.is_empty() {
         let cause = format!(
-            "every step leads to a state from which the log does not show what follows ({names}), so nothing is left; \
-             where episodes really end, {ADVICE}"
+            "every step leads to a state from which the log does not show what follows ({names}), \
+             so nothing is left; where episodes really end, {ADVICE}"
         );
         return Err(InputError::new("file", cause));
     }
     let noun = if steps == 1.0 { "step" } else { "steps" };
     Ok(Some(format!(
-        "Left out: {} {noun} into {names}, since the log does not show what follows. If episodes really end there, \
-         {ADVICE}.",
+        "Left out: {} {noun} into {names}, since the log does not show what follows. If episodes \
+         really end there, {ADVICE}.",
         exact(steps)
     )))
 }

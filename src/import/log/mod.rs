@@ -5,7 +5,8 @@ mod starts;
 
 use std::collections::HashSet;
 
-use serde_json::{Map, Value, json};
+use indexmap::IndexMap;
+use serde_json::{Value, json};
 
 use super::Imported;
 use super::summary::MOST_NAMED;
@@ -14,6 +15,10 @@ use crate::mdp::{Row, json_number};
 use crate::text::{exact, list, plural, quoted};
 use starts::Starts;
 
+/// How many times each state took each action.
+type ActionCounts = IndexMap<String, IndexMap<String, f64>>;
+
+/// A record of steps that were taken, from any format that holds one.
 pub struct Log {
     /// Each distinct transition, with how many times it was seen in place of its probability.
     pub rows: Vec<Row>,
@@ -26,9 +31,15 @@ pub struct Log {
     pub counter_columns: Vec<String>,
 }
 
+impl Log {
+    fn row_of(&self, step: &Step) -> &Row {
+        &self.rows[step.row]
+    }
+}
+
 /// A line of the log.
 pub struct Step {
-    /// Its place in [`Log::rows`].
+    /// Its transition's index in [`Log::rows`].
     pub row: usize,
     /// How many times it was seen: 1, unless the log has a column of counts.
     pub count: f64,
@@ -40,6 +51,7 @@ pub struct Step {
     pub counters: Vec<Option<f64>>,
 }
 
+/// The empirical model of a log, with its start and the policy that it followed.
 pub fn read(mut log: Log) -> Result<Imported> {
     let mut remarks = vec![format!(
         "Probabilities are the frequencies in {}.",
@@ -57,19 +69,21 @@ pub fn read(mut log: Log) -> Result<Imported> {
     let ends = dead_ends::real_ends(&log);
     let mut rows = log.rows;
     rows.retain(|row| row.probability > 0.0);
-    remarks.extend(dead_ends::leave_out(&mut rows, &ends)?);
+    if let Some(remark) = dead_ends::leave_out(&mut rows, &ends)? {
+        remarks.push(remark);
+    }
     let live_states = live_states(&rows);
-    let policy = to_frequencies(&mut rows);
+    let counts = count_actions(&rows);
+    divide_by_counts(&mut rows, &counts);
 
     let mut imported = Imported::foreign("a log of steps", rows, None);
     imported.remarks = remarks;
-    imported.offers = policy_offers(&policy);
-    imported.logged_policy = Some(policy);
+    set_logged_policy(&mut imported, &counts);
     set_starts(&mut imported, starts, &live_states);
     Ok(imported)
 }
 
-/// The states that the model will not take for end states, which only loop without reward.
+/// The states that do more than loop without reward. The model takes all others for end states.
 fn live_states(rows: &[Row]) -> HashSet<String> {
     rows.iter()
         .filter(|row| row.next != row.state || row.reward != 0.0)
@@ -96,45 +110,58 @@ fn set_starts(imported: &mut Imported, starts: Starts, live_states: &HashSet<Str
     }
 }
 
-/// Turns counts into probabilities, and gives each state's frequencies of actions.
-fn to_frequencies(rows: &mut [Row]) -> Value {
-    let mut counts = Map::new();
-    for row in rows.iter() {
-        let count = &mut counts.entry(&row.state).or_insert(Value::Null)[&row.action];
-        *count = (count.as_f64().unwrap_or(0.0) + row.probability).into();
-    }
+fn count_actions(rows: &[Row]) -> ActionCounts {
+    let mut counts = ActionCounts::new();
     for row in rows {
-        row.probability /= counts[&row.state][&row.action].as_f64().unwrap_or(1.0);
+        let actions = counts.entry(row.state.clone()).or_default();
+        *actions.entry(row.action.clone()).or_default() += row.probability;
     }
-    for actions in counts.values_mut().filter_map(Value::as_object_mut) {
-        let total: f64 = actions.values().filter_map(Value::as_f64).sum();
-        actions
-            .values_mut()
-            .for_each(|count| *count = json_number(count.as_f64().unwrap_or(0.0) / total));
+    counts
+}
+
+/// Turns each transition's count into its probability.
+fn divide_by_counts(rows: &mut [Row], counts: &ActionCounts) {
+    for row in rows {
+        let total = counts[&row.state][&row.action];
+        // Dividing by a total that overflowed could give NaN. Undivided, the row is refused later.
+        if total.is_finite() {
+            row.probability /= total;
+        }
     }
-    counts.into()
+}
+
+fn set_logged_policy(imported: &mut Imported, counts: &ActionCounts) {
+    let table: Value = counts
+        .iter()
+        .map(|(state, actions)| (state, frequencies(actions)))
+        .collect();
+    let has_choice = counts.values().any(|actions| actions.len() > 1);
+    if has_choice {
+        imported.offers = policy_offers(&table);
+    }
+    imported.logged_policy = Some(table);
+}
+
+/// One state's row of the policy's table.
+fn frequencies(actions: &IndexMap<String, f64>) -> Value {
+    let total: f64 = actions.values().sum();
+    actions
+        .iter()
+        .map(|(action, count)| (action, json_number(count / total)))
+        .collect()
 }
 
 /// Offers the logged frequencies of actions as the behaviour policy, and as the policy itself.
 fn policy_offers(table: &Value) -> Vec<Remedy> {
-    let mut by_state = table
-        .as_object()
-        .into_iter()
-        .flat_map(Map::values)
-        .filter_map(Value::as_object);
-    let has_choice = by_state.any(|actions| actions.len() > 1);
-    if !has_choice {
-        return Vec::new();
-    }
-    let set = |key: &str| Edit::set(format!("/model/{key}"), json!({ "table": table }));
+    let set = |path: &str| Edit::set(path, json!({ "table": table }));
     vec![
         Remedy::new(
             "Use the logged actions as the behaviour policy",
-            [set("behavior")],
+            [set("/model/behavior")],
         ),
         Remedy::new(
             "Evaluate the logged policy",
-            [set("policy"), Edit::remove("/model/behavior")],
+            [set("/model/policy"), Edit::remove("/model/behavior")],
         ),
     ]
 }

@@ -1,5 +1,6 @@
-//! Where a log's episodes start. A log may be shuffled, interleaved or summed up in counts, so the order of its rows
-//! is believed only where each step begins in the state that the one before it reached.
+//! Where a log's episodes start. A log may be shuffled, interleaved or summed up in counts, so the
+//! order of its rows is believed only where each step begins in the state that the one before it
+//! reached.
 
 use indexmap::IndexMap;
 
@@ -14,6 +15,7 @@ const COUNT_ROUNDING: f64 = 1e-9;
 /// How many episodes start in each state.
 type Tally = IndexMap<String, f64>;
 
+/// What a log shows of its start.
 pub struct Starts {
     /// Empty if the log does not show it.
     pub episodes: Tally,
@@ -32,15 +34,19 @@ impl Starts {
 
 /// Tries the most direct evidence first.
 pub fn find(log: &Log) -> Starts {
-    let by_any_counter =
-        (0..log.counter_columns.len()).find_map(|counter| by_counter(log, counter));
-    by_any_counter.or_else(|| by_episode_column(log)).or_else(|| by_last_steps(log)).unwrap_or_else(|| {
-        let remark = "The log does not show where episodes start; a column \"step\" that counts from 0 in each would.";
+    let found = (0..log.counter_columns.len())
+        .find_map(|counter| by_counter(log, counter))
+        .or_else(|| by_episode_column(log))
+        .or_else(|| by_last_steps(log));
+    found.unwrap_or_else(|| {
+        let remark = "The log does not show where episodes start; a column \"step\" that counts \
+                      from 0 in each would.";
         Starts::new(Tally::new(), remark)
     })
 }
 
-/// The steps numbered 0, or 1, by a counter that restarts with each episode. Their order does not matter.
+/// The steps numbered 0, or 1, by a counter that restarts with each episode. Their order does not
+/// matter.
 fn by_counter(log: &Log, counter: usize) -> Option<Starts> {
     let numbers: Vec<f64> = log
         .steps
@@ -75,10 +81,7 @@ fn by_counter(log: &Log, counter: usize) -> Option<Starts> {
 /// The first step of each episode. Episodes may be interleaved, and their steps shuffled.
 fn by_episode_column(log: &Log) -> Option<Starts> {
     let header = quoted(log.episode_column.as_ref()?);
-    let mut episodes = IndexMap::<usize, Vec<&Step>>::new();
-    for step in &log.steps {
-        episodes.entry(step.episode).or_default().push(step);
-    }
+    let mut episodes = steps_by_episode(log);
     let mut total = Tally::new();
     let mut broken = 0;
     for steps in episodes.values_mut() {
@@ -107,6 +110,15 @@ fn by_episode_column(log: &Log) -> Option<Starts> {
     Some(starts)
 }
 
+fn steps_by_episode(log: &Log) -> IndexMap<usize, Vec<&Step>> {
+    let mut episodes = IndexMap::<usize, Vec<&Step>>::new();
+    for step in &log.steps {
+        episodes.entry(step.episode).or_default().push(step);
+    }
+    episodes
+}
+
+/// `None` if the steps do not join up in any order.
 fn start_of_episode(log: &Log, steps: &mut [&Step]) -> Option<Tally> {
     // Even a counter that never restarts puts an episode's steps in order.
     let time = |step: &Step| step.counters.first().copied().flatten().unwrap_or(0.0);
@@ -135,13 +147,18 @@ fn by_last_steps(log: &Log) -> Option<Starts> {
     if jumps > 0
         && let Some(episodes) = by_balance(log, &steps)
     {
-        let remark = "The rows are not in the order of their episodes. Taking those to be whole, they start where the \
-                      log leaves a state more often than it enters it.";
+        let remark = "The rows are not in the order of their episodes. Taking those to be whole, \
+                      they start where the log leaves a state more often than it enters it.";
         return Some(Starts::new(episodes, remark));
     }
     if jumps as f64 > MOST_JUMPS_PER_STEP * within_episodes.count() as f64 {
         return None;
     }
+    Some(by_order(log, &steps, jumps))
+}
+
+/// Believes the order of the rows, in spite of `jumps` that do not follow on from the row above.
+fn by_order(log: &Log, steps: &[&Step], jumps: usize) -> Starts {
     let after_last_steps = steps
         .windows(2)
         .filter(|pair| pair[0].is_last)
@@ -157,15 +174,15 @@ fn by_last_steps(log: &Log) -> Option<Starts> {
             "Not counted for the start: {rows} that the row above does not lead to."
         ));
     }
-    Some(starts)
+    starts
 }
 
-/// In whole episodes, a state is left once for each time that it is entered and once for each start in it, whatever
-/// the order of the steps. `None` if these steps cannot be whole episodes.
+/// In whole episodes, a state is left once for each time that it is entered and once for each start
+/// in it, whatever the order of the steps. `None` if these steps cannot be whole episodes.
 fn by_balance(log: &Log, steps: &[&Step]) -> Option<Tally> {
     let mut balance = IndexMap::<&str, f64>::new();
     for step in steps {
-        let row = &log.rows[step.row];
+        let row = log.row_of(step);
         *balance.entry(&row.state).or_default() += step.count;
         if !step.is_last {
             *balance.entry(&row.next).or_default() -= step.count;
@@ -187,18 +204,18 @@ fn by_balance(log: &Log, steps: &[&Step]) -> Option<Tally> {
     )
 }
 
+/// Whether `later` can be the step after `earlier` in one episode.
 fn follows_on(log: &Log, earlier: &Step, later: &Step) -> bool {
     !earlier.is_last
         && earlier.count == later.count
-        && log.rows[earlier.row].next == log.rows[later.row].state
+        && log.row_of(earlier).next == log.row_of(later).state
 }
 
 fn tally<'a>(log: &Log, first_steps: impl IntoIterator<Item = &'a Step>) -> Tally {
     let mut episodes = Tally::new();
     for step in first_steps {
-        *episodes
-            .entry(log.rows[step.row].state.clone())
-            .or_default() += step.count;
+        let state = log.row_of(step).state.clone();
+        *episodes.entry(state).or_default() += step.count;
     }
     episodes
 }

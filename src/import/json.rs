@@ -1,0 +1,45 @@
+//! Settings in other programs' JSON, which may go by several names and in either case.
+
+use serde_json::Value;
+
+use crate::input::{Field, InputError, Result};
+use crate::mdp::GAMMA;
+use crate::text::quoted;
+
+/// The names of the discount.
+pub const DISCOUNT: &[&str] = &["gamma", "discount"];
+
+/// Whether `key` is one of `names`, in either case.
+pub fn is_one_of(key: &str, names: &[&str]) -> bool {
+    names.iter().any(|name| name.eq_ignore_ascii_case(key))
+}
+
+/// The file's first setting that has one of these names.
+pub fn find_setting<'a>(file: &'a Value, names: &[&str]) -> Option<Field<'a>> {
+    let mut settings = file.as_object()?.iter();
+    let (key, value) = settings.find(|(key, _)| is_one_of(key, names))?;
+    Some(Field::root(file).child(key, value))
+}
+
+/// Refuses a setting that is there under two of its names, since only one would be read.
+pub fn check_given_once(file: &Value, names: &[&str]) -> Result<()> {
+    let keys = Field::root(file).object()?.keys();
+    let given: Vec<&String> = keys.filter(|key| is_one_of(key, names)).collect();
+    if let [one, other, ..] = given[..] {
+        let cause = format!(
+            "the keys {} and {} mean the same; keep one",
+            quoted(one),
+            quoted(other)
+        );
+        return Err(InputError::new("file", cause));
+    }
+    Ok(())
+}
+
+/// The file's discount, if it has one.
+pub fn read_discount(file: &Value) -> Result<Option<f64>> {
+    check_given_once(file, DISCOUNT)?;
+    find_setting(file, DISCOUNT)
+        .map(|field| field.number(&GAMMA))
+        .transpose()
+}
