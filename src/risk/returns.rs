@@ -4,31 +4,48 @@ use serde::{Deserialize, Serialize};
 
 use crate::exact::{Moments, discounted_length, endless_state};
 use crate::learn::Sampler;
+use crate::linalg::extent;
 use crate::mdp::{Mdp, Policy};
 use crate::random;
 
 const BINS: usize = 64;
-const MOST_RETURNS: f64 = 20_000.0;
-const LEAST_RETURNS: f64 = 200.0;
+/// Roughly how many steps are simulated for one policy.
 const BUDGET_STEPS: f64 = 6e6;
+const MOST_RETURNS: f64 = 20_000.0;
+/// A policy gets no histogram if the budget allows fewer returns than this.
+const FEWEST_RETURNS: f64 = 200.0;
 /// Once the rest of a return is discounted by this much, its exact mean stands in for it.
-const NEGLIGIBLE: f64 = 1e-3;
+const NEGLIGIBLE_DISCOUNT: f64 = 1e-3;
 /// The share of returns in the tail.
-const TAIL: f64 = 0.05;
+const TAIL_SHARE: f64 = 0.05;
+/// At each end, one return in this many may lie outside the bins.
+const RETURNS_PER_OUTLIER: usize = 500;
+/// The room on each side of the returns, as a share of their spread.
+const MARGIN: f64 = 0.03;
+/// Returns whose spread is below this share of their size differ only by rounding.
+const ROUNDING: f64 = 1e-9;
+/// The room on each side of a return that does not vary is this, plus a share of its size.
+const CONSTANT_RETURN_MARGIN: f64 = 0.5;
+const CONSTANT_RETURN_MARGIN_SHARE: f64 = 0.1;
 
+/// The distribution of one policy's return.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Histogram {
+    /// The policy's name.
     pub name: String,
     /// The share of returns in each bin.
     pub shares: Vec<f64>,
-    /// Exact.
+    /// The exact mean.
     pub mean: f64,
+    /// The exact standard deviation.
     pub deviation: f64,
     /// The 5th percentile, and the mean of the worst 5%.
     pub tail: [f64; 2],
+    /// How many returns were sampled.
     pub samples: usize,
 }
 
+/// Histograms of several policies' returns, over the same bins.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Returns {
     /// What the bins cover. The rarest returns lie outside.
@@ -37,7 +54,24 @@ pub struct Returns {
     pub histograms: Vec<Histogram>,
 }
 
-/// `value` is the policy's own.
+impl Returns {
+    /// Samples each named policy's returns from the distribution `start`.
+    pub fn new(mdp: &Mdp, start: &[f64], policies: &[(&str, Policy)]) -> Self {
+        let samples: Vec<Sample> = policies
+            .iter()
+            .filter_map(|(name, policy)| Sample::draw(name, mdp, policy, start))
+            .collect();
+        let range = shared_range(&samples);
+        let histograms = samples
+            .iter()
+            .map(|sample| sample.histogram(range))
+            .collect();
+        Self { range, histograms }
+    }
+}
+
+/// Samples `count` discounted returns, always with the same draws. `value` is the policy's exact
+/// value, which stands in for the far future.
 pub fn sample_returns(
     mdp: &Mdp,
     policy: &Policy,
@@ -45,85 +79,109 @@ pub fn sample_returns(
     value: &[f64],
     count: usize,
 ) -> Vec<f64> {
-    let (paths, mut random) = (Sampler::path(mdp, policy, start), random::stream(0, 0));
-    let sample = |_| {
-        let (mut total, mut discount, mut drawn) = (0.0, 1.0, paths.draw_after(None, &mut random));
+    let sampler = Sampler::path(mdp, policy, start);
+    let mut draws = random::stream(0, 0);
+    let mut sample_return = || {
+        let mut total = 0.0;
+        let mut discount = 1.0;
+        let mut previous = None;
         loop {
+            let drawn = sampler.draw_after(previous, &mut draws);
             let outcome = &mdp.outcomes[drawn];
             total += discount * outcome.reward;
             discount *= mdp.discount(outcome);
-            if discount < NEGLIGIBLE {
+            if discount < NEGLIGIBLE_DISCOUNT {
                 return total + discount * value[outcome.next];
             }
-            drawn = paths.draw_after(Some(drawn), &mut random);
+            previous = Some(drawn);
         }
     };
-    (0..count).map(sample).collect()
+    (0..count).map(|_| sample_return()).collect()
 }
 
-impl Returns {
-    pub fn new(mdp: &Mdp, start: &[f64], policies: &[(&str, Policy)]) -> Self {
-        let (mut sampled, mut ends) = (Vec::new(), Vec::new());
-        for (name, policy) in policies
-            .iter()
-            .filter(|(_, policy)| endless_state(mdp, policy).is_none())
-        {
-            let length = discounted_length(mdp, policy)
-                * if mdp.gamma < 1.0 {
-                    -libm::log(NEGLIGIBLE)
-                } else {
-                    1.0
-                };
-            let count = (BUDGET_STEPS / length).min(MOST_RETURNS);
-            if count >= LEAST_RETURNS {
-                let moments = Moments::new(mdp, policy);
-                let mut returns =
-                    sample_returns(mdp, policy, start, &moments.value, count as usize);
-                crate::order::sort(&mut returns);
-                let (mean, variance) = moments.at(start);
-                let rare = returns.len() / 500;
-                ends.extend([
-                    returns[rare],
-                    returns[returns.len() - 1 - rare],
-                    mean - variance.sqrt(),
-                    mean + variance.sqrt(),
-                ]);
-                sampled.push((name, returns, mean, variance.sqrt()));
+/// One policy's sampled returns, beside their exact moments.
+struct Sample<'a> {
+    name: &'a str,
+    /// In rising order.
+    returns: Vec<f64>,
+    mean: f64,
+    deviation: f64,
+}
+
+impl<'a> Sample<'a> {
+    /// `None` if the policy's episodes are too long to sample, or never end.
+    fn draw(name: &'a str, mdp: &Mdp, policy: &Policy, start: &[f64]) -> Option<Self> {
+        if endless_state(mdp, policy).is_some() {
+            return None;
+        }
+        let count = (BUDGET_STEPS / steps_per_return(mdp, policy)).min(MOST_RETURNS);
+        if count < FEWEST_RETURNS {
+            return None;
+        }
+        let moments = Moments::new(mdp, policy);
+        let mut returns = sample_returns(mdp, policy, start, &moments.value, count as usize);
+        returns.sort_by(f64::total_cmp);
+        let (mean, variance) = moments.at(start);
+        Some(Self {
+            name,
+            returns,
+            mean,
+            deviation: variance.sqrt(),
+        })
+    }
+
+    /// What the bins must cover: all but the rarest returns, and one deviation around the mean.
+    fn landmarks(&self) -> [f64; 4] {
+        let outliers = self.returns.len() / RETURNS_PER_OUTLIER;
+        [
+            self.returns[outliers],
+            self.returns[self.returns.len() - 1 - outliers],
+            self.mean - self.deviation,
+            self.mean + self.deviation,
+        ]
+    }
+
+    fn histogram(&self, (low, high): (f64, f64)) -> Histogram {
+        let count = self.returns.len() as f64;
+        let mut shares = vec![0.0; BINS];
+        for value in &self.returns {
+            if (low..high).contains(value) {
+                let bin = ((value - low) / (high - low) * BINS as f64) as usize;
+                shares[bin.min(BINS - 1)] += 1.0 / count;
             }
         }
-        let (least, most) = crate::linalg::extent(ends).unwrap_or_default();
-        let margin = if most - least > 1e-9 * most.abs() {
-            0.03 * (most - least)
-        } else {
-            0.5 + 0.1 * most.abs()
-        };
-        let range = (least - margin, most + margin);
-        let histogram = |(name, returns, mean, deviation): (&&str, Vec<f64>, f64, f64)| {
-            let mut shares = vec![0.0; BINS];
-            for sample in returns
-                .iter()
-                .filter(|&sample| (range.0..range.1).contains(sample))
-            {
-                let bin = (sample - range.0) / (range.1 - range.0) * BINS as f64;
-                shares[(bin as usize).min(BINS - 1)] += 1.0 / returns.len() as f64;
-            }
-            let worst = &returns[..(TAIL * returns.len() as f64) as usize];
-            let tail = [
-                worst[worst.len() - 1],
-                worst.iter().sum::<f64>() / worst.len() as f64,
-            ];
-            Histogram {
-                name: name.to_string(),
-                shares,
-                mean,
-                deviation,
-                tail,
-                samples: returns.len(),
-            }
-        };
-        Self {
-            range,
-            histograms: sampled.into_iter().map(histogram).collect(),
+        let worst = &self.returns[..(TAIL_SHARE * count) as usize];
+        let percentile = worst[worst.len() - 1];
+        let mean_of_worst = worst.iter().sum::<f64>() / worst.len() as f64;
+        Histogram {
+            name: self.name.into(),
+            shares,
+            mean: self.mean,
+            deviation: self.deviation,
+            tail: [percentile, mean_of_worst],
+            samples: self.returns.len(),
         }
     }
+}
+
+/// Roughly how many steps it takes to sample one return.
+fn steps_per_return(mdp: &Mdp, policy: &Policy) -> f64 {
+    let length = discounted_length(mdp, policy);
+    if mdp.gamma < 1.0 {
+        // The discount falls by about a factor of e over each such length.
+        length * -libm::log(NEGLIGIBLE_DISCOUNT)
+    } else {
+        length
+    }
+}
+
+fn shared_range(samples: &[Sample]) -> (f64, f64) {
+    let (least, most) = extent(samples.iter().flat_map(Sample::landmarks)).unwrap_or_default();
+    let spread = most - least;
+    let margin = if spread > ROUNDING * most.abs() {
+        MARGIN * spread
+    } else {
+        CONSTANT_RETURN_MARGIN + CONSTANT_RETURN_MARGIN_SHARE * most.abs()
+    };
+    (least - margin, most + margin)
 }

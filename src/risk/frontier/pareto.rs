@@ -1,0 +1,105 @@
+//! Keeps the best policies seen so far.
+
+use super::FrontierPoint;
+use crate::exact::Moments;
+use crate::learn::Estimate;
+use crate::mdp::Policy;
+
+/// The mean and the variance of a policy's return from the start.
+#[derive(Clone, Copy)]
+pub struct Score {
+    pub mean: f64,
+    pub variance: f64,
+}
+
+/// The policies that no other so far beats in both mean and variance.
+///
+/// Except for [`ParetoSet::offer`], its methods need it to hold at least one.
+#[derive(Default)]
+pub struct ParetoSet {
+    /// By rising variance, and so by rising mean.
+    points: Vec<FrontierPoint>,
+}
+
+impl ParetoSet {
+    /// Adds the policy unless another beats it, and removes those that it beats.
+    pub fn offer(&mut self, policy: &Policy, score: Score, moments: Moments) {
+        let Score { mean, variance } = score;
+        let first_riskier = self
+            .points
+            .partition_point(|point| point.variance <= variance);
+        let (as_safe, riskier) = self.points.split_at(first_riskier);
+        let is_beaten = as_safe.last().is_some_and(|point| point.mean >= mean);
+        if is_beaten || !(mean + variance).is_finite() {
+            return;
+        }
+        let first_beaten = as_safe.partition_point(|point| point.variance < variance);
+        let first_better = first_riskier + riskier.partition_point(|point| point.mean <= mean);
+        let point = FrontierPoint {
+            mean,
+            variance,
+            exact: Estimate {
+                weights: Vec::new(),
+                value: moments.value,
+                variance: moments.variance,
+                policy: policy.chances().to_vec(),
+            },
+        };
+        self.points.splice(first_beaten..first_better, [point]);
+    }
+
+    pub fn safest(&self) -> &FrontierPoint {
+        &self.points[0]
+    }
+
+    pub fn riskiest(&self) -> &FrontierPoint {
+        &self.points[self.points.len() - 1]
+    }
+
+    /// The first point with the highest mean − λ·variance.
+    pub fn best_with_penalty(&self, lambda: f64) -> &FrontierPoint {
+        let objective = |point: &FrontierPoint| point.mean - lambda * point.variance;
+        let mut best = self.safest();
+        for point in &self.points {
+            if objective(point) > objective(best) {
+                best = point;
+            }
+        }
+        best
+    }
+
+    /// The point with the highest mean whose variance is within the limit, or else the safest.
+    pub fn best_under_limit(&self, limit: f64) -> &FrontierPoint {
+        let within = self.points.partition_point(|point| point.variance <= limit);
+        &self.points[within.saturating_sub(1)]
+    }
+
+    /// The two ends, the points that `must_keep` asks for, and others that are more than
+    /// `resolution` apart.
+    pub fn thinned(
+        &self,
+        resolution: f64,
+        must_keep: impl Fn(&FrontierPoint) -> bool,
+    ) -> Vec<FrontierPoint> {
+        let mut previous = self.safest();
+        let mut kept = vec![previous.clone()];
+        for (index, point) in self.points.iter().enumerate().skip(1) {
+            let is_last = index == self.points.len() - 1;
+            if is_last || must_keep(point) || self.distance(previous, point) > resolution {
+                kept.push(point.clone());
+                previous = point;
+            }
+        }
+        kept
+    }
+
+    /// How far apart two points are, as a share of the whole extent, averaged over the mean and
+    /// the standard deviation.
+    fn distance(&self, safer: &FrontierPoint, riskier: &FrontierPoint) -> f64 {
+        let mean_extent = self.riskiest().mean - self.safest().mean;
+        let deviation_extent = self.riskiest().deviation() - self.safest().deviation();
+        let in_mean = (riskier.mean - safer.mean) / mean_extent;
+        let in_deviation = (riskier.deviation() - safer.deviation()) / deviation_extent;
+        (in_mean + in_deviation) / 2.0
+    }
+}
