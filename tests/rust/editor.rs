@@ -1,11 +1,11 @@
 //! The model editor, through the same calls that the page makes.
 
 use proptest::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 use tdlab::app::editor::{Change, Draft, Grid};
 use tdlab::experiment::Document;
 use tdlab::experiment::presets::PRESETS;
-use tdlab::run::{Collector, Plan};
+use tdlab::run::Plan;
 
 use crate::support::*;
 
@@ -19,20 +19,27 @@ fn draft_of(preset: &str) -> Draft {
     ))
 }
 
+/// Each run's final weights and the last mean of each of its curves.
+fn final_numbers(experiment: &Value) -> Vec<f64> {
+    let mut found = Vec::new();
+    for run in run(experiment).as_array().unwrap() {
+        found.extend(numbers(&run["weights"]));
+        let curves = run["curves"].as_object().unwrap().values();
+        found.extend(curves.map(|curve| last(&curve["mean"])));
+    }
+    found
+}
+
 #[test]
 fn opening_a_preset_in_the_editor_changes_no_result() {
     for (name, opening) in PRESETS.iter().flat_map(|preset| preset.openings()) {
-        let preset = plan(&merged(&opening, &json!({ "steps": 30, "trials": 1 })));
-        let written =
-            checked(&Draft::of(&preset)).unwrap_or_else(|error| panic!("{name}: {error}"));
-        let [before, after] = [preset, written.into()].map(|plan| {
-            Collector::complete(plan)
-                .frames
-                .swap_remove(0)
-                .pop()
-                .unwrap()
-        });
-        assert_close(&after.values, &before.values, 1e-9);
+        let preset = merged(&opening, &json!({ "steps": 30, "trials": 1 }));
+        let draft = Draft::of(&plan(&preset));
+        if let Err(error) = checked(&draft) {
+            panic!("{name}: {error}");
+        }
+        let written = serde_json::from_str(&draft.write()).unwrap();
+        assert_close(&final_numbers(&written), &final_numbers(&preset), 1e-9);
     }
 }
 
@@ -69,17 +76,15 @@ fn a_half_finished_edit_is_marked_and_kept() {
         })
         .unwrap();
     let (sheet, sketch) = Draft::read(&draft.write()).unwrap().show(0, Grid::Policy);
-    assert!(
-        checked(&draft).is_err()
-            && sketch.graph.nodes[0].is_flawed
-            && !sketch.graph.nodes[1].is_flawed
-    );
-    let (action, reward) = (&sheet.actions[0], &sheet.actions[0].outcomes[1].reward);
-    assert!(
-        action.name.mark.contains("0.6333333")
-            && reward.text == "lots"
-            && reward.mark.contains("Not a number")
-    );
+    assert!(checked(&draft).is_err());
+    assert!(sketch.graph.nodes[0].is_flawed);
+    assert!(!sketch.graph.nodes[1].is_flawed);
+
+    let action = &sheet.actions[0];
+    let reward = &action.outcomes[1].reward;
+    assert!(action.name.mark.contains("0.6333333"));
+    assert_eq!(reward.text, "lots");
+    assert!(reward.mark.contains("Not a number"));
 }
 
 #[test]
@@ -125,22 +130,38 @@ fn renaming_changes_no_value() {
         })
         .unwrap();
     let after = checked(&draft).unwrap().model;
-    assert_eq!(
-        (
-            &after.features,
-            &after.behavior,
-            after.mdp.states[0].as_str()
-        ),
-        (&before.features, &before.behavior, "<b>x</b>")
-    );
-    assert!(
-        draft
-            .apply(Change::RenameState {
-                state: 1,
-                name: "s2".into()
-            })
-            .is_err()
-    );
+    assert_eq!(after.features, before.features);
+    assert_eq!(after.behavior, before.behavior);
+    assert_eq!(after.mdp.states[0], "<b>x</b>");
+
+    let to_taken_name = Change::RenameState {
+        state: 1,
+        name: "s2".into(),
+    };
+    assert!(draft.apply(to_taken_name).is_err());
+}
+
+/// A change to the model's structure, among its first few states and lines.
+fn structural_change() -> impl Strategy<Value = Change> {
+    let changes_at = |(state, to, line, on)| {
+        proptest::sample::select(vec![
+            Change::AddState { at: None },
+            Change::DeleteState { state },
+            Change::Start { state },
+            Change::End { state, on },
+            Change::Join { state, to },
+            Change::AddAction { state },
+            Change::DeleteAction { line },
+            Change::AddOutcome { line },
+            Change::DeleteOutcome { line },
+            Change::Next { line, to },
+            Change::Slide {
+                line,
+                text: "0.3".into(),
+            },
+        ])
+    };
+    (0..4usize, 0..4usize, 0..4usize, any::<bool>()).prop_flat_map(changes_at)
 }
 
 proptest! {
@@ -150,19 +171,16 @@ proptest! {
     #[test]
     fn changes_of_structure_keep_every_row_whole(
         preset in proptest::sample::select(vec!["safe-risky", "boyan", "theta-2theta"]),
-        picks in proptest::collection::vec((0..11usize, 0..4usize, 0..4usize), 1..12),
+        changes in proptest::collection::vec((structural_change(), 0..4usize), 1..12),
     ) {
         let mut draft = draft_of(preset);
-        for (kind, state, line) in picks {
-            let changes = [
-                Change::AddState { at: None }, Change::DeleteState { state }, Change::Start { state }, Change::End { state, on: line > 1 },
-                Change::Join { state, to: line }, Change::AddAction { state }, Change::DeleteAction { line }, Change::AddOutcome { line },
-                Change::DeleteOutcome { line }, Change::Next { line, to: state }, Change::Slide { line, text: "0.3".into() },
-            ];
-            drop(draft.apply(changes[kind].clone()));
+        for (change, selected) in changes {
+            // A change may name a part that is gone. It is refused, and the rows must stay whole.
+            let _ = draft.apply(change);
             draft = Draft::read(&draft.write()).unwrap();
-            let (sheet, _) = draft.show(state, Grid::Policy);
-            prop_assert!(sheet.states.iter().all(|state| !state.mark.contains("unfinished")) && sheet.rows.iter().all(|row| row.mark.is_empty()));
+            let (sheet, _) = draft.show(selected, Grid::Policy);
+            prop_assert!(sheet.states.iter().all(|state| !state.mark.contains("unfinished")));
+            prop_assert!(sheet.rows.iter().all(|row| row.mark.is_empty()));
         }
     }
 }

@@ -3,16 +3,21 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::draft::{Draft, rescale, typed};
+use super::draft::{Draft, rescale};
 use crate::experiment::Document;
-use crate::input::{InputError, Result, limits};
-use crate::mdp::json_number;
+use crate::input::limits;
+use crate::mdp::{Features, Mdp, Model, Policy, json_number};
 use crate::run::read_model;
 
-pub const POLICIES: &[&str] = &["policy", "behavior"];
-const FEATURES: &[&str] = &["features", "square_features"];
+/// The keys of a model or a run that hold a policy.
+pub const POLICY_KEYS: &[&str] = &["policy", "behavior"];
+const FEATURE_KEYS: &[&str] = &["features", "square_features"];
 
-/// A table with a row for each state.
+/// Rows by the state's name. A policy's row is an object of chances by action, and a row of
+/// features is a list.
+pub type Table = Map<String, Value>;
+
+/// Which of the model's tables is edited.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
@@ -24,236 +29,185 @@ pub enum Grid {
 }
 
 impl Grid {
+    /// Its key in the model.
     pub fn key(self) -> &'static str {
-        ["policy", "behavior", "features", "square_features"][self as usize]
+        match self {
+            Self::Policy => "policy",
+            Self::Behavior => "behavior",
+            Self::Features => "features",
+            Self::SquareFeatures => "square_features",
+        }
     }
 
+    /// Whether its columns are actions, rather than features.
     pub fn is_policy(self) -> bool {
         matches!(self, Self::Policy | Self::Behavior)
+    }
+
+    /// The grid that stands in for this one where the model does not set it.
+    fn fallback(self) -> Self {
+        if self.is_policy() {
+            Self::Policy
+        } else {
+            Self::Features
+        }
+    }
+}
+
+/// How many features a table has. `None` for a policy, or a table without rows.
+pub fn feature_count(table: &Table) -> Option<usize> {
+    table.values().find_map(Value::as_array).map(Vec::len)
+}
+
+/// Cuts every row of features to this length, or pads it with zeros.
+pub fn resize_features(table: &mut Table, count: usize) {
+    for row in table.values_mut().filter_map(Value::as_array_mut) {
+        row.resize(count, 0.into());
     }
 }
 
 impl Draft {
-    /// A grid's rows by state. One that is given by its kind is written out.
-    pub fn table(&self, grid: Grid) -> Map<String, Value> {
-        let keys = &self.tree["model"];
-        let inherited = if grid.is_policy() {
-            Grid::Policy
-        } else {
-            Grid::Features
+    /// A grid's rows. One that is given by its kind, such as `"optimal"`, is written out.
+    pub(super) fn table(&self, grid: Grid) -> Table {
+        let model = &self.tree["model"];
+        let setting = match &model[grid.key()] {
+            Value::Null => &model[grid.fallback().key()],
+            own => own,
         };
-        let setting = Some(&keys[grid.key()])
-            .filter(|own| !own.is_null())
-            .unwrap_or(&keys[inherited.key()]);
-        let mut table = setting["table"].as_object().cloned();
-        if table.is_none()
-            && let Ok(model) =
-                Document::from_json(&self.write()).and_then(|document| read_model(&document))
-        {
-            let features = model
-                .square_features
-                .as_ref()
-                .filter(|_| grid == Grid::SquareFeatures)
-                .unwrap_or(&model.features);
-            let row = |state: usize| {
-                let mut row = vec![0.0; features.width()];
-                features.table.add_row(state, 1.0, &mut row);
-                (
-                    model.mdp.states[state].clone(),
-                    row.into_iter().map(json_number).collect(),
-                )
-            };
-            table = match grid {
-                Grid::Policy => model.policy.to_table(&model.mdp)["table"]
-                    .as_object()
-                    .cloned(),
-                Grid::Behavior => model.behavior.to_table(&model.mdp)["table"]
-                    .as_object()
-                    .cloned(),
-                _ => Some(model.mdp.live_states().map(row).collect()),
-            };
+        if let Some(table) = setting["table"].as_object() {
+            return table.clone();
         }
-        // While the model is refused, a kind cannot be worked out, and the default one stands in.
-        table.unwrap_or_else(|| {
-            let live = self.live_states();
-            let row = |(index, &state): (usize, &usize)| {
-                let actions = if grid.is_policy() {
-                    self.actions_of(state)
-                } else {
-                    Vec::new()
-                };
-                let row = match grid.is_policy() {
-                    true => actions
-                        .iter()
-                        .map(|&action| (action, json_number(1.0 / actions.len() as f64)))
-                        .collect(),
-                    false => (0..live.len())
-                        .map(|column| u8::from(column == index))
-                        .collect(),
-                };
-                (self.states[state].clone(), row)
-            };
-            live.iter().enumerate().map(row).collect()
-        })
+        match Document::from_json(&self.write()).and_then(|document| read_model(&document)) {
+            Ok(model) => table_of_model(&model, grid),
+            // A kind cannot be worked out while the model is refused, so the default stands in.
+            Err(_) if grid.is_policy() => self.uniform_policy(),
+            Err(_) => self.tabular_features(),
+        }
     }
 
-    /// Keeps the tables in step with the states and actions: new states get a row, and lost actions go.
+    fn uniform_policy(&self) -> Table {
+        let mut table = Table::new();
+        for (state, actions) in self.live_states_with_actions() {
+            let chance = json_number(1.0 / actions.len() as f64);
+            let row = actions.into_iter().map(|action| (action, chance.clone()));
+            table.insert(state, row.collect());
+        }
+        table
+    }
+
+    fn tabular_features(&self) -> Table {
+        let live_states = self.live_states();
+        let mut table = Table::new();
+        for (index, &state) in live_states.iter().enumerate() {
+            let mut row = vec![0; live_states.len()];
+            row[index] = 1;
+            table.insert(self.states[state].clone(), row.into());
+        }
+        table
+    }
+
+    /// The name of each state that has actions, with the names of those.
+    fn live_states_with_actions(&self) -> Vec<(String, Vec<String>)> {
+        let mut live_states = Vec::new();
+        for (state, actions) in self.states.iter().zip(self.actions_by_state()) {
+            if !actions.is_empty() {
+                let names = actions.into_keys().map(String::from).collect();
+                live_states.push((state.clone(), names));
+            }
+        }
+        live_states
+    }
+
+    /// Keeps the tables in step with the model: new states get a row, and deleted actions go.
     pub(super) fn mend_tables(&mut self) {
-        let mut offered = vec![Vec::<String>::new(); self.states.len()];
-        for line in &self.lines {
-            let actions = &mut offered[line.state];
-            if actions.last() != Some(&line.action) && !actions.contains(&line.action) {
-                actions.push(line.action.clone());
-            }
-        }
-        let live: Vec<_> = self
-            .states
-            .iter()
-            .cloned()
-            .zip(offered)
-            .filter(|(_, actions)| !actions.is_empty())
-            .collect();
-        for table in self.tables(POLICIES) {
-            for (state, actions) in &live {
-                let Some(row) = table.entry(state).or_insert(json!({})).as_object_mut() else {
-                    continue;
-                };
-                let before = row.len();
-                row.retain(|action, _| actions.contains(action));
-                if row.is_empty() {
-                    row.extend(actions.iter().map(|action| (action.clone(), 1.into())));
-                } else if row.len() == before {
-                    continue;
+        let live_states = self.live_states_with_actions();
+        for table in self.tables(POLICY_KEYS) {
+            for (state, actions) in &live_states {
+                if let Value::Object(chances) = table.entry(state).or_insert(json!({})) {
+                    mend_policy_row(chances, actions);
                 }
-                rescale(row.values_mut().collect(), 1.0);
             }
         }
-        for table in self.tables(FEATURES) {
-            let width = table.values().find_map(Value::as_array).map_or(1, Vec::len);
-            for (state, _) in &live {
-                table.entry(state).or_insert(vec![0; width].into());
+        for table in self.tables(FEATURE_KEYS) {
+            let count = feature_count(table).unwrap_or(1);
+            for (state, _) in &live_states {
+                table.entry(state).or_insert_with(|| vec![0; count].into());
             }
         }
     }
 
-    /// Weights that were given one by one follow the features, as those become more or fewer.
-    pub(super) fn set_table(&mut self, grid: Grid, table: Map<String, Value>) {
-        let width =
-            |table: &Map<String, Value>| table.values().find_map(Value::as_array).map(Vec::len);
-        let new = width(&table).filter(|&new| Some(new) != width(&self.table(grid)));
-        if let Some((old, new)) =
-            new.and_then(|new| Some((width(&self.table(Grid::Features))?, new)))
+    pub(super) fn set_width(&mut self, grid: Grid, width: usize) {
+        let mut table = self.table(grid);
+        resize_features(&mut table, width.clamp(1, limits::INDICATOR_FEATURES));
+        self.set_table(grid, table);
+    }
+
+    pub(super) fn set_table(&mut self, grid: Grid, table: Table) {
+        if let Some(count) = feature_count(&table)
+            && feature_count(&self.table(grid)) != Some(count)
         {
-            let runs = self.tree["runs"]
-                .as_array_mut()
-                .into_iter()
-                .flatten()
-                .filter(|run| run["features"].is_null());
-            for weights in runs.filter_map(|run| run.get_mut("initial")?.as_array_mut()) {
-                weights.truncate(old);
-                weights.resize(if grid == Grid::Features { new } else { old }, 0.into());
-            }
+            self.resize_initial_weights(grid, count);
         }
         self.tree["model"][grid.key()] = json!({ "table": table });
     }
 
-    pub(super) fn fill(
-        &self,
-        grid: Grid,
-        mut table: Map<String, Value>,
-        (state, column): (usize, usize),
-        text: &str,
-    ) -> Result<Map<String, Value>> {
-        let (live, actions) = (self.live_states(), self.all_actions());
-        let mut rows: Vec<Vec<&str>> = text
-            .trim_end_matches(['\r', '\n'])
-            .split('\n')
-            .map(|line| line.split('\t').map(str::trim).collect())
-            .collect();
-        // A block from a spreadsheet often comes with its header and its states' names.
-        let is_block = rows.len() > 1 || rows[0].len() > 1;
-        let is_word = |cell: &&str| !cell.is_empty() && !typed(cell).is_number();
-        let header =
-            (rows.len() > 1 && rows[0].iter().skip(1).any(is_word)).then(|| rows.remove(0));
-        let is_named = is_block
-            && rows
-                .iter()
-                .all(|row| self.states.iter().any(|name| name == row[0]))
-            && rows.iter().any(|row| is_word(&row[0]));
-        let first = live.iter().position(|&other| other == state).unwrap_or(0);
-        for (index, cells) in rows.iter().enumerate() {
-            let beyond = || {
-                InputError::new(
-                    "pasted cells",
-                    format!(
-                        "there are {} rows, but only {} states from here on",
-                        rows.len(),
-                        live.len() - first
-                    ),
-                )
-            };
-            let name = if is_named {
-                cells[0]
-            } else {
-                &self.states[*live.get(first + index).ok_or_else(beyond)?]
-            };
-            let row = table.entry(name).or_insert(if grid.is_policy() {
-                json!({})
-            } else {
-                json!([])
-            });
-            for (position, cell) in cells.iter().enumerate().skip(usize::from(is_named)) {
-                let (target, value) = (
-                    if is_named {
-                        position - 1
-                    } else {
-                        column + position
-                    },
-                    if cell.is_empty() {
-                        0.into()
-                    } else {
-                        typed(cell)
-                    },
-                );
-                match row {
-                    Value::Array(features) => {
-                        limits::check(
-                            "pasted cells",
-                            "features",
-                            target + 1,
-                            limits::INDICATOR_FEATURES,
-                        )?;
-                        features.resize(features.len().max(target + 1), 0.into());
-                        features[target] = value;
-                    }
-                    _ => {
-                        let named = header
-                            .as_ref()
-                            .and_then(|header| header.get(position))
-                            .filter(|name| actions.contains(name));
-                        let action = named.or(actions.get(target)).ok_or_else(|| {
-                            InputError::new(
-                                "pasted cells",
-                                format!("there are only {} actions", actions.len()),
-                            )
-                        })?;
-                        if value != 0 || !row[action].is_null() {
-                            row[action] = value;
-                        }
-                    }
-                }
+    /// Fits the runs' lists of initial weights to a grid that is about to have `count` features.
+    /// Such a list keeps the value's weights, and loses any of the second moment's that follow.
+    fn resize_initial_weights(&mut self, grid: Grid, count: usize) {
+        let Some(old_count) = feature_count(&self.table(Grid::Features)) else {
+            return;
+        };
+        let new_count = match grid {
+            Grid::Features => count,
+            _ => old_count,
+        };
+        for run in self.tree["runs"].as_array_mut().into_iter().flatten() {
+            let uses_model_features = run["features"].is_null();
+            if uses_model_features && let Some(Value::Array(weights)) = run.get_mut("initial") {
+                weights.truncate(old_count);
+                weights.resize(new_count, 0.into());
             }
         }
-        let width = table
-            .values()
-            .filter_map(Value::as_array)
-            .map(Vec::len)
-            .max()
-            .unwrap_or(0);
-        table
-            .values_mut()
-            .filter_map(Value::as_array_mut)
-            .for_each(|row| row.resize(width, 0.into()));
-        Ok(table)
     }
+}
+
+/// Shares a deleted action's chance out among the rest. A row with none left becomes uniform.
+fn mend_policy_row(chances: &mut Map<String, Value>, actions: &[String]) {
+    let count_before = chances.len();
+    chances.retain(|action, _| actions.contains(action));
+    if chances.is_empty() {
+        chances.extend(actions.iter().map(|action| (action.clone(), 1.into())));
+    } else if chances.len() == count_before {
+        // The row is as the user typed it, and stays so even if its sum is wrong.
+        return;
+    }
+    rescale(chances.values_mut().collect(), 1.0);
+}
+
+fn table_of_model(model: &Model, grid: Grid) -> Table {
+    match grid {
+        Grid::Policy => policy_table(&model.mdp, &model.policy),
+        Grid::Behavior => policy_table(&model.mdp, &model.behavior),
+        Grid::Features => feature_table(&model.mdp, &model.features),
+        Grid::SquareFeatures => {
+            let features = model.square_features.as_ref().unwrap_or(&model.features);
+            feature_table(&model.mdp, features)
+        }
+    }
+}
+
+fn policy_table(mdp: &Mdp, policy: &Policy) -> Table {
+    let setting = policy.to_table(mdp);
+    setting["table"].as_object().cloned().unwrap_or_default()
+}
+
+fn feature_table(mdp: &Mdp, features: &Features) -> Table {
+    let mut table = Table::new();
+    for state in mdp.live_states() {
+        let mut row = vec![0.0; features.width()];
+        features.table.add_row(state, 1.0, &mut row);
+        let row = row.into_iter().map(json_number).collect();
+        table.insert(mdp.states[state].clone(), row);
+    }
+    table
 }

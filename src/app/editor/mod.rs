@@ -1,13 +1,22 @@
 //! The model editor. It works on a draft: an experiment's text that may not pass the checks yet.
 //!
-//! It keeps nothing between calls, so undoing a change or reloading the page is only going back to a text.
+//! A [`Change`] is applied to a [`Draft`], which is then shown as a [`Worksheet`] and a [`Sketch`].
+//! The editor keeps nothing between calls, so undoing a change or reloading the page is only going
+//! back to a text.
 
+mod actions;
 mod change;
 mod draft;
 mod grid;
+mod marks;
+mod names;
+mod paste;
 mod sheet;
+mod sketch;
+mod states;
 
 pub use change::Change;
 pub use draft::{Draft, rebased, typed};
 pub use grid::Grid;
-pub use sheet::{Sketch, Worksheet};
+pub use sheet::Worksheet;
+pub use sketch::Sketch;
