@@ -1,6 +1,18 @@
 //! Numbers and names as people read and type them.
 
-/// `1,234,567`.
+use std::ops::{Range, RangeInclusive};
+
+/// The powers of ten at which [`significant`] writes a number out in full.
+const PLAIN_EXPONENTS: RangeInclusive<i32> = -3..=5;
+/// The sizes at which [`exact`] writes a number out in full.
+const PLAIN_SIZES: Range<f64> = 1e-6..1e16;
+/// The most characters of a user's text that a message quotes.
+const LONGEST_QUOTE: usize = 60;
+
+/// The digits 0 to 9, raised.
+pub const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+
+/// A whole number with commas between thousands: `1,234,567`.
 pub fn count(n: u64) -> String {
     match n {
         0..1000 => n.to_string(),
@@ -8,21 +20,20 @@ pub fn count(n: u64) -> String {
     }
 }
 
-/// `3 trials`, `1 trial`.
+/// A count with its noun: `3 trials`, `1 trial`.
 pub fn plural(n: usize, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        count(n as u64),
-        if n == 1 { "" } else { "s" }
-    )
+    let ending = if n == 1 { "" } else { "s" };
+    format!("{} {noun}{ending}", count(n as u64))
 }
 
-/// To three significant digits.
+/// A number to three significant digits.
 pub fn short(x: f64) -> String {
     significant(x, 3)
 }
 
-/// `0.0123`, `−4.5`, `1.2×10⁻⁵`, `∞`.
+/// A number as in print: `0.0123`, `−4.5`, `1.2×10⁻⁵`, `∞`.
+///
+/// One that is written out in full keeps all the digits before its point.
 pub fn significant(x: f64, digits: usize) -> String {
     if x < 0.0 {
         return format!("−{}", significant(-x, digits));
@@ -30,28 +41,44 @@ pub fn significant(x: f64, digits: usize) -> String {
     if !x.is_finite() {
         return "∞".into();
     }
-    let scientific = format!("{:.*e}", digits - 1, x.abs());
-    let (mantissa, exponent) = scientific
-        .split_once('e')
-        .expect("scientific notation has an exponent");
-    let parse = |text: &str| {
-        text.parse::<f64>()
-            .expect("Rust reads the numbers it prints")
-    };
-    match parse(exponent) as i32 {
-        exponent @ 0..=5 if exponent as usize + 1 >= digits => count(x.round() as u64),
-        -3..=5 => parse(&scientific).to_string(),
-        exponent if parse(mantissa) == 1.0 => power_of_ten(exponent),
-        exponent => format!("{}×{}", parse(mantissa), power_of_ten(exponent)),
+    // −0 is not below zero, but would print with a sign.
+    let x = x.abs();
+    let (mantissa, exponent) = scientific(x, digits);
+    if PLAIN_EXPONENTS.contains(&exponent) {
+        let whole_digits = exponent + 1;
+        if whole_digits >= digits as i32 {
+            count(x.round() as u64)
+        } else {
+            round_to(x, digits).to_string()
+        }
+    } else if mantissa == 1.0 {
+        power_of_ten(exponent)
+    } else {
+        format!("{mantissa}×{}", power_of_ten(exponent))
     }
 }
 
-/// As given, for messages that quote a value back.
+/// The mantissa and the power of ten of a finite number, once it is rounded to this many digits.
+fn scientific(x: f64, digits: usize) -> (f64, i32) {
+    let text = format!("{x:.*e}", digits - 1);
+    let (mantissa, exponent) = text
+        .split_once('e')
+        .expect("scientific notation has an exponent");
+    (
+        mantissa.parse().expect("a mantissa is a number"),
+        exponent.parse().expect("an exponent is a whole number"),
+    )
+}
+
+/// A number with all its digits, for messages that quote a value back.
 pub fn exact(x: f64) -> String {
-    match x {
-        _ if x.fract() == 0.0 && (0.0..1e16).contains(&x) => count(x as u64),
-        _ if (1e-6..1e16).contains(&x.abs()) => x.to_string(),
-        _ => format!("{x:e}"),
+    let is_count = x.fract() == 0.0 && (0.0..PLAIN_SIZES.end).contains(&x);
+    if is_count {
+        count(x as u64)
+    } else if PLAIN_SIZES.contains(&x.abs()) {
+        x.to_string()
+    } else {
+        format!("{x:e}")
     }
 }
 
@@ -60,52 +87,47 @@ pub fn round_to(x: f64, digits: usize) -> f64 {
     format!("{x:.*e}", digits - 1).parse().unwrap_or(x)
 }
 
-pub const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-
+/// Ten with a raised exponent: `10⁻⁵`.
 pub fn power_of_ten(exponent: i32) -> String {
-    let raise = |c: char| {
-        c.to_digit(10)
-            .map_or('⁻', |digit| SUPERSCRIPTS[digit as usize])
+    let raise = |c: char| match c.to_digit(10) {
+        Some(digit) => SUPERSCRIPTS[digit as usize],
+        None => '⁻',
     };
-    format!(
-        "10{}",
-        exponent.to_string().chars().map(raise).collect::<String>()
-    )
+    let raised: String = exponent.to_string().chars().map(raise).collect();
+    format!("10{raised}")
 }
 
-/// A name as it stands inside a sentence. One that starts with an abbreviation stays as it is.
+/// A name as it stands inside a sentence. A single letter or an abbreviation keeps its capital.
 pub fn lowered(name: &str) -> String {
-    let mut name = name.to_string();
-    if name
-        .as_bytes()
-        .get(1)
-        .is_some_and(|second| !second.is_ascii_uppercase())
-    {
-        name.get_mut(..1)
-            .into_iter()
-            .for_each(str::make_ascii_lowercase);
+    let mut chars = name.chars();
+    let Some(first) = chars.next() else {
+        return String::new();
+    };
+    let rest = chars.as_str();
+    if rest.is_empty() || rest.starts_with(|second: char| second.is_ascii_uppercase()) {
+        name.into()
+    } else {
+        format!("{}{rest}", first.to_ascii_lowercase())
     }
-    name
 }
 
 /// At most `longest` characters, with an ellipsis where it was cut.
 pub fn clipped(text: &str, longest: usize) -> String {
-    match text.chars().nth(longest) {
-        Some(_) => text
-            .chars()
-            .take(longest.saturating_sub(1))
-            .chain(['…'])
-            .collect(),
-        None => text.into(),
+    let fits = text.chars().nth(longest).is_none();
+    if fits {
+        return text.into();
     }
+    let kept: String = text.chars().take(longest.saturating_sub(1)).collect();
+    format!("{kept}…")
 }
 
 /// A user's name or word inside a message.
 pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", clipped(text, 60).replace(char::is_control, "�"))
+    let shown = clipped(text, LONGEST_QUOTE).replace(char::is_control, "�");
+    format!("\"{shown}\"")
 }
 
-/// `a, b, c and 4 more`.
+/// The first `most` items, and a count of the rest: `a, b, c and 4 more`.
 pub fn list(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
     let more = items.len().saturating_sub(most);
     let shown = items.take(most).collect::<Vec<_>>().join(", ");
@@ -116,13 +138,15 @@ pub fn list(items: impl ExactSizeIterator<Item = String>, most: usize) -> String
     }
 }
 
-/// Reads `0.25`, `1e-3`, `1/3` or `25%`.
+/// Reads a finite number that is written as `0.25`, `1e-3`, `1/3` or `25%`.
 pub fn parse_number(text: &str) -> Option<f64> {
     let plain = |text: &str| text.trim().replace('−', "-").parse::<f64>().ok();
-    let value = match (text.trim().strip_suffix('%'), text.split_once('/')) {
-        (Some(percent), _) => plain(percent)? / 100.0,
-        (_, Some((above, below))) => plain(above)? / plain(below)?,
-        _ => plain(text)?,
+    let value = if let Some(percent) = text.trim().strip_suffix('%') {
+        plain(percent)? / 100.0
+    } else if let Some((numerator, denominator)) = text.split_once('/') {
+        plain(numerator)? / plain(denominator)?
+    } else {
+        plain(text)?
     };
     value.is_finite().then_some(value)
 }
@@ -140,12 +164,11 @@ mod tests {
             (-4.5, "−4.5"),
             (1.2e-5, "1.2×10⁻⁵"),
             (1e20, "10²⁰"),
+            (31622.8, "31,623"),
+            (99.99, "100"),
+            (f64::NAN, "∞"),
         ];
-        for (x, text) in
-            cases
-                .into_iter()
-                .chain([(31622.8, "31,623"), (99.99, "100"), (f64::NAN, "∞")])
-        {
+        for (x, text) in cases {
             assert_eq!(short(x), text);
         }
     }

@@ -1,163 +1,237 @@
-//! The readable form of a link: `preset=minimax&minimax.features=9&run=td&step=0.2&average=all&seed=1`.
+//! The readable form of a link: `preset=minimax&minimax.features=9&run=td&step=0.2&seed=1`.
 //!
-//! Keys before the first `run` belong to the model, and keys after one to that run. The experiment's own keys may
-//! stand anywhere. Dots go into objects, and commas make lists.
+//! Keys before the first `run` belong to the model, and keys after one to that run. The
+//! experiment's own keys may stand anywhere. Dots go into objects, and commas make lists.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::presets::PRESETS;
 use crate::input::{Edit, InputError, Result, limits};
 use crate::run::plan::KEYS;
+use crate::text::quoted;
 
 /// Everything that a chat program might read as markup or as the end of a link.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
-const FREE_TEXT: [&str; 3] = ["title", "notes", "label"];
+/// Keys whose values are text, even if they look like a number or hold a comma.
+const TEXT_KEYS: [&str; 3] = ["title", "notes", "label"];
+/// No run has these keys, so they are the model's even when they are typed after one.
+const MODEL_ONLY_KEYS: [&str; 6] = [
+    "gamma",
+    "policy",
+    "start",
+    "preset",
+    "reward_scale",
+    "standardize",
+];
 
+/// Writes an experiment that has no rows of its own, without the version.
 pub fn write(experiment: &Value) -> String {
-    let mut pairs = Vec::new();
-    let (model, preset) = (&experiment["model"], &experiment["model"]["preset"]);
-    match preset.as_object().and_then(|named| named.iter().next()) {
-        Some((name, parameters)) => {
-            flatten("preset", &name.as_str().into(), &mut pairs);
-            flatten(name, parameters, &mut pairs);
-        }
-        None => flatten("preset", preset, &mut pairs),
-    }
-    flatten_others(model, &["preset"], &mut pairs);
+    let mut writer = Writer::default();
+    let model = &experiment["model"];
+    writer.add_preset(&model["preset"]);
+    writer.add_entries_except(model, &["preset"]);
     for run in experiment["runs"].as_array().into_iter().flatten() {
-        flatten("run", &run["algorithm"], &mut pairs);
-        flatten_others(run, &["algorithm"], &mut pairs);
+        writer.add("run", &run["algorithm"]);
+        writer.add_entries_except(run, &["algorithm"]);
     }
-    flatten_others(experiment, &["model", "runs", "version"], &mut pairs);
-    pairs.join("&")
+    writer.add_entries_except(experiment, &["model", "runs", "version"]);
+    writer.finish()
 }
 
-/// What turns `old` into `new`, as pairs such as `runs.0.step=0.1`.
-pub fn changes(key: &str, old: &Value, new: &Value, pairs: &mut Vec<String>) {
-    let inner = |name: &str| {
-        if key.is_empty() {
-            name.to_string()
-        } else {
-            format!("{key}.{name}")
-        }
-    };
-    match (old, new) {
-        _ if old == new => {}
-        (Value::Object(before), Value::Object(after)) => {
-            for name in after
-                .keys()
-                .chain(before.keys().filter(|name| !after.contains_key(*name)))
-            {
-                changes(&inner(name), &old[name], &new[name], pairs);
-            }
-        }
-        (Value::Array(before), Value::Array(after)) if key == "runs" => {
-            for index in (0..after.len()).chain((after.len()..before.len()).rev()) {
-                changes(&inner(&index.to_string()), &old[index], &new[index], pairs);
-            }
-        }
-        _ => flatten(key, new, pairs),
-    }
+/// Writes what turns one experiment into another, as in `runs.0.step=0.1&seed=2`.
+pub fn write_changes(old: &Value, new: &Value) -> String {
+    let mut writer = Writer::default();
+    writer.add_changes("", old, new);
+    writer.finish()
 }
 
-fn flatten_others(object: &Value, written: &[&str], pairs: &mut Vec<String>) {
-    for (key, value) in object
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(key, _)| !written.contains(&key.as_str()))
-    {
-        flatten(key, value, pairs);
-    }
+/// Collects a link's `key=value` pairs.
+#[derive(Default)]
+struct Writer {
+    pairs: Vec<String>,
 }
 
-fn flatten(key: &str, value: &Value, pairs: &mut Vec<String>) {
-    let escape = |text: &str| utf8_percent_encode(text, ESCAPED).to_string();
-    let word = |value: &Value| {
-        value
-            .as_str()
-            .map_or_else(|| value.to_string().replace('+', ""), escape)
-    };
-    match value {
-        Value::Object(keys) => keys
-            .iter()
-            .for_each(|(inner, value)| flatten(&format!("{key}.{inner}"), value, pairs)),
-        Value::Array(items) => {
-            let comma = if items.len() == 1 { "," } else { "" };
-            pairs.push(format!(
-                "{}={}{comma}",
-                escape(key),
-                items.iter().map(word).collect::<Vec<_>>().join(",")
-            ));
-        }
-        _ => pairs.push(format!("{}={}", escape(key), word(value))),
+impl Writer {
+    fn finish(self) -> String {
+        self.pairs.join("&")
     }
-}
 
-/// Applies the pairs on top of `experiment`.
-pub fn read<'a>(
-    pairs: impl Iterator<Item = (&'a str, &'a str)>,
-    experiment: &mut Value,
-) -> Result<()> {
-    let mut owner = "/model".to_string();
-    for (key, text) in pairs {
-        let key = unescape(key)?;
-        let head = key.split('.').next().unwrap_or_default();
-        let inner = key.replace('~', "~0").replace('/', "~1").replace('.', "/");
-        let path = match head {
-            "v" => "/version".into(),
-            "run" => {
-                let runs = experiment["runs"].as_array().map_or(0, Vec::len);
-                limits::check("link", "runs", runs + 1, limits::RUNS)?;
-                if runs == 0 {
-                    experiment["runs"] = Value::Array(Vec::new());
+    /// Adds one pair, or for an object one for each value inside it.
+    fn add(&mut self, key: &str, value: &Value) {
+        let text = match value {
+            Value::Object(entries) => {
+                for (name, value) in entries {
+                    self.add(&format!("{key}.{name}"), value);
                 }
-                owner = format!("/runs/{runs}");
-                Edit::set(&owner, serde_json::json!({})).apply(experiment)?;
-                format!("{owner}/algorithm")
+                return;
             }
-            _ if KEYS.contains(&head) => format!("/{inner}"),
-            _ if PRESETS.iter().any(|preset| preset.key == head) => {
-                format!("/model/preset/{inner}")
-            }
-            // No run has these keys, so they are the model's even when typed at the end.
-            "gamma" | "policy" | "start" | "preset" | "reward_scale" | "standardize" => {
-                format!("/model/{inner}")
-            }
-            _ => format!("{owner}/{inner}"),
+            Value::Array(items) => write_list(items),
+            _ => write_scalar(value),
         };
-        let value = match text.contains(',') {
-            _ if text != "null"
-                && FREE_TEXT.contains(&key.rsplit('.').next().unwrap_or_default()) =>
-            {
-                unescape(text)?.into()
+        self.pairs.push(format!("{}={text}", escape(key)));
+    }
+
+    /// A preset's parameters go under its name: `preset=cliff&cliff.slip=0.2`.
+    fn add_preset(&mut self, preset: &Value) {
+        match preset.as_object().and_then(|entries| entries.iter().next()) {
+            Some((name, parameters)) => {
+                self.add("preset", &name.as_str().into());
+                self.add(name, parameters);
             }
-            true => text
-                .split_terminator(',')
-                .map(scalar)
-                .collect::<Result<_>>()?,
-            false => scalar(text)?,
+            None => self.add("preset", preset),
+        }
+    }
+
+    fn add_entries_except(&mut self, object: &Value, skipped: &[&str]) {
+        for (key, value) in object.as_object().into_iter().flatten() {
+            if !skipped.contains(&key.as_str()) {
+                self.add(key, value);
+            }
+        }
+    }
+
+    /// `key` is empty for the whole experiment. What `new` lacks is written as `null`.
+    fn add_changes(&mut self, key: &str, old: &Value, new: &Value) {
+        if old == new {
+            return;
+        }
+        match (old, new) {
+            (Value::Object(before), Value::Object(after)) => {
+                let removed = before.keys().filter(|name| !after.contains_key(*name));
+                for name in after.keys().chain(removed) {
+                    self.add_changes(&inner_key(key, name), &old[name], &new[name]);
+                }
+            }
+            (Value::Array(before), Value::Array(after)) if key == "runs" => {
+                // Removing the last run first leaves the others' indices valid.
+                let removed = (after.len()..before.len()).rev();
+                for index in (0..after.len()).chain(removed) {
+                    self.add_changes(&format!("runs.{index}"), &old[index], &new[index]);
+                }
+            }
+            _ => self.add(key, new),
+        }
+    }
+}
+
+fn inner_key(outer: &str, name: &str) -> String {
+    if outer.is_empty() {
+        name.into()
+    } else {
+        format!("{outer}.{name}")
+    }
+}
+
+fn write_list(items: &[Value]) -> String {
+    let words: Vec<String> = items.iter().map(write_scalar).collect();
+    match words.as_slice() {
+        // Without a comma, it would be read as that item.
+        [only] => format!("{only},"),
+        _ => words.join(","),
+    }
+}
+
+fn write_scalar(value: &Value) -> String {
+    match value {
+        Value::String(text) => escape(text),
+        // An exponent's plus sign is optional, and in an address it may be taken for a space.
+        _ => value.to_string().replace('+', ""),
+    }
+}
+
+fn escape(text: &str) -> String {
+    utf8_percent_encode(text, ESCAPED).to_string()
+}
+
+/// One `key=value` of a link, still escaped.
+pub struct Pair<'a> {
+    pub key: &'a str,
+    /// Empty if the pair has no `=`.
+    pub value: &'a str,
+}
+
+impl<'a> Pair<'a> {
+    /// The pairs of a fragment, in order.
+    pub fn split(fragment: &'a str) -> Vec<Self> {
+        let parse = |text: &'a str| {
+            let (key, value) = text.split_once('=').unwrap_or((text, ""));
+            Self { key, value }
         };
-        Edit::set(path, value).apply(experiment)?;
+        let texts = fragment.split('&').filter(|text| !text.is_empty());
+        texts.map(parse).collect()
+    }
+}
+
+/// Sets each pair in `experiment`.
+pub fn apply<'a>(pairs: impl Iterator<Item = &'a Pair<'a>>, experiment: &mut Value) -> Result<()> {
+    // The pointer to the model or the latest run, which takes the keys that could be either's.
+    let mut owner = "/model".to_string();
+    for pair in pairs {
+        let key = unescape(pair.key)?;
+        if outermost(&key) == "run" {
+            owner = add_run(experiment)?;
+        }
+        let value = read_value(&key, pair.value)?;
+        Edit::set(pointer(&key, &owner), value).apply(experiment)?;
     }
     Ok(())
 }
 
-fn scalar(text: &str) -> Result<Value> {
+/// The part of a key before its first dot.
+fn outermost(key: &str) -> &str {
+    key.split('.').next().unwrap_or_default()
+}
+
+/// Appends an empty run, and gives its JSON pointer.
+fn add_run(experiment: &mut Value) -> Result<String> {
+    let index = experiment["runs"].as_array().map_or(0, Vec::len);
+    limits::check("link", "runs", index + 1, limits::RUNS)?;
+    if index == 0 {
+        experiment["runs"] = json!([]);
+    }
+    let pointer = format!("/runs/{index}");
+    Edit::set(&pointer, json!({})).apply(experiment)?;
+    Ok(pointer)
+}
+
+/// The JSON pointer to what a key sets.
+fn pointer(key: &str, owner: &str) -> String {
+    let path = key.replace('~', "~0").replace('/', "~1").replace('.', "/");
+    let is_preset = |name: &str| PRESETS.iter().any(|preset| preset.key == name);
+    match outermost(key) {
+        "v" => "/version".into(),
+        "run" => format!("{owner}/algorithm"),
+        name if KEYS.contains(&name) => format!("/{path}"),
+        name if is_preset(name) => format!("/model/preset/{path}"),
+        name if MODEL_ONLY_KEYS.contains(&name) => format!("/model/{path}"),
+        _ => format!("{owner}/{path}"),
+    }
+}
+
+fn read_value(key: &str, text: &str) -> Result<Value> {
+    let innermost = key.rsplit('.').next().unwrap_or_default();
+    if TEXT_KEYS.contains(&innermost) && text != "null" {
+        Ok(unescape(text)?.into())
+    } else if text.contains(',') {
+        text.split_terminator(',').map(read_scalar).collect()
+    } else {
+        read_scalar(text)
+    }
+}
+
+/// A number, `true`, `false` or `null` if the text is one, and else a string.
+fn read_scalar(text: &str) -> Result<Value> {
     let text = unescape(text)?;
-    Ok(match serde_json::from_str(&text) {
-        Ok(value @ (Value::Number(_) | Value::Bool(_) | Value::Null)) => value,
-        _ => text.into(),
-    })
+    match serde_json::from_str(&text) {
+        Ok(value @ (Value::Number(_) | Value::Bool(_) | Value::Null)) => Ok(value),
+        _ => Ok(text.into()),
+    }
 }
 
 fn unescape(text: &str) -> Result<String> {
-    let decoded = percent_decode_str(text).decode_utf8();
-    decoded.map(String::from).map_err(|_| {
-        InputError::new(
-            "link",
-            format!("{} is not whole text", crate::text::quoted(text)),
-        )
-    })
+    percent_decode_str(text)
+        .decode_utf8()
+        .map(String::from)
+        .map_err(|_| InputError::new("link", format!("{} is not whole text", quoted(text))))
 }

@@ -2,43 +2,59 @@
 
 use crate::mdp::json_number;
 
-pub struct Table(csv::Writer<Vec<u8>>);
+/// A spreadsheet takes a cell that starts with one of these for a formula.
+const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
+
+/// A CSV file that is being written in memory.
+pub struct Table {
+    writer: csv::Writer<Vec<u8>>,
+}
 
 impl Table {
+    /// Starts a table. Every row must have as many cells as this header.
     pub fn new<'a>(header: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut table = Self(csv::Writer::from_writer(Vec::new()));
-        table.row(&header.into_iter().collect::<Vec<_>>(), []);
+        let mut table = Self {
+            writer: csv::Writer::from_writer(Vec::new()),
+        };
+        let header: Vec<&str> = header.into_iter().collect();
+        table.row(&header, []);
         table
     }
 
-    /// Texts, then numbers. A number that is not finite leaves its cell empty.
+    /// Adds a row of texts followed by numbers. A number that is not finite leaves its cell empty.
     pub fn row(&mut self, texts: &[&str], numbers: impl IntoIterator<Item = f64>) {
-        let numbers = numbers.into_iter().map(|x| {
-            if x.is_finite() {
-                json_number(x).to_string()
-            } else {
-                String::new()
-            }
-        });
-        let cells = texts.iter().map(|text| as_text(text)).chain(numbers);
-        self.0
-            .write_record(cells)
+        let texts = texts.iter().map(|text| text_cell(text));
+        let numbers = numbers.into_iter().map(number_cell);
+        self.writer
+            .write_record(texts.chain(numbers))
             .expect("every row has the header's length");
     }
 
+    /// The file's text.
     pub fn finish(self) -> String {
-        String::from_utf8(self.0.into_inner().expect("writing to memory cannot fail"))
-            .expect("only text was written")
+        let bytes = self
+            .writer
+            .into_inner()
+            .expect("writing to memory cannot fail");
+        String::from_utf8(bytes).expect("only text was written")
     }
 }
 
 /// A leading apostrophe keeps a spreadsheet from running a user's text as a formula.
-fn as_text(text: &str) -> String {
-    let formula =
-        text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
-    if formula || text.starts_with(['\t', '\r']) {
+fn text_cell(text: &str) -> String {
+    let is_number = text.parse::<f64>().is_ok();
+    let is_formula = text.trim_start().starts_with(FORMULA_STARTS) && !is_number;
+    if is_formula || text.starts_with(['\t', '\r']) {
         format!("'{text}")
     } else {
         text.into()
+    }
+}
+
+fn number_cell(number: f64) -> String {
+    if number.is_finite() {
+        json_number(number).to_string()
+    } else {
+        String::new()
     }
 }

@@ -1,30 +1,47 @@
+//! Links: their forms, and what happens to them on the way to a reader.
+
 use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use proptest::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 use tdlab::experiment::presets::PRESETS;
 use tdlab::experiment::{Document, link};
 
 use crate::support::*;
 
-fn links() -> [(Document, String); 2] {
+/// An experiment, and the fragment that opens it.
+struct Shared {
+    document: Document,
+    fragment: String,
+}
+
+fn share(model: Value) -> Shared {
     let runs = json!([{ "algorithm": "td", "step": 0.2, "average": "all" }]);
-    [
-        json!({ "preset": { "minimax": { "features": 9 } } }),
-        case("machine"),
-    ]
-    .map(|model| {
-        let document = plan(&json!({ "model": model, "runs": runs }))
-            .document
-            .clone();
-        let link = link::encode(&document);
-        (document, link)
-    })
+    let plan = plan(&json!({ "model": model, "runs": runs }));
+    Shared {
+        document: plan.document.clone(),
+        fragment: link::encode(&plan.document),
+    }
+}
+
+fn readable() -> Shared {
+    share(json!({ "preset": { "minimax": { "features": 9 } } }))
+}
+
+fn packed() -> Shared {
+    share(case("machine"))
+}
+
+#[track_caller]
+fn assert_refused(link: &str, words: &str) {
+    let cause = Document::read(link).unwrap_err().cause;
+    assert!(cause.contains(words), "{link}: {cause}");
 }
 
 #[test]
 fn preset_links_are_short_and_readable() {
     assert_eq!(
-        links()[0].1,
+        readable().fragment,
         "#preset=minimax&minimax.features=9&run=td&step=0.2&average=all&seed=1&v=1"
     );
     for preset in PRESETS {
@@ -35,7 +52,7 @@ fn preset_links_are_short_and_readable() {
 
 #[test]
 fn links_survive_chat_and_mail() {
-    for (document, fragment) in links() {
+    for Shared { document, fragment } in [readable(), packed()] {
         let link = format!("https://example.org/lab/{fragment}");
         let wrapped = link
             .as_bytes()
@@ -57,34 +74,20 @@ fn links_survive_chat_and_mail() {
 
 #[test]
 fn a_link_cut_anywhere_is_refused() {
-    for (_, link) in links() {
-        for end in 1..link.len() {
-            assert!(
-                Document::read(&link[..end])
-                    .unwrap_err()
-                    .cause
-                    .contains("cut off"),
-                "{}",
-                &link[..end]
-            );
+    for Shared { fragment, .. } in [readable(), packed()] {
+        for end in 1..fragment.len() {
+            assert_refused(&fragment[..end], "cut off");
         }
     }
-    let (_, packed) = &links()[1];
-    assert!(
-        Document::read(&format!("{}{}", &packed[..50], &packed[90..]))
-            .unwrap_err()
-            .cause
-            .contains("missing")
-    );
+    let mut without_middle = packed().fragment;
+    without_middle.replace_range(50..90, "");
+    assert_refused(&without_middle, "missing");
 }
 
 #[test]
 fn a_link_that_unpacks_past_the_limit_is_refused() {
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(&vec![b' '; 50_000_001], 1);
-    let link = format!(
-        "#z={}&v=1",
-        base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(packed)
-    );
+    let link = format!("#z={}&v=1", URL_SAFE_NO_PAD.encode(packed));
     assert!(Document::read(&link).unwrap_err().cause.contains("50 MB"));
 }
 
@@ -93,15 +96,25 @@ proptest! {
 
     #[test]
     fn any_experiment_comes_back_from_its_link_and_its_file(
-        title in "\\PC{0,12}|[0-9,.&=% ]{0,5}", step in 1e-12..10.0f64, seed in 0..1u64 << 53, custom: bool,
+        title in "\\PC{0,12}|[0-9,.&=% ]{0,5}",
+        step in 1e-12..10.0f64,
+        seed in 0..1u64 << 53,
+        has_rows: bool,
     ) {
-        let model = if custom { random_model(seed, 2) } else { json!({ "preset": "theta-2theta", "start": "2θ" }) };
-        let initial = if custom { json!([1.5, -step]) } else { json!([step]) };
+        let model = if has_rows {
+            random_model(seed, 2)
+        } else {
+            json!({ "preset": "theta-2theta", "start": "2θ" })
+        };
+        let initial = if has_rows { json!([1.5, -step]) } else { json!([step]) };
         let runs = json!([{ "algorithm": "td", "step": step, "label": title, "initial": initial }]);
-        let document = &plan(&json!({ "title": title, "model": model, "runs": runs, "seed": seed })).document;
+        let experiment = json!({ "title": title, "model": model, "runs": runs, "seed": seed });
+        let document = &plan(&experiment).document;
+
         let link = link::encode(document);
-        prop_assert!(link.chars().all(|c| c.is_ascii_alphanumeric() || "#=&%,.-_".contains(c)), "{}", link);
-        prop_assert_eq!(link.starts_with("#z="), custom);
+        let is_safe = |c: char| c.is_ascii_alphanumeric() || "#=&%,.-_".contains(c);
+        prop_assert!(link.chars().all(is_safe), "{}", link);
+        prop_assert_eq!(link.starts_with("#z="), has_rows);
         prop_assert_eq!(&Document::read(&link).unwrap(), document);
         prop_assert_eq!(&Document::read(&document.to_json()).unwrap(), document);
     }
