@@ -39,13 +39,13 @@ const DRIFT: [&str; 4] = [
 const PROJECTED: [&str; 4] = [
     "3.4",
     "Projected, with probability 1 − δ",
-    "‖w_{k+1:t} − w^*‖ ≤ \\frac{2 τ (2 + \\sqrt{log 1/δ})}{μ \\sqrt{N}} + \\frac{4 e^{−k β μ/2} ‖z_0‖}{β μ N}",
+    "‖w_{k+1:t} − w^*‖ ≤ \\frac{2 τ (2 + \\sqrt{\\log(1/δ)})}{μ \\sqrt{N}} + \\frac{4 e^{−k β μ/2} ‖z_0‖}{β μ N}",
     "Corrected: the exponent is halved. The proof passes over the projection, but no violation is known.",
 ];
 const BOTH: [&str; 4] = [
     "3.5",
     "Projected and regularised, with probability 1 − δ",
-    "‖w_{k+1:t} − w_ζ‖ ≤ \\frac{2 τ_ζ (2 + \\sqrt{log 1/δ})}{a \\sqrt{N}} + \\frac{4 e^{−k β a/2} ‖w_0 − w_ζ‖}{β a N}",
+    "‖w_{k+1:t} − w_ζ‖ ≤ \\frac{2 τ_ζ (2 + \\sqrt{\\log(1/δ)})}{a \\sqrt{N}} + \\frac{4 e^{−k β a/2} ‖w_0 − w_ζ‖}{β a N}",
     "Corrected: the exponent is halved, and γ² stands for β² in τ. The proof passes over the projection, but no \
      violation is known.",
 ];

@@ -13,7 +13,7 @@ use crate::text::short;
 const RATE: [&str; 4] = [
     "1",
     "Averaged TD",
-    "‖θ_{1:T} − θ^*‖_Σ ≲ \\sqrt{\\frac{L log d/δ}{T}} \\frac{‖θ^*‖_Σ + 1}{1 − γ} + O(1/T)",
+    "‖θ_{1:T} − θ^*‖_Σ ≲ \\sqrt{\\frac{L \\log(d/δ)}{T}} \\frac{‖θ^*‖_Σ + 1}{1 − γ} + O(1/T)",
     "The curve includes the O(1/T) terms of (16).",
 ];
 const LOWER: [&str; 4] = [
@@ -25,7 +25,7 @@ const LOWER: [&str; 4] = [
 const LEVEL: [&str; 4] = [
     "3",
     "TDC",
-    "‖θ_T − θ^*‖_Σ ≲ \\frac{ρ_{max}^2 ‖Σ‖}{λ_1} \\sqrt{\\frac{β}{λ_2} log \\frac{2 d T}{δ}} (‖θ^*‖_Σ + 2)",
+    "‖θ_T − θ^*‖_Σ ≲ \\frac{ρ_{\\max}^2 ‖Σ‖}{λ_1} \\sqrt{\\frac{β}{λ_2} \\log \\frac{2 d T}{δ}} (‖θ^*‖_Σ + 2)",
     "",
 ];
 

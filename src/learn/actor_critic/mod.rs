@@ -30,7 +30,7 @@ pub static ACTOR_CRITIC: Algorithm = Algorithm {
     formulas: &[
         ("f = J − λ (U − J^2)", ""),
         (
-            "x = \\frac{J^+ − J}{p} − λ (\\frac{U^+ − U}{p} − 2 J \\frac{J^+ − J}{p}) \\text{ one-sided}",
+            "x = \\frac{J^+ − J}{p} − λ \\left(\\frac{U^+ − U}{p} − 2 J \\, \\frac{J^+ − J}{p}\\right) \\text{ one-sided}",
             "x = ⟨one-sided⟩ \\text{ with } λ = ⟨λ⟩, p = ⟨p⟩",
         ),
         (

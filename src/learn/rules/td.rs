@@ -17,7 +17,7 @@ pub static TD: Algorithm = Algorithm {
         TD_ERROR,
         ("θ ← θ + η ρ δ φ", "θ ← θ + ⟨η⟩ × ⟨ρ⟩ × ⟨δ⟩ φ"),
         (
-            "e ← ρ (γ λ e + φ), θ ← θ + η δ e \\text{ with a trace}",
+            "e ← ρ (γ λ e + φ), \\quad θ ← θ + η δ e \\text{ with a trace}",
             "θ ← θ + ⟨η of trace⟩ × ⟨δ⟩ e",
         ),
     ],
