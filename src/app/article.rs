@@ -4,6 +4,10 @@ use serde::Serialize;
 
 use super::typeset::typeset;
 use crate::input::Remedy;
+use crate::text::significant;
+
+/// The significant digits of a number in a table.
+const TABLE_DIGITS: usize = 4;
 
 /// Numbers as text, for those who cannot see a figure or want to copy from it.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -15,6 +19,7 @@ pub struct Table {
 }
 
 impl Table {
+    /// A table with no rows yet.
     pub fn new(caption: &str, header: &[&str]) -> Self {
         Self {
             header: header.iter().map(|name| name.to_string()).collect(),
@@ -23,16 +28,17 @@ impl Table {
         }
     }
 
+    /// Adds a row of numbers, headed by `name`.
     pub fn push(&mut self, name: &str, numbers: &[f64]) {
-        self.rows.push(
-            [name.into()]
-                .into_iter()
-                .chain(numbers.iter().map(|&x| crate::text::significant(x, 4)))
-                .collect(),
-        );
+        let mut row = vec![name.to_string()];
+        for &number in numbers {
+            row.push(significant(number, TABLE_DIGITS));
+        }
+        self.rows.push(row);
     }
 }
 
+/// One paragraph, formula or table of a [`Section`].
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -47,6 +53,12 @@ pub enum Block {
     Formula {
         html: String,
     },
+    /// A formula, and beside it the same with one step's numbers put in. Both are HTML, as in `Formula`.
+    WorkedFormula {
+        formula: String,
+        worked: String,
+    },
+    /// A condition, whether it is met, and how to meet it.
     Check {
         met: bool,
         text: String,
@@ -63,6 +75,7 @@ pub enum Block {
     },
 }
 
+/// A titled part of the Theory tab, or of a step that is written out.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Section {
@@ -71,6 +84,7 @@ pub struct Section {
 }
 
 impl Section {
+    /// A section with nothing in it yet.
     pub fn new(title: &str) -> Self {
         Self {
             title: title.into(),
@@ -78,17 +92,29 @@ impl Section {
         }
     }
 
+    /// Adds a paragraph, unless it is empty.
     pub fn text(&mut self, text: &str) {
-        self.blocks
-            .extend((!text.is_empty()).then(|| Block::Text { text: text.into() }));
+        if !text.is_empty() {
+            self.blocks.push(Block::Text { text: text.into() });
+        }
     }
 
+    /// Adds a formula, written in TeX.
     pub fn formula(&mut self, formula: &str) {
         self.blocks.push(Block::Formula {
             html: typeset(formula),
         });
     }
 
+    /// Adds a formula beside its `worked` form, which has numbers in place of symbols. Both are written in TeX.
+    pub fn worked_formula(&mut self, formula: &str, worked: &str) {
+        self.blocks.push(Block::WorkedFormula {
+            formula: typeset(formula),
+            worked: typeset(worked),
+        });
+    }
+
+    /// Adds a condition, with a tick or a cross.
     pub fn check(&mut self, met: bool, text: String, remedy: Option<Remedy>) {
         self.blocks.push(Block::Check {
             met,
@@ -97,6 +123,7 @@ impl Section {
         });
     }
 
+    /// Adds a table.
     pub fn table(&mut self, table: Table) {
         self.blocks.push(Block::Table { table });
     }

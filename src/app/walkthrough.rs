@@ -59,10 +59,7 @@ fn work_out(section: &mut Section, formulas: &[(&str, &str)], notes: &[(&str, f6
                 .replace(&format!("⟨{name}⟩"), &bracketed);
         }
         if !filled.contains('⟨') {
-            section.formula(&format!(
-                "\\faint{{{formula}}}\\worked{{{}}}",
-                filled.replace("(1 − 0) ", "")
-            ));
+            section.worked_formula(formula, &filled.replace("(1 − 0) ", ""));
         }
     }
 }

@@ -50,16 +50,14 @@ test("every lesson, and each of its tries, runs without an error", async (t) => 
 test("a step is written out with its numbers", async (t) => {
   const page = await open(t, "#preset=boyan&run=mv-td&step=0.5&sampling=trajectory&view.paused=true&v=1");
   await press(page, "Step");
-  const text = await page.getByRole("group", { name: "This step" }).innerText();
-  for (const words of [
-    "trial 1, step 1",
-    "From 12 to",
-    "δ = −3 + 1 × 0 − 0 = −3",
-    "ε = (−3)2 +",
-    "v1\t0\t−1.5\t−1.5",
-  ]) {
+  const step = page.getByRole("group", { name: "This step" });
+  const text = await step.innerText();
+  for (const words of ["trial 1, step 1", "From 12 to", "v1\t0\t−1.5\t−1.5"]) {
     assert.ok(text.includes(words), `${words} in ${text}`);
   }
+  const [delta, epsilon] = await step.locator(".numbers").allTextContents();
+  assert.equal(delta, "δ=−3+1×0−0=−3");
+  assert.ok(epsilon.startsWith("ε=(−3)2+"), epsilon);
   await press(page, "100 steps");
   await press(page, "10,000 steps");
   await page.getByText("trial 1, step 10,101").waitFor();
@@ -121,6 +119,29 @@ test("on a phone nothing scrolls sideways, and the plot stays in view while a sl
   });
 });
 
+test("on a phone every learner's formulas wrap to fit, in the page's own font", async (t) => {
+  const page = await open(t, "", PHONE);
+  const overflowing = () =>
+    [...document.querySelectorAll(".formula math")]
+      .filter((math) => math.getBoundingClientRect().right > math.closest(".article").getBoundingClientRect().right + 1)
+      .map((math) => math.textContent);
+  for (const run of [
+    ...["td&average=all", "td&trace=0.5", "tdc", "gtd2", "tdrc", "monte-carlo", "lstd"],
+    "mv-td&average=tail&radius=30",
+    "mv-td&average=tail&radius=30&regularization=0.0000123",
+    "actor-critic",
+    "actor-critic&recipe=paper",
+  ]) {
+    assert.equal(await go(page, `#preset=safe-risky&run=${run}&steps=20&trials=2&view.tab=theory&v=1`), "done", run);
+    await press(page, "Step");
+    await page.evaluate(() => document.fonts.ready.then(() => {}));
+    assert.ok((await page.locator(".formula math").count()) > 0, run);
+    assert.equal(await page.locator(".formula code").count(), 0, `${run} has a formula that did not convert`);
+    assert.deepEqual(await page.evaluate(overflowing), [], run);
+  }
+  assert.deepEqual(await page.evaluate(() => [...document.fonts].map(({ status }) => status)), ["loaded"]);
+});
+
 test("canvases have a pixel for each of the screen's", async (t) => {
   const page = await open(t, "", { deviceScaleFactor: 2 });
   assert.ok(
@@ -136,7 +157,7 @@ test("the single file runs from disk with the network off", async (t) => {
   assert.match(await description(page), /TDC reaches/);
 });
 
-test("the site runs from a sub-path of a plain server", async (t) => {
+test("the site runs from a sub-path of a plain server, which does not know the type of a .wasm", async (t) => {
   const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
   const server = createServer(({ url }, response) => {
     const file = join(root, "dist", url.replace("/course/lab/", "") || "index.html");

@@ -8,10 +8,15 @@ import { copyButton, fold, remedies, table } from "./parts";
 
 let last = { json: "[]", sections: [] as Section[] };
 
-/** A report can be a megabyte, and the page is drawn many times a second. */
+/** Remembers its last answer, since a report can be a megabyte and the page is drawn many times a second. */
 export function parseSections(json = "[]"): Section[] {
   if (json !== last.json) last = { json, sections: JSON.parse(json) as Section[] };
   return last.sections;
+}
+
+/** This is safe because Rust typesets only our own formulas and numbers, and never a user's text. */
+function mathml(markup: string): unknown {
+  return unsafeHTML(markup);
 }
 
 function block(app: App, block: Block): TemplateResult {
@@ -21,8 +26,12 @@ function block(app: App, block: Block): TemplateResult {
     case "text":
       return html`<p>${block.text}</p>`;
     case "formula":
-      // Only our own formulas and numbers are in it.
-      return html`<div class="formula">${unsafeHTML(block.html)}</div>`;
+      return html`<div class="formula">${mathml(block.html)}</div>`;
+    case "worked_formula":
+      return html`<div class="formula worked">
+        <div class="symbols">${mathml(block.formula)}</div>
+        <div class="numbers">${mathml(block.worked)}</div>
+      </div>`;
     case "check":
       return html`<p class="verdict ${block.met ? "met" : "unmet"}">
         <span role="img" aria-label=${block.met ? "Yes" : "No"}>${icon(block.met ? "check" : "close")}</span>
@@ -38,6 +47,7 @@ function block(app: App, block: Block): TemplateResult {
   }
 }
 
+/** Lays out one section, if there is one. */
 export function section(app: App, part: Section | undefined): unknown {
   if (!part) return nothing;
   return html`<section class="article">
