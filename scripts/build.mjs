@@ -1,3 +1,4 @@
+// npm run build
 import { buildSite } from "./site.mjs";
 
 await buildSite();

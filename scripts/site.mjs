@@ -1,20 +1,17 @@
 // Builds the site into dist/, and serves it.
-import { readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BROWSERS_IN_WORDS, BUILD_TARGET } from "./browsers.mjs";
-import { packed } from "./pack.mjs";
-import { installPackages, root, run, targetFolder, WASM_TARGET, wasmBindgen, wasmEnvironment } from "./tools.mjs";
+import { installPackages, root } from "./tools.mjs";
+import { buildWasm } from "./wasm.mjs";
 
-export async function buildWasm() {
-  run("cargo", ["build", "--locked", "--profile", "web", "--lib", "--target", WASM_TARGET], wasmEnvironment());
-  const compiled = join(targetFolder(), WASM_TARGET, "web/tdlab.wasm");
-  run(wasmBindgen(), [compiled, "--target", "web", "--omit-default-module-path", "--out-dir", "www/pkg"]);
-  writeFileSync(join(root, "www/pkg/tdlab.wasm.xz"), await packed(readFileSync(join(root, "www/pkg/tdlab_bg.wasm"))));
-}
+/** The single file's script holds the whole .wasm, and Vite would warn of its size. */
+const LARGEST_SCRIPT_KB = 10_000;
 
-export async function buildPage() {
+/** Runs Vite, with `options` added to its `build` settings. It is imported late, since it may only just be installed. */
+async function bundle(options) {
   const { build } = await import("vite");
-  const settings = (assetsInlineLimit, write) => ({
+  return build({
     root,
     base: "./",
     configFile: false,
@@ -24,30 +21,42 @@ export async function buildPage() {
       "import.meta.env.VITE_SITE": JSON.stringify(process.env.TDLAB_SITE ?? ""),
       "import.meta.env.VITE_BROWSERS": JSON.stringify(BROWSERS_IN_WORDS),
     },
-    build: {
-      target: BUILD_TARGET,
-      cssTarget: BUILD_TARGET,
-      assetsInlineLimit,
-      write,
-      modulePreload: false,
-      chunkSizeWarningLimit: 5000,
-    },
+    build: { target: BUILD_TARGET, cssTarget: BUILD_TARGET, modulePreload: false, ...options },
   });
-  await build(settings(0, true));
+}
 
-  // A page opened from disk may import and fetch nothing, so this copy has everything inside.
-  const { output: parts } = await build(settings(Number.MAX_SAFE_INTEGER, false));
-  const part = (ending) => parts.find(({ fileName }) => fileName.endsWith(ending));
-  const script = part(".js").code.replaceAll("</script", "<\\/script").replaceAll("<!--", "\\x3C!--");
-  const page = part(".html")
-    .source.replace(/<link rel="stylesheet"[^>]*>/, () => `<style>${part(".css").source}</style>`)
-    .replace(/<script type="module"[^>]*><\/script>/, () => `<script type="module">${script}</script>`);
+/** Escapes what would end an inline script early. */
+function escapeScript(code) {
+  return code.replaceAll("</script", "<\\/script").replaceAll("<!--", "\\x3C!--");
+}
+
+/** A page opened from disk may import and fetch nothing, so this copy has everything inside. */
+async function buildSingleFile() {
+  const { output: files } = await bundle({
+    assetsInlineLimit: Number.MAX_SAFE_INTEGER,
+    chunkSizeWarningLimit: LARGEST_SCRIPT_KB,
+    write: false,
+  });
+  const file = (ending) => files.find(({ fileName }) => fileName.endsWith(ending));
+  const style = `<style>${file(".css").source}</style>`;
+  const script = `<script type="module">${escapeScript(file(".js").code)}</script>`;
+  // The replacements are functions because `$` has a meaning in a replacement string.
+  const page = file(".html")
+    .source.replace(/<link rel="stylesheet"[^>]*>/, () => style)
+    .replace(/<script type="module"[^>]*><\/script>/, () => script);
   writeFileSync(join(root, "dist/tdlab.html"), page);
+}
+
+/** Bundles the shell with the .wasm that is already in www/pkg. */
+export async function buildPage() {
+  await bundle({ assetsInlineLimit: 0 });
+  copyFileSync(join(root, "www/fonts/OFL.txt"), join(root, "dist/font-licence.txt"));
+  await buildSingleFile();
 }
 
 export async function buildSite() {
   installPackages();
-  await buildWasm();
+  buildWasm();
   await buildPage();
 }
 

@@ -1,3 +1,4 @@
+// npm test: builds the site, then runs the linters, the Rust tests and the browser tests.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { buildSite } from "./site.mjs";

@@ -2,10 +2,10 @@
 
 /** Safari allows a page only 100 history changes in 30 seconds. */
 const INTERVAL_MS = 350;
-/** So many may come at once, so that only a drag ever waits. */
+/** This many changes may come at once, so that only a drag ever waits. */
 const BURST = 10;
 /** Firefox refuses a history entry of more than 16 MB. */
-const MOST_KEPT = 7_000_000;
+const MOST_KEPT_CHARACTERS = 7_000_000;
 
 /** What a link cannot hold, but a reload must not lose. */
 export interface Kept {
@@ -15,9 +15,14 @@ export interface Kept {
   draft?: string;
 }
 
+function readKept(): Kept {
+  return (history.state as Kept | null) ?? {};
+}
+
 export class Address {
   #fragment = location.hash;
-  #kept = Address.#read();
+  #kept = readKept();
+  /** Whether the history entry lags behind the two fields above. */
   #dirty = false;
   #timer: number | undefined;
   /** When the next change is due. It lags behind the clock while changes are few. */
@@ -26,16 +31,14 @@ export class Address {
   /** `onChange` hears of a link that was pasted or edited, and of Back and Forward. */
   constructor(onChange: () => void) {
     addEventListener("hashchange", () => {
-      [this.#fragment, this.#kept, this.#dirty] = [location.hash, Address.#read(), false];
+      this.#fragment = location.hash;
+      this.#kept = readKept();
+      this.#dirty = false;
       onChange();
     });
     addEventListener("beforeunload", (event) => {
-      if (!this.#fits()) event.preventDefault();
+      if (!this.#fitsInHistory()) event.preventDefault();
     });
-  }
-
-  static #read(): Kept {
-    return (history.state as Kept | null) ?? {};
   }
 
   get kept(): Kept {
@@ -47,32 +50,36 @@ export class Address {
     if (fragment === this.#fragment && fragment !== "") return;
     this.#flush();
     history.pushState(null, "", addressOf(fragment));
-    [this.#kept, this.#dirty] = [keepsDraft ? this.#kept : {}, true];
+    if (!keepsDraft) this.#kept = {};
+    this.#dirty = true;
   }
 
+  /** Rewrites the current entry. `text` is the experiment, if it is too large for a link. */
   write(fragment: string, text: string | undefined): void {
     this.#fragment = fragment;
     this.keep({ text });
   }
 
+  /** Changes what is kept with the current entry, as soon as the browser allows. */
   keep(changes: Kept): void {
     const { text, draft } = this.#kept;
     this.#kept = { text, draft, ...changes };
-    this.#dirty ||= this.#kept.text !== text || this.#kept.draft !== draft || this.#fragment !== location.hash;
+    const hasKeptChanged = this.#kept.text !== text || this.#kept.draft !== draft;
+    if (hasKeptChanged || this.#fragment !== location.hash) this.#dirty = true;
     const wait = this.#due - performance.now();
     if (wait <= 0) this.#flush();
     else this.#timer ??= setTimeout(() => this.#flush(), wait);
   }
 
-  #fits(): boolean {
-    return (this.#kept.text?.length ?? 0) + (this.#kept.draft?.length ?? 0) <= MOST_KEPT;
+  #fitsInHistory(): boolean {
+    return (this.#kept.text?.length ?? 0) + (this.#kept.draft?.length ?? 0) <= MOST_KEPT_CHARACTERS;
   }
 
   #flush(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     if (!this.#dirty) return;
-    history.replaceState(this.#fits() ? this.#kept : null, "", addressOf(this.#fragment));
+    history.replaceState(this.#fitsInHistory() ? this.#kept : null, "", addressOf(this.#fragment));
     this.#dirty = false;
     this.#due = Math.max(this.#due, performance.now() - BURST * INTERVAL_MS) + INTERVAL_MS;
   }

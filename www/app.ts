@@ -1,12 +1,16 @@
 // What the page remembers that is no part of the experiment.
 import { Editor } from "./editor";
 import { darkScheme } from "./figure";
-import { WorkerHandle } from "./worker-handle";
 import { lessons, type Action, type Edit, type Lesson, type Panel } from "./pkg/tdlab";
 import type { Session } from "./session";
+import { WorkerHandle } from "./worker-handle";
 
 export type Dialog = "lessons" | "share" | "code" | "export" | "keys";
 
+/** How long a button says "Copied". */
+const COPIED_MS = 1500;
+
+/** Its fields are the page's own state. The experiment's is in `session`. */
 export class App {
   readonly session: Session;
   readonly editor: Editor;
@@ -21,6 +25,7 @@ export class App {
   showsSettings = false;
   /** What was just copied, by the button's name. */
   copied = "";
+  /** The figure that the Export dialog offers. */
   picture: { panel: Panel; width: number; height: number; dark: boolean } = {
     panel: "convergence",
     width: 720,
@@ -42,13 +47,24 @@ export class App {
     this.session.changed();
   }
 
+  /** Does what a click or a drag on a figure asks for. */
   act(action: Action): void {
-    if (action.kind === "change") this.editor.change(action.what);
-    else if (action.what.every(({ path }) => path.startsWith("/view/"))) this.session.edit(action.what);
-    else this.session.ask({ edits: action.what, origin: "jump" });
+    if (action.kind === "change") {
+      this.editor.change(action.what);
+      return;
+    }
+    const edits = action.what;
+    const changesOnlyView = edits.every(({ path }) => path.startsWith("/view/"));
+    if (changesOnlyView) this.session.edit(edits);
+    else this.session.ask({ edits, origin: "jump" });
   }
 
-  /** Where the user's own changes leave no place for it, it starts from the lesson as it was. */
+  /** Shows the exact answer, which the link's author had hidden. */
+  reveal(): void {
+    this.session.edit([{ path: "/view/concealed", value: null }]);
+  }
+
+  /** Applies one of a lesson's suggestions. If the user's changes rule it out, it applies to the original lesson. */
   tryOut(edits: Edit[]): void {
     const { session } = this;
     const lesson = session.opened?.form.lesson;
@@ -62,13 +78,11 @@ export class App {
     this.set({ dialog: undefined });
   }
 
-  /** Goes this many lessons on, or to the first. */
+  /** Goes this many lessons on, or to the first if none is open. */
   turnLesson(by: number): void {
-    const [current, { length }] = [
-      this.lessons.findIndex(({ key }) => key === this.session.opened?.form.lesson),
-      this.lessons,
-    ];
-    const next = this.lessons[current < 0 ? 0 : (current + by + length) % length];
+    const { lessons, session } = this;
+    const current = lessons.findIndex(({ key }) => key === session.opened?.form.lesson);
+    const next = current < 0 ? lessons[0] : lessons.at((current + by) % lessons.length);
     if (next) this.openLesson(next.key);
   }
 
@@ -81,25 +95,28 @@ export class App {
     if (presenting && document.activeElement instanceof HTMLElement) document.activeElement.blur();
   }
 
+  /** Copies `text`, and marks the button called `name`. */
   async copy(name: string, text: string): Promise<void> {
     try {
       await navigator.clipboard.writeText(text);
       this.set({ copied: name });
-      setTimeout(() => this.set({ copied: "" }), 1500);
+      setTimeout(() => this.set({ copied: "" }), COPIED_MS);
     } catch {
       // The clipboard is closed to frames and to plain http.
       prompt("Copy this:", text);
     }
   }
 
+  /** The address of a lesson's picture, once it is drawn. */
   thumbnail(key: string): string | undefined {
     return this.#thumbnails.get(`${key} ${darkScheme.matches}`);
   }
 
-  /** Draws the thumbnails that are missing, each from a short run of its lesson. */
+  /** Opens the gallery, and draws the thumbnails that are missing, each from a short run of its lesson. */
   async showLessons(): Promise<void> {
     this.set({ dialog: "lessons" });
-    const [handle, dark] = [new WorkerHandle(this.session.module), darkScheme.matches];
+    const handle = new WorkerHandle(this.session.module);
+    const dark = darkScheme.matches;
     for (const { key } of this.lessons) {
       if (this.dialog !== "lessons" || this.thumbnail(key)) continue;
       const svg = await handle.call((worker) => worker.thumbnail(key, dark));

@@ -1,9 +1,10 @@
 // The editor's memory: the draft while it is refused, and the way back. Rust does each change.
-import { Refusal } from "./worker-handle";
+import { Refusal } from "./failures";
 import type { Change, Edit, Grid, InputError, Worksheet } from "./pkg/tdlab";
-import { replacesAll, type Request, type Session } from "./session";
+import { replacesAll, type Request } from "./request";
+import type { Session } from "./session";
 
-/** Of all the texts that undoing can go back to. */
+/** The most text that is kept for undoing. */
 const MOST_CHARACTERS = 60_000_000;
 
 /** What the sidebar can replace, and Undo brings back. */
@@ -15,21 +16,38 @@ interface Snapshot {
   edits: Edit[];
 }
 
+/** A move of an outcome's probability slider. */
+type Slide = Extract<Change, { slide: unknown }>;
+
+function isSlide(change: Change): change is Slide {
+  return typeof change === "object" && "slide" in change;
+}
+
+/** Whether Undo leaves this edit in place. It brings back the whole model, except for the discount. */
+function outlastsUndo({ path }: Edit): boolean {
+  return !path.startsWith("/model/") || path === "/model/gamma";
+}
+
+function totalCharacters(snapshots: Snapshot[]): number {
+  return snapshots.reduce((sum, { text }) => sum + text.length, 0);
+}
+
 export class Editor {
   sheet: Worksheet | undefined;
   grid: Grid = "policy";
   /** Why the draft is refused, or why the last change was. */
-  problem: InputError | undefined;
+  error: InputError | undefined;
   /** A model that does not pass the checks yet. The last good one runs meanwhile. */
   draft: string | undefined;
   readonly past: Snapshot[] = [];
   readonly future: Snapshot[] = [];
 
   readonly #session: Session;
-  #work: Promise<void> = Promise.resolve();
-  #pending = 0;
+  /** Tasks run one after another, since each starts from the last one's draft. */
+  #lastTask: Promise<void> = Promise.resolve();
+  #pendingTasks = 0;
   /** A slider's latest position, until its turn comes. */
-  #slide: Change | undefined;
+  #waitingSlide: Slide | undefined;
   /** The line whose slider made the last change. One drag is undone at once. */
   #slidLine: number | undefined;
 
@@ -39,24 +57,35 @@ export class Editor {
   }
 
   get isBusy(): boolean {
-    return this.#pending > 0;
+    return this.#pendingTasks > 0;
   }
 
   change(change: Change): void {
-    const isSlide = typeof change === "object" && "slide" in change;
-    const isWaiting = isSlide && this.#slide !== undefined;
-    if (isSlide) this.#slide = change;
-    if (isWaiting) return;
-    this.#enqueue(async () => {
-      const latest = isSlide ? this.#slide : change;
-      if (isSlide) this.#slide = undefined;
-      const [before, text] = [this.#current(), await this.#revise(latest)];
-      if (!text) return;
-      const line = isSlide ? change.slide.line : undefined;
-      if (line === undefined || line !== this.#slidLine) this.#remember(before);
-      this.#slidLine = line;
-      await this.#open(text);
+    if (isSlide(change)) this.#slide(change);
+    else this.#enqueue(() => this.#apply(change));
+  }
+
+  /** A drag makes changes faster than they can be checked, so only the latest of those that wait is applied. */
+  #slide(slide: Slide): void {
+    const isQueued = this.#waitingSlide !== undefined;
+    this.#waitingSlide = slide;
+    if (isQueued) return;
+    this.#enqueue(() => {
+      const latest = this.#waitingSlide ?? slide;
+      this.#waitingSlide = undefined;
+      return this.#apply(latest);
     });
+  }
+
+  async #apply(change: Change): Promise<void> {
+    const before = this.#currentText();
+    const text = await this.#revise(change);
+    if (!text) return;
+    const line = isSlide(change) ? change.slide.line : undefined;
+    const continuesDrag = line !== undefined && line === this.#slidLine;
+    if (!continuesDrag) this.#remember(before);
+    this.#slidLine = line;
+    await this.#open(text);
   }
 
   showGrid(grid: Grid): void {
@@ -65,38 +94,38 @@ export class Editor {
   }
 
   undo(): void {
-    this.#travel(this.past, this.future);
+    this.#restore(this.past, this.future);
   }
 
   redo(): void {
-    this.#travel(this.future, this.past);
+    this.#restore(this.future, this.past);
   }
 
   /** Applies a remedy to the draft. */
   mend(edits: Edit[]): void {
     this.#enqueue(async () => {
-      this.#remember(this.#current());
-      await this.#open(this.#current(), edits);
+      this.#remember(this.#currentText());
+      await this.#open(this.#currentText(), edits);
       await this.#revise();
     });
   }
 
-  #current(): string {
+  #currentText(): string {
     return this.draft ?? this.#session.opened?.text ?? "";
   }
 
   #remember(text: string): void {
     this.past.push({ text, edits: [] });
     this.future.length = 0;
-    while (this.past.length > 1 && this.past.reduce((sum, { text }) => sum + text.length, 0) > MOST_CHARACTERS)
-      this.past.shift();
+    while (this.past.length > 1 && totalCharacters(this.past) > MOST_CHARACTERS) this.past.shift();
   }
 
-  #travel(from: Snapshot[], to: Snapshot[]): void {
+  /** Opens the last snapshot in `from`, and leaves the present one in `to`. */
+  #restore(from: Snapshot[], to: Snapshot[]): void {
     this.#enqueue(async () => {
       const snapshot = from.pop();
       if (!snapshot) return;
-      to.push({ text: this.#current(), edits: [] });
+      to.push({ text: this.#currentText(), edits: [] });
       this.#slidLine = undefined;
       await this.#open(await this.#rebased(snapshot));
       await this.#revise();
@@ -104,16 +133,16 @@ export class Editor {
   }
 
   #enqueue(task: () => Promise<unknown>): void {
-    this.#pending++;
+    this.#pendingTasks++;
     this.#session.changed();
-    this.#work = this.#work
+    this.#lastTask = this.#lastTask
       .then(task)
       .catch((reason: unknown) => {
-        if (reason instanceof Refusal) this.problem = reason.problem;
+        if (reason instanceof Refusal) this.error = reason.inputError;
         else this.#session.crash(reason);
       })
       .then(() => {
-        this.#pending--;
+        this.#pendingTasks--;
         this.#session.changed();
       });
   }
@@ -121,49 +150,63 @@ export class Editor {
   /** Brings the sheet up to date. Gives the new draft, if `change` makes one. */
   async #revise(change?: Change): Promise<string> {
     const revision = { change, selected: this.sheet?.selected ?? 0, grid: this.grid };
-    const { text, sheet, sketch } = await this.#session.coordinator.call((worker) => worker.revise(this.draft, revision));
+    const { text, sheet, sketch } = await this.#session.coordinator.call((worker) =>
+      worker.revise(this.draft, revision),
+    );
     this.sheet = sheet;
     this.#session.viewState?.sketch(Uint8Array.from(sketch));
     return text;
   }
 
+  /** Runs `text` if it passes the checks, and otherwise keeps it as the draft. */
   async #open(text: string, edits: Edit[] = []): Promise<void> {
     try {
       await this.#session.submit({ text, edits: [...edits, { path: "/view/tab", value: "edit" }], origin: "editor" });
       this.#setDraft(undefined, undefined);
     } catch (reason) {
-      this.#setDraft(text, reason instanceof Refusal ? reason.problem : undefined);
+      this.#setDraft(text, reason instanceof Refusal ? reason.inputError : undefined);
     }
   }
 
-  #setDraft(draft: string | undefined, problem: InputError | undefined): void {
-    [this.draft, this.problem] = [draft, problem];
+  #setDraft(draft: string | undefined, error: InputError | undefined): void {
+    this.draft = draft;
+    this.error = error;
     this.#session.address.keep({ draft });
   }
 
+  /** A snapshot's text, with its edits applied. */
   #rebased({ text, edits }: Snapshot): Promise<string> {
     return this.#session.coordinator.call((worker) => worker.rebased(text, JSON.stringify(edits)));
   }
 
-  /** `before` is the experiment that the request replaced. */
+  /** Keeps up with a change from elsewhere on the page. `before` is the experiment that the request replaced. */
   #follow(request: Request, before: string): void {
-    const { origin, edits } = request;
-    if (origin === "editor") return;
-    if (replacesAll(request)) {
-      // The draft stays with the last experiment's history entry, and comes back with it.
-      [this.draft, this.problem, this.past.length, this.future.length] = [undefined, undefined, 0, 0];
-      const { draft: kept } = this.#session.address.kept;
-      if (origin === "address" && kept !== undefined) this.#enqueue(() => this.#open(kept));
-    } else {
-      const lasting = edits.filter(({ path }) => !path.startsWith("/model/") || path === "/model/gamma");
-      if (edits.some(({ path }) => TABLES.test(path))) this.#remember(this.draft ?? before);
-      for (const snapshot of [...this.past, ...this.future]) snapshot.edits.push(...lasting);
-      if (this.draft !== undefined) {
-        this.#enqueue(async () => {
-          if (this.draft !== undefined) this.#setDraft(await this.#rebased({ text: this.draft, edits }), this.problem);
-        });
-      }
-    }
-    if (this.#session.opened?.form.tab === "edit") this.#enqueue(() => this.#revise());
+    if (request.origin === "editor") return;
+    if (replacesAll(request)) this.#startOver(request);
+    else this.#followEdits(request.edits, before);
+    if (this.#session.isEditing) this.#enqueue(() => this.#revise());
+  }
+
+  #startOver({ origin }: Request): void {
+    // The draft stays with the last experiment's history entry, and comes back with it.
+    this.draft = undefined;
+    this.error = undefined;
+    this.past.length = 0;
+    this.future.length = 0;
+    const keptDraft = this.#session.address.kept.draft;
+    if (origin === "address" && keptDraft !== undefined) this.#enqueue(() => this.#open(keptDraft));
+  }
+
+  #followEdits(edits: Edit[], before: string): void {
+    if (edits.some(({ path }) => TABLES.test(path))) this.#remember(this.draft ?? before);
+    const lasting = edits.filter(outlastsUndo);
+    for (const snapshot of [...this.past, ...this.future]) snapshot.edits.push(...lasting);
+    if (this.draft === undefined) return;
+    this.#enqueue(async () => {
+      // An earlier task may have finished the draft.
+      if (this.draft === undefined) return;
+      const rebased = await this.#rebased({ text: this.draft, edits });
+      this.#setDraft(rebased, this.error);
+    });
   }
 }

@@ -1,15 +1,24 @@
 // Files in and out: by picker, drop and paste, and as downloads.
-import { Refusal } from "./worker-handle";
+import { Refusal } from "./failures";
 import { mostFileBytes } from "./pkg/tdlab";
 import type { Session } from "./session";
 
+const BYTES_PER_MB = 1e6;
+/** How long the browser has to start a download, before its content is freed. */
+const DOWNLOAD_GRACE_MS = 60_000;
+const BYTE_ORDER_MARK = "\ufeff";
+
+/** Imports the one file in `files`. */
 export function openFiles(session: Session, files: FileList | null): void {
   const [file, another] = files ?? [];
-  const refuse = (cause: string): void =>
-    session.crash(new Refusal({ place: file?.name ?? "file", cause, remedies: [] }));
   if (!file) return;
-  if (another || file.size > mostFileBytes()) {
-    refuse(another ? "open one file at a time" : `larger than the limit of ${mostFileBytes() / 1e6} MB`);
+  const refuse = (cause: string): void => session.crash(new Refusal({ place: file.name, cause, remedies: [] }));
+  if (another) {
+    refuse("open one file at a time");
+    return;
+  }
+  if (file.size > mostFileBytes()) {
+    refuse(`larger than the limit of ${mostFileBytes() / BYTES_PER_MB} MB`);
     return;
   }
   // Unlike `file.text()`, a reader heeds the byte order mark of a spreadsheet's "Unicode text".
@@ -19,6 +28,7 @@ export function openFiles(session: Session, files: FileList | null): void {
   reader.readAsText(file);
 }
 
+/** Whether keys and pastes belong to this element. */
 export function isTyping(target: EventTarget | null): boolean {
   return target instanceof Element && target.matches("textarea, input[type=text]");
 }
@@ -43,7 +53,10 @@ export function acceptDropsAndPastes(session: Session): void {
 
 export function download(name: string, content: string | Blob): void {
   // Without a byte order mark, Excel reads a CSV in the system's old encoding.
-  const href = URL.createObjectURL(new Blob(name.endsWith(".csv") ? ["\ufeff", content] : [content]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  const parts = name.endsWith(".csv") ? [BYTE_ORDER_MARK, content] : [content];
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob(parts));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_GRACE_MS);
 }

@@ -1,54 +1,66 @@
-// One run of an experiment's trials, shared among workers.
-import { Superseded, type WorkerHandle } from "./worker-handle";
+// One run of an experiment's trials, divided among workers.
+import { Superseded } from "./failures";
 import type { Opened } from "./pkg/tdlab";
+import type { WorkerHandle } from "./worker-handle";
 
 /** A worker sees no message while it computes, so it computes only this long at a time. */
 const SLICE_MS = 11;
+/** With one slice under way and two more queued, a worker seldom waits for the main thread. */
+const SLICES_IN_FLIGHT = 3;
+
+/** Takes a packed batch of results. */
+type Deliver = (batch: Uint8Array) => Promise<void>;
 
 export class Job {
-  /** Settles when every trial has ended and every batch is delivered. */
+  /** Resolves when every trial has ended and every batch is delivered. */
   readonly finished: Promise<unknown>;
-  #cancelled = false;
-  #held = false;
-  readonly #waiting: (() => void)[] = [];
+  readonly #deliver: Deliver;
+  #isCancelled = false;
+  #isHeld = false;
+  /** Each wakes a loop that waits for the hold to end. */
+  readonly #sleepers: (() => void)[] = [];
 
-  constructor({ text, known_cells }: Opened, handles: WorkerHandle[], deliver: (batch: Uint8Array) => Promise<void>) {
-    this.finished = Promise.all(
-      handles.map(async (handle, index) => {
-        await handle.clear();
-        await this.#turn();
-        await handle.call((worker) => worker.startShare(text, index, handles.length, Uint32Array.from(known_cells)));
-        // With two more slices always queued, the worker seldom waits for the main thread.
-        await Promise.all([1, 2, 3].map(() => this.#work(handle, deliver)));
-      }),
-    );
+  constructor(opened: Opened, handles: WorkerHandle[], deliver: Deliver) {
+    this.#deliver = deliver;
+    this.finished = Promise.all(handles.map((handle, index) => this.#runPart(handle, opened, index, handles.length)));
   }
 
   get isHeld(): boolean {
-    return this.#held;
+    return this.#isHeld;
   }
 
-  hold(held: boolean): void {
-    this.#held = held;
-    if (!held) for (const wake of this.#waiting.splice(0)) wake();
+  /** While the job is held, its workers get no more slices. */
+  hold(isHeld: boolean): void {
+    this.#isHeld = isHeld;
+    if (isHeld) return;
+    for (const wake of this.#sleepers.splice(0)) wake();
   }
 
   cancel(): void {
-    this.#cancelled = true;
+    this.#isCancelled = true;
     this.hold(false);
   }
 
-  async #turn(): Promise<void> {
-    while (this.#held) await new Promise<void>((wake) => this.#waiting.push(wake));
-    if (this.#cancelled) throw new Superseded();
+  async #runPart(handle: WorkerHandle, opened: Opened, index: number, count: number): Promise<void> {
+    await handle.clear();
+    await this.#waitWhileHeld();
+    const knownCells = Uint32Array.from(opened.known_cells);
+    await handle.call((worker) => worker.startJob(opened.text, index, count, knownCells));
+    await Promise.all(Array.from({ length: SLICES_IN_FLIGHT }, () => this.#runSlices(handle)));
   }
 
-  async #work(handle: WorkerHandle, deliver: (batch: Uint8Array) => Promise<void>): Promise<void> {
+  async #runSlices(handle: WorkerHandle): Promise<void> {
     for (;;) {
-      await this.#turn();
+      await this.#waitWhileHeld();
       const batch = await handle.call((worker) => worker.advance(SLICE_MS));
       if (!batch) return;
-      if (batch.length > 0) await deliver(batch);
+      if (batch.length > 0) await this.#deliver(batch);
     }
+  }
+
+  /** Throws if the job has been cancelled. */
+  async #waitWhileHeld(): Promise<void> {
+    while (this.#isHeld) await new Promise<void>((wake) => this.#sleepers.push(wake));
+    if (this.#isCancelled) throw new Superseded();
   }
 }

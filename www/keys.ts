@@ -2,18 +2,24 @@
 import type { App } from "./app";
 import { isTyping } from "./files";
 
-export const KEYS: { keys: string[]; name: string; does: string; press: (app: App) => void }[] = [
+type Command = (app: App) => void;
+
+interface Shortcut {
+  /** As in `KeyboardEvent.key`, with letters in lower case. */
+  keys: string[];
+  name: string;
+  does: string;
+  press: Command;
+}
+
+/** The shortcuts that work while presenting. */
+export const KEYS: Shortcut[] = [
   { keys: [" "], name: "Space", does: "Play or pause", press: (app) => app.session.togglePlay() },
   { keys: ["ArrowRight", "s"], name: "→ or S", does: "One step", press: (app) => app.session.playback?.stepBy(1) },
   { keys: ["r"], name: "R", does: "Reset", press: (app) => app.session.replay() },
   { keys: ["n", "PageDown"], name: "N or Page Down", does: "Next lesson", press: (app) => app.turnLesson(1) },
   { keys: ["p", "PageUp"], name: "P or Page Up", does: "Previous lesson", press: (app) => app.turnLesson(-1) },
-  {
-    keys: ["e"],
-    name: "E",
-    does: "Reveal the exact answer",
-    press: (app) => app.session.edit([{ path: "/view/concealed", value: null }]),
-  },
+  { keys: ["e"], name: "E", does: "Reveal the exact answer", press: (app) => app.reveal() },
   {
     keys: ["c"],
     name: "C",
@@ -24,23 +30,37 @@ export const KEYS: { keys: string[]; name: string; does: string; press: (app: Ap
   { keys: ["Escape"], name: "Esc", does: "Stop presenting", press: (app) => app.present(false) },
 ];
 
+/** Whether the element with the focus has its own use for this key. */
+function isUsedByTarget(key: string, target: EventTarget | null): boolean {
+  if (!(target instanceof Element)) return false;
+  if (key === " ") return target.matches("button, input, select, summary");
+  if (key === "ArrowRight") return target.matches("input, select, [role=tab]");
+  return target.matches("select");
+}
+
+/** For a key that is pressed with Ctrl or ⌘. */
+function editorCommand(key: string, hasShift: boolean): Command | undefined {
+  if (key === "y" || (key === "z" && hasShift)) return (app) => app.editor.redo();
+  if (key === "z") return (app) => app.editor.undo();
+  return undefined;
+}
+
+function commandFor(event: KeyboardEvent, app: App): Command | undefined {
+  if (isTyping(event.target) || app.dialog || event.altKey) return undefined;
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  if (event.ctrlKey || event.metaKey) {
+    return app.session.isEditing ? editorCommand(key, event.shiftKey) : undefined;
+  }
+  if (key === "?") return () => app.set({ dialog: "keys" });
+  if (!app.presenting || isUsedByTarget(key, event.target)) return undefined;
+  return KEYS.find(({ keys }) => keys.includes(key))?.press;
+}
+
 export function listenForKeys(app: App): void {
   addEventListener("keydown", (event) => {
-    const { target, ctrlKey, metaKey, shiftKey, altKey } = event;
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    if (isTyping(target) || app.dialog || altKey) return;
-    const owner =
-      key === " " ? "button, input, select, summary" : key === "ArrowRight" ? "input, select, [role=tab]" : "select";
-    let press: ((app: App) => void) | undefined;
-    if (ctrlKey || metaKey) {
-      const isEditing = app.session.opened?.form.tab === "edit" && (key === "z" || key === "y");
-      if (isEditing) press = key === "y" || shiftKey ? () => app.editor.redo() : () => app.editor.undo();
-    } else if (key === "?") {
-      press = () => app.set({ dialog: "keys" });
-    } else if (app.presenting && !(target instanceof Element && target.matches(owner))) {
-      press = KEYS.find(({ keys }) => keys.includes(key))?.press;
-    }
-    if (press) event.preventDefault();
-    press?.(app);
+    const command = commandFor(event, app);
+    if (!command) return;
+    event.preventDefault();
+    command(app);
   });
 }

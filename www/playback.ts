@@ -1,18 +1,22 @@
 // Play, pause, single steps and speed. The trials run flat out, and a playhead moves over what they have computed.
 import type { Job } from "./job";
 import type { Opened, ViewState } from "./pkg/tdlab";
+import type { Request } from "./request";
+import { MS_PER_SECOND, Stopwatch } from "./time";
 
 /** A link that asks for more than this opens paused. */
 const LONG_SECONDS = 60;
 /** A run shorter than this is computed ahead of a paused playhead, so that the axes hold still. */
 const SHORT_SECONDS = 2;
+/** A tab in the background gets no frames, and should not leap ahead on its return. */
+const LONGEST_FRAME_MS = 100;
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Playback {
-  paused: boolean;
+  paused = false;
   /** Whether it is paused because it would take long. */
-  daunting: boolean;
+  isPausedForLength = false;
   /** How long the trials took, once they have ended. */
   seconds: number | undefined;
 
@@ -20,17 +24,23 @@ export class Playback {
   readonly #viewState: ViewState;
   readonly #isShort: boolean;
   readonly #changed: () => void;
-  #clock: { elapsed: number; since: number | undefined } = { elapsed: 0, since: undefined };
+  readonly #stopwatch = new Stopwatch();
   #awaitsFrame = false;
 
-  /** A script's run goes flat out, whatever its view says. */
-  constructor(viewState: ViewState, job: Job, opened: Opened, source: "link" | "control" | "script", changed: () => void) {
-    [this.#viewState, this.job, this.#changed, this.#isShort] = [viewState, job, changed, opened.seconds < SHORT_SECONDS];
-    const paced = source !== "script" && viewState.progress().paced;
-    const waits = source !== "script" && (opened.form.starts_paused || (paced && reducedMotion.matches));
-    this.daunting = source === "link" && opened.seconds > LONG_SECONDS;
-    this.paused = this.daunting || waits;
-    if (paced || waits) viewState.seek(0);
+  constructor(viewState: ViewState, job: Job, opened: Opened, request: Request, changed: () => void) {
+    this.job = job;
+    this.#viewState = viewState;
+    this.#isShort = opened.seconds < SHORT_SECONDS;
+    this.#changed = changed;
+    // A script's run goes flat out, whatever its view says.
+    if (request.origin === "script") return;
+
+    const { paced } = viewState.progress();
+    const startsPaused = opened.form.starts_paused || (paced && reducedMotion.matches);
+    const isLinkOrFile = request.text !== undefined && request.origin !== "editor";
+    this.isPausedForLength = isLinkOrFile && opened.seconds > LONG_SECONDS;
+    this.paused = this.isPausedForLength || startsPaused;
+    if (paced || startsPaused) viewState.seek(0);
   }
 
   get status(): "running" | "paused" | "done" {
@@ -44,28 +54,35 @@ export class Playback {
   }
 
   /** Starts or stops the workers and the playhead, as things now stand. */
-  update(suspended: boolean): void {
+  update(isSuspended: boolean): void {
     const { held_back, starved } = this.#viewState.progress();
-    const held = suspended || (this.paused && !starved && !(held_back && this.#isShort));
-    this.job.hold(held);
-    const [now, clock] = [performance.now(), this.#clock];
-    this.#clock = { elapsed: clock.elapsed + now - (clock.since ?? now), since: held ? undefined : now };
-    if (this.paused || !held_back || this.#awaitsFrame) return;
+    const computesWhilePaused = starved || (held_back && this.#isShort);
+    const isHeld = isSuspended || (this.paused && !computesWhilePaused);
+    this.job.hold(isHeld);
+    this.#stopwatch.setRunning(!isHeld);
+    if (!this.paused && held_back) this.#playNextFrame();
+  }
+
+  #playNextFrame(): void {
+    if (this.#awaitsFrame) return;
     this.#awaitsFrame = true;
+    const requestedAt = performance.now();
     requestAnimationFrame(() => {
       this.#awaitsFrame = false;
-      // A tab in the background gets no frames, and should not leap ahead on its return.
-      if (!this.paused) this.#viewState.play(Math.min(performance.now() - now, 100) / 1000);
+      const elapsedMs = Math.min(performance.now() - requestedAt, LONGEST_FRAME_MS);
+      if (!this.paused) this.#viewState.play(elapsedMs / MS_PER_SECOND);
       this.#changed();
     });
   }
 
+  /** Notes that the last trial has ended. */
   finish(): void {
     this.update(true);
-    this.seconds = this.#clock.elapsed / 1000;
+    this.seconds = this.#stopwatch.seconds;
     this.#changed();
   }
 
+  /** Gives up the trials for good. */
   stop(): void {
     this.job.cancel();
     this.paused = true;
@@ -75,7 +92,7 @@ export class Playback {
     const { paced, held_back, computed } = this.#viewState.progress();
     if (!paused && paced && !held_back) this.#viewState.seek(computed);
     this.paused = paused;
-    this.daunting &&= paused;
+    if (!paused) this.isPausedForLength = false;
     this.#changed();
   }
 
@@ -86,8 +103,8 @@ export class Playback {
 
   /** Shows this many checkpoints. */
   scrub(shown: number): void {
-    const { computed } = this.#viewState.progress();
-    this.#viewState.seek(shown >= computed ? undefined : shown);
-    this.setPaused(this.paused || shown < computed);
+    const isBehind = shown < this.#viewState.progress().computed;
+    this.#viewState.seek(isBehind ? shown : undefined);
+    this.setPaused(this.paused || isBehind);
   }
 }

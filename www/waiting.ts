@@ -1,15 +1,17 @@
 // The notice that says what the page is waiting for, once the wait is long enough to be felt.
 import { html, nothing, render } from "lit-html";
 import type { App } from "./app";
+import { MS_PER_SECOND } from "./time";
 
 /** A shorter wait passes for an answer at once, and a notice would only blink. */
 const DELAY_MS = 330;
-/** People expect a page to take a moment to load, and have the curves to look at while the analysisWorker works. */
+/** People expect a page to take a moment to load, and have the curves to look at while the theory is worked out. */
 const PATIENT_DELAY_MS = 1000;
 /** Once shown, the notice stays long enough to be read. */
 const LEAST_SHOWN_MS = 500;
 const TICK_MS = 100;
 
+/** Something to wait for: what the notice says, and after how long. */
 export interface Wait {
   words: string;
   delayMs: number;
@@ -60,7 +62,7 @@ export class WaitNotice {
 
   #draw(): void {
     const words = this.#shown?.words;
-    const seconds = Math.floor((performance.now() - this.#waitingSince) / 1000);
+    const seconds = Math.floor((performance.now() - this.#waitingSince) / MS_PER_SECOND);
     const progress = html`<span role="timer">${seconds > 0 ? `${seconds} s` : nothing}</span>
       <div role="progressbar" aria-label=${words ?? nothing}></div>`;
     this.#element.classList.toggle("shown", words !== undefined);

@@ -1,31 +1,13 @@
-// One worker, which can be replaced when it is stuck in work that nobody wants any more.
+// One worker, which can be replaced when it has crashed or is stuck in work that nobody wants any more.
 import { wrap, type Remote } from "comlink";
-import type { WorkerState, InputError } from "./pkg/tdlab";
+import { Panic, Refusal, Superseded, type PanicMessage } from "./failures";
+import type { InputError, WorkerState } from "./pkg/tdlab";
+import { sleep } from "./time";
 // A classic worker from a blob is the only kind that a page opened from disk may start.
-import LabWorker from "./worker?worker&inline";
+import InlineWorker from "./worker?worker&inline";
 
 /** How long stale work may go on before its worker is replaced. */
 const PATIENCE_MS = 40;
-
-export function sleep(milliseconds: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
-}
-
-export class Superseded extends Error {
-  constructor() {
-    super("Another experiment took this one's place.");
-  }
-}
-
-/** Bad input, with its place and cause. */
-export class Refusal extends Error {
-  readonly problem: InputError;
-
-  constructor(problem: InputError) {
-    super(`${problem.place}: ${problem.cause}`);
-    this.problem = problem;
-  }
-}
 
 export class WorkerHandle {
   readonly #module: WebAssembly.Module;
@@ -40,28 +22,36 @@ export class WorkerHandle {
   /** Starts the worker, unless it is running. */
   start(): Remote<WorkerState> {
     if (!this.#running) {
-      const worker = new LabWorker();
+      const worker = new InlineWorker();
       worker.onerror = (event) => this.stop(new Error(event.message || "it could not start"));
+      worker.onmessage = ({ data }: MessageEvent<Partial<PanicMessage>>) => {
+        if (data.panic !== undefined) this.stop(new Panic(data.panic));
+      };
       worker.postMessage(this.#module);
       this.#running = { worker, state: wrap<WorkerState>(worker) };
     }
     return this.#running.state;
   }
 
+  /** Calls the worker's methods. Bad input rejects with a `Refusal`, and a crash with its cause. */
   call<T>(action: (state: Remote<WorkerState>) => Promise<T>): Promise<T> {
     return new Promise<T>((resolve, reject) => {
-      const settle = (): boolean => this.#calls.delete(work);
-      const work: Promise<void> = action(this.start()).then(
-        (value) => {
-          settle();
-          resolve(value);
-        },
-        (reason: unknown) => {
-          // Bad input comes as a plain object. An Error is a trap, after which the worker's memory cannot be trusted.
-          if (reason instanceof Error) this.stop(reason);
-          else if (settle()) reject(new Refusal(reason as InputError));
-        },
-      );
+      const succeed = (value: T): void => {
+        this.#calls.delete(work);
+        resolve(value);
+      };
+      const fail = (reason: unknown): void => {
+        // A call that is no longer listed was failed when its worker was stopped.
+        if (!this.#calls.has(work)) return;
+        // Bad input comes as a plain object. An Error is a trap, after which the worker's memory cannot be trusted.
+        if (reason instanceof Error) {
+          this.stop(reason);
+        } else {
+          this.#calls.delete(work);
+          reject(new Refusal(reason as InputError));
+        }
+      };
+      const work: Promise<void> = action(this.start()).then(succeed, fail);
       this.#calls.set(work, reject);
     });
   }
@@ -73,6 +63,7 @@ export class WorkerHandle {
     if (stale.some((work) => this.#calls.has(work))) this.stop(new Superseded());
   }
 
+  /** Ends the worker, and fails its calls with `reason`. The next call starts another. */
   stop(reason: Error): void {
     this.#running?.worker.terminate();
     this.#running = undefined;

@@ -1,8 +1,9 @@
 // Every worker runs this: a Rust `WorkerState`, reached through Comlink.
 import { expose, transfer } from "comlink";
-import { initSync, WorkerState } from "./pkg/tdlab";
+import type { PanicMessage } from "./failures";
+import { initSync, onPanic, WorkerState } from "./pkg/tdlab";
 
-/** Harvests add up to tens of megabytes, so they are handed on rather than copied. */
+/** Batches of results add up to tens of megabytes, so they are handed on rather than copied. */
 class TransferringState extends WorkerState {
   override advance(milliseconds: number): Uint8Array | undefined {
     const batch = super.advance(milliseconds);
@@ -10,11 +11,12 @@ class TransferringState extends WorkerState {
   }
 }
 
-addEventListener(
-  "message",
-  ({ data: module }: MessageEvent<WebAssembly.Module>) => {
-    initSync({ module });
-    expose(new TransferringState());
-  },
-  { once: true },
-);
+/** The first message is the compiled code. Comlink takes all the later ones. */
+function start({ data: module }: MessageEvent<WebAssembly.Module>): void {
+  initSync({ module });
+  // This reaches the page before Comlink's news of the trap that follows.
+  onPanic((panic) => postMessage({ panic } satisfies PanicMessage));
+  expose(new TransferringState());
+}
+
+addEventListener("message", start, { once: true });

@@ -7,6 +7,7 @@ compile_error!(
      is set. Build with `npm run build`, or add `-Ctarget-feature=+simd128` to your flags"
 );
 
+mod panic;
 mod view_state;
 mod worker;
 
@@ -16,13 +17,17 @@ use wasm_bindgen::prelude::*;
 
 use crate::input::InputError;
 
+/// The most that a new seed can be, plus one. Six digits are few enough to read out.
+const SEED_LIMIT: u32 = 1_000_000;
+
 fn to_js(value: &impl Serialize) -> JsValue {
     value
         .serialize(&serde_wasm_bindgen::Serializer::json_compatible())
         .unwrap_or_else(JsValue::from)
 }
 
-/// Bad input is thrown as a plain `EvaluationTask`, which can cross from a worker. A JavaScript `InputError` means a fault of ours.
+/// Bad input is thrown as a plain object, which crosses from a worker with its remedies. A JavaScript `Error` means a
+/// fault of ours.
 impl From<InputError> for JsValue {
     fn from(error: InputError) -> Self {
         to_js(&error)
@@ -39,8 +44,9 @@ fn pack(value: &impl Serialize) -> Vec<u8> {
     postcard::to_allocvec(value).expect("our own types can be packed")
 }
 
+/// Reads what [`pack`] wrote, on this thread or another.
 fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> T {
-    postcard::from_bytes(bytes).expect("we packed these bytes")
+    postcard::from_bytes(bytes).expect("bytes from another thread could not be unpacked")
 }
 
 /// Reads `0.25`, `0,25`, `1/3` or `25%`.
@@ -49,23 +55,26 @@ pub fn parse_number(text: &str) -> Option<f64> {
     crate::app::editor::typed(text).as_f64()
 }
 
-/// A seed that is short enough to read out.
+/// A random seed.
 #[wasm_bindgen(js_name = newSeed)]
 pub fn new_seed() -> Result<u32, JsError> {
-    Ok(getrandom::u32().map_err(|error| JsError::new(&error.to_string()))? % 1_000_000)
+    let random = getrandom::u32().map_err(|error| JsError::new(&error.to_string()))?;
+    Ok(random % SEED_LIMIT)
 }
 
-/// The link that a first visit opens.
+/// The experiment that a first visit opens.
 #[wasm_bindgen(js_name = firstExperiment)]
 pub fn first_experiment() -> String {
     crate::experiment::presets::PRESETS[0].opening().to_string()
 }
 
+/// Every lesson, in the order in which they are taught.
 #[wasm_bindgen(unchecked_return_type = "Lesson[]")]
 pub fn lessons() -> JsValue {
     to_js(&crate::app::gallery::lessons())
 }
 
+/// The size of the largest file that can be imported.
 #[wasm_bindgen(js_name = mostFileBytes)]
 pub fn most_file_bytes() -> usize {
     crate::input::limits::FILE_BYTES

@@ -1,8 +1,10 @@
+//! What the shell can ask of a worker.
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
-use super::{pack, to_js, unpack};
+use super::{from_js, pack, to_js, unpack};
 use crate::app;
 use crate::app::editor::{Change, Grid, Worksheet};
 use crate::app::{evaluating, gallery, steps_csv};
@@ -14,16 +16,18 @@ use crate::run::{curves_csv, results};
 pub struct Revision {
     #[tsify(optional)]
     change: Option<Change>,
+    /// The state that is being edited.
     selected: usize,
     grid: Grid,
 }
 
+/// What the editor gets back.
 #[derive(Serialize, tsify::Tsify)]
 pub struct Revised {
     /// The draft, if a change was made.
     text: String,
     sheet: Worksheet,
-
+    /// The draft's graph, packed for `ViewState`.
     sketch: Vec<u8>,
 }
 
@@ -31,11 +35,15 @@ pub struct Revised {
 fn read_edits(json: &str) -> Result<Vec<Edit>> {
     let edits: Value =
         serde_json::from_str(json).map_err(|error| InputError::new("edit", error.to_string()))?;
-    let edit =
-        |edit: &Value| Edit::set(edit["path"].as_str().unwrap_or("?"), edit["value"].clone());
-    Ok(edits.as_array().into_iter().flatten().map(edit).collect())
+    let mut read = Vec::new();
+    for edit in edits.as_array().into_iter().flatten() {
+        let path = edit["path"].as_str().unwrap_or("?");
+        read.push(Edit::set(path, edit["value"].clone()));
+    }
+    Ok(read)
 }
 
+/// All that one worker holds. The shell gives each worker a role: it coordinates, analyses or runs trials.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct WorkerState(app::WorkerState);
@@ -47,21 +55,26 @@ impl WorkerState {
         Self::default()
     }
 
+    /// Checks an experiment with `edits` applied, and makes it the open one. With `afresh` no results are kept.
     #[wasm_bindgen(unchecked_return_type = "Opened")]
     pub fn open(&mut self, text: &str, edits: &str, afresh: bool) -> Result<JsValue> {
-        Ok(to_js(&self.0.open(text, &read_edits(edits)?, afresh)?))
+        let opened = self.0.open(text, &read_edits(edits)?, afresh)?;
+        Ok(to_js(&opened))
     }
 
+    /// What `ViewState` needs to know of the open experiment, packed.
     pub fn summary(&self) -> Result<Vec<u8>> {
         Ok(pack(&self.0.summary()?))
     }
 
+    /// The fragment of the open experiment's link, unless its model is too large for one.
     pub fn link(&self) -> Result<Option<String>> {
         self.0.link()
     }
 
-    #[wasm_bindgen(js_name = startShare)]
-    pub fn start_share(
+    /// Takes on part `index` of `count` of an experiment's trials, less the sweep's `known_cells`.
+    #[wasm_bindgen(js_name = startJob)]
+    pub fn start_job(
         &mut self,
         text: &str,
         index: usize,
@@ -71,29 +84,29 @@ impl WorkerState {
         self.0.start_share(text, index, count, known_cells)
     }
 
-    /// Gives a harvest, no bytes for an empty one, or nothing once the share has no work left.
+    /// Works for about this long. Gives a packed batch of results, no bytes for an empty batch, or nothing once the
+    /// job is done.
     pub fn advance(&mut self, milliseconds: f64) -> Option<Vec<u8>> {
         let deadline = js_sys::Date::now() + milliseconds;
-        self.0
-            .advance(|| js_sys::Date::now() < deadline)
-            .map(|batch| {
-                if batch.records.is_empty() && batch.cells.is_empty() {
-                    Vec::new()
-                } else {
-                    pack(&batch)
-                }
-            })
+        let batch = self.0.advance(|| js_sys::Date::now() < deadline)?;
+        if batch.records.is_empty() && batch.cells.is_empty() {
+            return Some(Vec::new());
+        }
+        Some(pack(&batch))
     }
 
-    /// Takes a harvest and gives news.
+    /// Adds another worker's batch to the results. Gives a packed update for `ViewState`.
     pub fn absorb(&mut self, job: u32, batch: &[u8]) -> Vec<u8> {
         pack(&self.0.absorb(job, unpack(batch)))
     }
 
+    /// Gives the packed analysis that `ViewState` asked for.
     pub fn answer(&mut self, text: &str, request: &[u8]) -> Result<Vec<u8>> {
-        Ok(pack(&self.0.answer(text, &unpack(request))?))
+        let analysis = self.0.answer(text, &unpack(request))?;
+        Ok(pack(&analysis))
     }
 
+    /// Changes the editor's draft, or the open model if there is no draft, and lays it out.
     #[wasm_bindgen(unchecked_return_type = "Revised")]
     pub fn revise(
         &self,
@@ -104,46 +117,52 @@ impl WorkerState {
             change,
             selected,
             grid,
-        } = super::from_js(revision)?;
+        } = from_js(revision)?;
         let is_change = !matches!(change, None | Some(Change::Select { .. }));
         let (draft, picked) = self.0.draft(draft.as_deref(), change)?;
         let (sheet, sketch) = draft.show(picked.unwrap_or(selected), grid);
+        let text = if is_change {
+            draft.write()
+        } else {
+            String::new()
+        };
         Ok(to_js(&Revised {
-            text: if is_change {
-                draft.write()
-            } else {
-                String::new()
-            },
+            text,
             sheet,
             sketch: pack(&sketch),
         }))
     }
 
+    /// An experiment's text with `edits` applied, though it may not pass the checks.
     pub fn rebased(&self, text: &str, edits: &str) -> Result<String> {
         app::editor::rebased(text, &read_edits(edits)?)
     }
 
+    /// The edits that turn the open experiment into an evaluation of `policy`.
     #[wasm_bindgen(unchecked_return_type = "Edit[]")]
     pub fn evaluating(&self, policy: Vec<f64>) -> Result<JsValue> {
         Ok(to_js(&evaluating(self.0.plan()?, policy)))
     }
 
+    /// The results, as JSON.
     pub fn results(&self) -> Result<String> {
         Ok(results(self.0.collector()?).to_string())
     }
 
+    /// The curves' statistics, or every trial's curve.
     #[wasm_bindgen(js_name = curvesCsv)]
     pub fn curves_csv(&self, every_trial: bool) -> Result<String> {
         Ok(curves_csv(self.0.collector()?, every_trial))
     }
 
-    /// Of the run on show.
+    /// Trial 1's first steps, in the run on show.
     #[wasm_bindgen(js_name = stepsCsv)]
     pub fn steps_csv(&self, steps: u32) -> Result<String> {
         let plan = self.0.plan()?;
         steps_csv(plan, plan.view.run, steps.into())
     }
 
+    /// A small SVG picture from a short run of a lesson.
     pub fn thumbnail(&self, lesson: &str, dark: bool) -> Result<String> {
         gallery::thumbnail(lesson, dark)
     }

@@ -1,11 +1,12 @@
 // Links, history and bad input.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { blank, description, exported, go, open, press, settled, sharedLink, site, type } from "./support.mjs";
+import { blank, description, go, open, press, settled, sharedLink, site, type } from "./support.mjs";
 
 test("a drag reruns the experiment and rewrites the address, with no new history", async (t) => {
   const page = await open(t, "#preset=minimax&run=td&v=1");
-  const [entries, before] = [await page.evaluate(() => history.length), await description(page)];
+  const entries = await page.evaluate(() => history.length);
+  const before = await description(page);
   const { x, y, width } = await page.getByRole("slider", { name: "Step size slider" }).boundingBox();
   await page.mouse.move(x + width / 2, y + 8);
   await page.mouse.down();
@@ -86,28 +87,11 @@ test("what the author sets travels in the link", async (t) => {
   assert.deepEqual(await shown(), [0, 0, 1]);
 });
 
-test("a worker that dies gets a plain message, and nothing is lost", async (t) => {
-  const page = await blank(t);
-  await page.addInitScript(() => {
-    const made = (window.workers = []);
-    window.Worker = class extends Worker {
-      constructor(...args) {
-        super(...args);
-        made.push(this);
-      }
-    };
-  });
-  await page.goto(`${site.address}#preset=boyan&run=td&step=0.125&steps=200000000&trials=2&v=1`);
-  await page.locator("td-figure").first().waitFor();
-  await page.evaluate(() => window.workers.forEach((worker) => worker.dispatchEvent(new ErrorEvent("error"))));
-  assert.match(await page.getByRole("alert").innerText(), /worker: it stopped.*Your experiment is safe/);
-  assert.equal(await press(page, "Run it again"), "done");
-  assert.equal(JSON.parse(await exported(page, "Experiment (JSON)")).runs[0].step, 0.125);
-});
-
 test("a browser without SIMD gets a plain message, and keeps the link", async (t) => {
   const page = await blank(t);
-  await page.addInitScript(() => (WebAssembly.compile = () => Promise.reject(new WebAssembly.CompileError("simd"))));
+  await page.addInitScript(
+    () => (WebAssembly.compileStreaming = () => Promise.reject(new WebAssembly.CompileError("simd"))),
+  );
   await page.goto(`${site.address}#lesson=baird`);
   assert.match(await page.getByRole("alert").innerText(), /needs WebAssembly with SIMD/);
   assert.ok(page.url().endsWith("#lesson=baird"));

@@ -11,8 +11,10 @@ async function assertBuilt(t, page) {
   const { states, value } = commandLine("solve", link);
   const first = (0.9 * 0.25 * 4) / (1 - 0.9 * 0.9 * 0.75);
   assert.deepEqual(states, ["s1", "s2", "s3"]);
-  [first, first / 0.9, 0].forEach((expected, state) => assert.ok(Math.abs(value[state] - expected) < 1e-12));
-  const [results, other] = [await exported(page, "Results (JSON)"), await open(t, new URL(link).hash)];
+  for (const [state, expected] of [first, first / 0.9, 0].entries())
+    assert.ok(Math.abs(value[state] - expected) < 1e-12);
+  const results = await exported(page, "Results (JSON)");
+  const other = await open(t, new URL(link).hash);
   assert.equal(await exported(other, "Results (JSON)"), results);
   assert.equal(await exported(other, "Experiment (JSON)"), await exported(page, "Experiment (JSON)"));
 }
@@ -26,15 +28,15 @@ test("by pointer", async (t) => {
   /** The middle of the canvas's pixels of exactly one colour. */
   const find = (rgb) =>
     canvas.evaluate((canvas, rgb) => {
-      const [{ data, width }, sum] = [
-        canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height),
-        [0, 0, 0],
-      ];
-      for (let i = 0; i < data.length / 4; i++) {
-        if (rgb.every((part, c) => data[4 * i + c] === part))
-          [i % width, i / width, 1].forEach((v, k) => (sum[k] += v));
+      const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      const sum = { x: 0, y: 0, pixels: 0 };
+      for (let pixel = 0; pixel < data.length / 4; pixel++) {
+        if (!rgb.every((part, channel) => data[4 * pixel + channel] === part)) continue;
+        sum.x += pixel % width;
+        sum.y += pixel / width;
+        sum.pixels++;
       }
-      return [sum[0] / sum[2], sum[1] / sum[2]];
+      return [sum.x / sum.pixels, sum.y / sum.pixels];
     }, rgb);
   const drawn = () => settled(page).then(() => page.evaluate(() => new Promise(requestAnimationFrame)));
   const handle = async () => (await drawn().then(() => find([0x00, 0x72, 0xb2]))).map((at, axis) => at + [x, y][axis]);
@@ -51,7 +53,8 @@ test("by pointer", async (t) => {
     ["s2", "s1"],
     ["s2", "s3"],
   ]) {
-    const [source, target] = [await centerOf(from), await centerOf(to)];
+    const source = await centerOf(from);
+    const target = await centerOf(to);
     await page.mouse.click(...source);
     await page.mouse.move(...(await handle()));
     await page.mouse.down();

@@ -60,7 +60,12 @@ const VISITS = {
       const response = await fetch(`http://127.0.0.1:${port}${path}`, { method: "POST", body: JSON.stringify(body) });
       return (await response.json()).value;
     };
-    while (!(await fetch(`http://127.0.0.1:${port}/status`).catch(() => setTimeout(200, false))));
+    const isListening = () =>
+      fetch(`http://127.0.0.1:${port}/status`).then(
+        () => true,
+        () => false,
+      );
+    while (!(await isListening())) await setTimeout(200);
     const { sessionId, message } = await send("/session", { capabilities: {} });
     assert.ok(sessionId, message);
     await send(`/session/${sessionId}/url`, { url: address });
@@ -69,7 +74,8 @@ const VISITS = {
 
 for (const [name, visit] of Object.entries(VISITS)) {
   test(`${name} gives Chromium's results`, { timeout: 120_000 }, async (t) => {
-    const [page, expected] = [await open(t), []];
+    const page = await open(t);
+    const expected = [];
     for (const link of LINKS) expected.push(await run(page, link));
     const found = await resultsIn(t, (address) => visit(t, address));
     assert.equal(JSON.stringify(found), JSON.stringify(expected));

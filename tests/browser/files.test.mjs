@@ -53,7 +53,8 @@ test("names stay text in every export, and the experiment's file opens as it was
   await press(page, "Export");
   await page.getByLabel("Figure", { exact: true }).selectOption("Graph");
   await page.evaluate(() => new Promise(requestAnimationFrame));
-  const [svg, png] = [await downloaded(page, "SVG"), await downloaded(page, "PNG, 3×")];
+  const svg = await downloaded(page, "SVG");
+  const png = await downloaded(page, "PNG, 3×");
   await press(page, "Close");
   const read = (text) =>
     [...new DOMParser().parseFromString(text, "image/svg+xml").querySelectorAll("text")].map((part) =>
@@ -63,7 +64,8 @@ test("names stay text in every export, and the experiment's file opens as it was
   assert.ok(NAMES.every((name) => texts.includes(name)));
   assert.deepEqual([png.readUInt32BE(16), png.readUInt32BE(20)], [2160, 1320]);
 
-  const [experiment, other] = [await exported(page, "Experiment (JSON)"), await open(t, "#lesson=update")];
+  const experiment = await exported(page, "Experiment (JSON)");
+  const other = await open(t, "#lesson=update");
   await pick(other, Buffer.from(experiment));
   assert.equal(await exported(other, "Every trial (CSV)"), await exported(page, "Every trial (CSV)"));
 });

@@ -48,7 +48,7 @@ function layout(page) {
 }
 
 test("a slow link says what it is waiting for, and for how long, until its curves show", async (t) => {
-  const page = await openHolding(t, ["open", "startShare"]);
+  const page = await openHolding(t, ["open", "startJob"]);
   await bar(page, "Solving the model…").waitFor();
   assert.equal(await page.getByRole("status").innerText(), "Solving the model…");
   await page
@@ -56,7 +56,7 @@ test("a slow link says what it is waiting for, and for how long, until its curve
     .getByText(/^\d+ s$/)
     .waitFor();
 
-  await holdOnly(page, ["startShare"]);
+  await holdOnly(page, ["startJob"]);
   await bar(page, "Starting the trials…").waitFor();
 
   await holdOnly(page, []);

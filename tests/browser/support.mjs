@@ -15,7 +15,8 @@ export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, is
 /** A page that fails its test if it logs an error, or asks for anything from elsewhere. */
 export async function blank(t, options = {}, home = site.address) {
   const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, ...options });
-  const [page, faults] = [await context.newPage(), []];
+  const page = await context.newPage();
+  const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   context.on("request", (request) => {

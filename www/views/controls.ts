@@ -2,73 +2,63 @@
 import { html, nothing, type TemplateResult } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 import { repeat } from "lit-html/directives/repeat.js";
-import { parseNumber, type Control, type Input } from "../pkg/tdlab";
+import { parseNumber, type Control } from "../pkg/tdlab";
 import type { Session } from "../session";
+import { Scale, slider, type NumberInput } from "./slider";
 
-type Kind<K extends Input["kind"]> = Extract<Input, { kind: K }>;
+/** Whole numbers below this are exact, and are shown in full. */
+const LARGEST_EXACT = 1e16;
+/** Other numbers are shown with an exponent, unless their size lies between these two. */
+const SMALLEST_PLAIN = 1e-4;
+const LARGEST_PLAIN = 1e6;
+const PLAIN_DIGITS = 4;
+const EXPONENTIAL_DIGITS = 3;
+/** A comma or a space between groups of three digits. */
+const THOUSANDS_SEPARATOR = /[, ](?=\d{3}\b)/g;
 
-const NOTCHES = 100;
-
+/** The text in the box or list that an event came from. */
 export function valueOf(event: Event): string {
   return (event.target as HTMLInputElement).value;
 }
 
-export function formatNumber(value: number): string {
-  if (Number.isInteger(value) && Math.abs(value) < 1e16) return String(value);
-  const rounded = Number(value.toPrecision(4));
-  return Math.abs(rounded) < 1e-4 || Math.abs(rounded) >= 1e6
-    ? Number(value.toPrecision(3)).toExponential()
-    : String(rounded);
+function formatNumber(value: number): string {
+  if (Number.isInteger(value) && Math.abs(value) < LARGEST_EXACT) return String(value);
+  const rounded = Number(value.toPrecision(PLAIN_DIGITS));
+  if (Math.abs(rounded) >= SMALLEST_PLAIN && Math.abs(rounded) < LARGEST_PLAIN) return String(rounded);
+  return Number(value.toPrecision(EXPONENTIAL_DIGITS)).toExponential();
+}
+
+/** The value for an edit. Text that is no number goes as it is, so that Rust can say what is wrong with it. */
+function readTyped(typed: string, input: NumberInput): unknown {
+  const text = input.whole ? typed.trim().replace(THOUSANDS_SEPARATOR, "") : typed.trim();
+  if (text === "") return input.optional ? "none" : null;
+  return parseNumber(text) ?? text;
 }
 
 function name({ label }: Control): TemplateResult {
   return html`<span class="name">${label.name}${label.symbol ? html` <var>${label.symbol}</var>` : nothing}</span>`;
 }
 
-function slider(control: Control, input: Kind<"number">, value: number | null, set: (value: number) => void): unknown {
-  if (!input.slider) return nothing;
-  const warp = input.logarithmic ? Math.log : (x: number): number => x;
-  const [from, to] = [warp(input.slider[0]), warp(input.slider[1])];
-  // A key press must change the value, so a short whole range gets one notch for each number.
-  const notches = input.logarithmic
-    ? Math.round((10 * (to - from)) / Math.LN10) * (input.whole ? 1 : 2)
-    : input.whole
-      ? to - from
-      : NOTCHES;
-  const valueAt = (notch: number): number => {
-    const warped = from + ((to - from) * notch) / notches;
-    const rounded = input.logarithmic ? Number(Math.exp(warped).toPrecision(2)) : Number(warped.toPrecision(3));
-    return input.whole ? Math.round(rounded) : rounded;
-  };
-  const notch = value === null ? 0 : Math.round(Math.min(Math.max((warp(value) - from) / (to - from), 0), 1) * notches);
-  const move = (event: Event): void => {
-    let target = Number(valueOf(event));
-    while (valueAt(target) === value && target !== notch && target > 0 && target < notches)
-      target += Math.sign(target - notch);
-    set(valueAt(target));
-  };
-  return html`<input
-    type="range"
-    min="0"
-    max=${notches}
-    .value=${live(String(notch))}
-    style="--filled: ${(100 * notch) / notches}%"
-    aria-label="${control.label.name} slider"
-    aria-valuetext=${value === null ? "off" : formatNumber(value)}
-    @input=${move}
-  />`;
+/** `isOn` is null where no theorem gives a value. */
+function theoryChip(isOn: boolean | null, set: (value: unknown) => void): unknown {
+  if (isOn === null) return nothing;
+  return html`<button
+    class="chip"
+    aria-pressed=${isOn}
+    title="Use the theorem's value"
+    @click=${() => set(isOn ? null : "theory")}
+  >
+    theory
+  </button>`;
 }
 
-function numberControl(session: Session, control: Control, input: Kind<"number">): TemplateResult {
+function numberControl(session: Session, control: Control, input: NumberInput): TemplateResult {
   const set = (value: unknown): void => session.edit([{ path: control.path, value }]);
-  const given = session.unconfirmed(control.path);
-  const value = typeof given === "number" ? given : input.value;
-  const typed = (event: Event): void => {
-    const text = valueOf(event)
-      .trim()
-      .replace(input.whole ? /[, ](?=\d{3}\b)/g : "", "");
-    set(text === "" ? (input.optional ? "none" : null) : (parseNumber(text) ?? text));
-  };
+  const unconfirmed = session.unconfirmed(control.path);
+  const value = typeof unconfirmed === "number" ? unconfirmed : input.value;
+  const text = value === null ? "" : formatNumber(value);
+  const scale = input.slider && new Scale(input, input.slider);
+  const dial = scale ? slider({ name: control.label.name, scale, value, spoken: text || "off", set }) : nothing;
   return html`<div class="control number">
     <label>
       ${name(control)}
@@ -77,26 +67,32 @@ function numberControl(session: Session, control: Control, input: Kind<"number">
         inputmode="text"
         placeholder="off"
         spellcheck="false"
-        .value=${value === null ? "" : formatNumber(value)}
-        @change=${typed}
+        .value=${text}
+        @change=${(event: Event) => set(readTyped(valueOf(event), input))}
       />
     </label>
-    <div class="dial">
-      ${slider(control, input, value, set)}
-      ${
-        input.theory === null
-          ? nothing
-          : html`<button
-              class="chip"
-              aria-pressed=${input.theory}
-              title="Use the theorem's value"
-              @click=${() => set(input.theory ? null : "theory")}
-            >
-              theory
-            </button>`
-      }
-    </div>
+    <div class="dial">${dial} ${theoryChip(input.theory, set)}</div>
   </div>`;
+}
+
+function toggleControl(session: Session, control: Control, isOn: boolean): TemplateResult {
+  const { path } = control;
+  return html`<label class="control toggle">
+    ${name(control)}<input
+      type="checkbox"
+      .checked=${live(session.unconfirmed(path) ?? isOn)}
+      @change=${() => session.edit([{ path, value: !isOn }])}
+    />
+  </label>`;
+}
+
+function textControl(session: Session, control: Control, text: string, placeholder: string): TemplateResult {
+  const typed = (event: Event): void => session.edit([{ path: control.path, value: valueOf(event) || null }]);
+  const box =
+    control.label.key === "notes"
+      ? html`<textarea rows="3" .value=${text} @change=${typed}></textarea>`
+      : html`<input type="text" class="words" .value=${text} placeholder=${placeholder} @change=${typed} />`;
+  return html`<label class="control text">${name(control)} ${box}</label>`;
 }
 
 /** A list on its own, named only for screen readers. */
@@ -105,7 +101,8 @@ export function select(session: Session, { label, input }: Control): unknown {
   const choose = (event: Event): void => {
     const edits = input.options[Number(valueOf(event))]?.edits ?? [];
     // An option without edits is the user's own, such as a table. Back returns to it.
-    if (edits.length > 0 && input.options[input.selected]?.edits.length === 0) session.ask({ edits, origin: "jump" });
+    const leavesUsersOwn = input.options[input.selected]?.edits.length === 0;
+    if (edits.length > 0 && leavesUsersOwn) session.ask({ edits, origin: "jump" });
     else session.edit(edits);
   };
   // Until a choice is checked, the list keeps showing it.
@@ -116,42 +113,21 @@ export function select(session: Session, { label, input }: Control): unknown {
   </select>`;
 }
 
-export function control(session: Session, control: Control): TemplateResult {
-  const { input, path } = control;
-  const set = (value: unknown): void => session.edit([{ path, value }]);
+function control(session: Session, control: Control): TemplateResult {
+  const { input } = control;
   switch (input.kind) {
     case "number":
       return numberControl(session, control, input);
     case "pick":
       return html`<label class="control">${name(control)}${select(session, control)}</label>`;
     case "toggle":
-      return html`<label class="control toggle">
-        ${name(control)}<input
-          type="checkbox"
-          .checked=${live(session.unconfirmed(path) ?? input.on)}
-          @change=${() => set(!input.on)}
-        />
-      </label>`;
-    case "text": {
-      const typed = (event: Event): void => set(valueOf(event) || null);
-      return html`<label class="control text">
-        ${name(control)}
-        ${
-          control.label.key === "notes"
-            ? html`<textarea rows="3" .value=${input.text} @change=${typed}></textarea>`
-            : html`<input
-                type="text"
-                class="words"
-                .value=${input.text}
-                placeholder=${input.placeholder}
-                @change=${typed}
-              />`
-        }
-      </label>`;
-    }
+      return toggleControl(session, control, input.on);
+    case "text":
+      return textControl(session, control, input.text, input.placeholder);
   }
 }
 
+/** Each control keeps its element, and so its focus, when others come and go. */
 export function controls(session: Session, list: Control[]): unknown {
   return repeat(
     list,
@@ -162,12 +138,14 @@ export function controls(session: Session, list: Control[]): unknown {
 
 /** The common controls, and the rest folded away. */
 export function folding(session: Session, list: Control[]): TemplateResult {
-  const [common, rare] = [false, true].map((folded) => list.filter((item) => item.label.folded === folded));
-  const more = rare?.length
-    ? html`<details>
-        <summary>More</summary>
-        ${controls(session, rare)}
-      </details>`
-    : nothing;
-  return html`${controls(session, common ?? [])}${more}`;
+  const common = list.filter(({ label }) => !label.folded);
+  const rare = list.filter(({ label }) => label.folded);
+  const more =
+    rare.length > 0
+      ? html`<details>
+          <summary>More</summary>
+          ${controls(session, rare)}
+        </details>`
+      : nothing;
+  return html`${controls(session, common)}${more}`;
 }

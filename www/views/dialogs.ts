@@ -1,23 +1,24 @@
+// The frame of every dialog, and the content of the small ones.
 import { html, nothing, type TemplateResult } from "lit-html";
 import { keyed } from "lit-html/directives/keyed.js";
 import { ref } from "lit-html/directives/ref.js";
 import type { App, Dialog } from "../app";
 import { KEYS } from "../keys";
-import type { Form, Progress } from "../pkg/tdlab";
+import type { Form, Lesson, Progress } from "../pkg/tdlab";
 import { exports } from "./export";
 import { iconButton } from "./icons";
 import { table } from "./parts";
 import { qrCode, share } from "./share";
 
 function gallery(app: App, form: Form): TemplateResult {
-  return html`<div class="gallery">
-    ${app.lessons.map(
-      ({ key, title }) =>
-        html`<button aria-current=${key === form.lesson} @click=${() => app.openLesson(key)}>
-          ${app.thumbnail(key) ? html`<img alt="" src=${app.thumbnail(key) ?? ""} />` : html`<span class="blank"></span>`}${title}
-        </button>`,
-    )}
-  </div>`;
+  const card = ({ key, title }: Lesson): TemplateResult => {
+    const thumbnail = app.thumbnail(key);
+    const picture = thumbnail ? html`<img alt="" src=${thumbnail} />` : html`<span class="blank"></span>`;
+    return html`<button aria-current=${key === form.lesson} @click=${() => app.openLesson(key)}>
+      ${picture}${title}
+    </button>`;
+  };
+  return html`<div class="gallery">${app.lessons.map(card)}</div>`;
 }
 
 function keys(): TemplateResult {
@@ -29,23 +30,25 @@ function keys(): TemplateResult {
   return table({ header: ["Key", "While presenting"], rows, caption: "" });
 }
 
-const DIALOGS: Record<Dialog, [string, (app: App, form: Form, progress: Progress) => unknown]> = {
-  lessons: ["Lessons", gallery],
-  share: ["Share", share],
-  code: ["Scan to open", qrCode],
-  export: ["Export", exports],
-  keys: ["Keys", keys],
+type Content = (app: App, form: Form, progress: Progress) => unknown;
+
+const DIALOGS: Record<Dialog, { title: string; content: Content }> = {
+  lessons: { title: "Lessons", content: gallery },
+  share: { title: "Share", content: share },
+  code: { title: "Scan to open", content: qrCode },
+  export: { title: "Export", content: exports },
+  keys: { title: "Keys", content: keys },
 };
 
 function show(element: Element | undefined): void {
-  // It is not in the document yet.
+  // The element is not in the document until this render ends.
   if (element instanceof HTMLDialogElement) queueMicrotask(() => element.showModal());
 }
 
 /** `failure` goes inside, since nothing outside a dialog can be reached while it is open. */
 export function dialog(app: App, form: Form, progress: Progress, failure: unknown): unknown {
   if (!app.dialog) return nothing;
-  const [title, content] = DIALOGS[app.dialog];
+  const { title, content } = DIALOGS[app.dialog];
   const close = (): void => document.querySelector("dialog")?.close();
   return keyed(
     app.dialog,

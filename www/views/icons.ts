@@ -1,3 +1,4 @@
+// Line icons, on a square of 20 units.
 import { html, type TemplateResult } from "lit-html";
 
 const PATHS = {
@@ -18,16 +19,13 @@ const PATHS = {
   dice: "M6 3.5h8A2.5 2.5 0 0 1 16.5 6v8a2.5 2.5 0 0 1-2.5 2.5H6A2.5 2.5 0 0 1 3.5 14V6A2.5 2.5 0 0 1 6 3.5zM7 7v.1M13 13v.1M10 10v.1",
 };
 
-export function icon(name: keyof typeof PATHS): TemplateResult {
+export type IconName = keyof typeof PATHS;
+
+export function icon(name: IconName): TemplateResult {
   return html`<svg class="icon ${name}" viewBox="0 0 20 20" aria-hidden="true"><path d=${PATHS[name]} /></svg>`;
 }
 
-export function iconButton(
-  name: keyof typeof PATHS,
-  label: string,
-  press: () => void,
-  disabled = false,
-): TemplateResult {
+export function iconButton(name: IconName, label: string, press: () => void, disabled = false): TemplateResult {
   return html`<button class="square" aria-label=${label} title=${label} ?disabled=${disabled} @click=${press}>
     ${icon(name)}
   </button>`;

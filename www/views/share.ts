@@ -11,12 +11,19 @@ import { copyButton, viewControls } from "./parts";
 
 /** The most that a QR code holds. */
 const LONGEST_CODE = 2953;
+/** The blank margin that scanners need around a code, in its own squares. */
+const QUIET_ZONE = 4;
+/** A link shorter than this could be typed, so it is written under its code. */
+const LONGEST_WRITTEN_LINK = 100;
+/** Some mail and chat programs cut links longer than this. */
+const LONGEST_SAFE_LINK = 8000;
+const FRAME_HEIGHT_PX = 768;
 
 export function qrCode({ session }: App): TemplateResult {
   const link = sharedAddress(session.fragment ?? "");
   if (session.fragment === undefined || link.length > LONGEST_CODE)
     return html`<p>This experiment is too long for a QR code.</p>`;
-  const { size, data } = encode(link, { ecc: "L", boostEcc: true, border: 4 });
+  const { size, data } = encode(link, { ecc: "L", boostEcc: true, border: QUIET_ZONE });
   const path = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))).join("");
   return html`<svg
       class="code"
@@ -27,11 +34,36 @@ export function qrCode({ session }: App): TemplateResult {
     >
       <path d=${path} />
     </svg>
-    ${link.length < 100 ? html`<p class="address">${link}</p>` : nothing}`;
+    ${link.length < LONGEST_WRITTEN_LINK ? html`<p class="address">${link}</p>` : nothing}`;
 }
 
+/** Downloads the experiment as a file. */
 export function saveExperiment({ session }: App): void {
   download("experiment.json", session.opened?.text ?? "");
+}
+
+/** The HTML that embeds the link in another page. */
+function frameSnippet(link: string, title: string): string {
+  const frame = document.createElement("iframe");
+  frame.title = title;
+  frame.width = "100%";
+  frame.height = String(FRAME_HEIGHT_PX);
+  frame.allow = "fullscreen";
+  frame.setAttribute("src", link);
+  return frame.outerHTML;
+}
+
+function linkHints(link: string): TemplateResult[] {
+  const hints = [];
+  if (isOnDisk && !site) {
+    hints.push(
+      "This link points to a file on this computer. Others can add the part from # to the address of their own copy.",
+    );
+  }
+  if (link.length > LONGEST_SAFE_LINK) {
+    hints.push("Some mail and chat programs cut links this long. The file under Export is safer.");
+  }
+  return hints.map((hint) => html`<p class="hint">${hint}</p>`);
 }
 
 function links(app: App, form: Form): TemplateResult {
@@ -43,13 +75,6 @@ function links(app: App, form: Form): TemplateResult {
       </div>`;
   }
   const link = sharedAddress(fragment);
-  const frame = Object.assign(document.createElement("iframe"), {
-    title: form.title,
-    width: "100%",
-    height: "768",
-    allow: "fullscreen",
-  });
-  frame.setAttribute("src", link);
   return html`<input
       type="text"
       readonly
@@ -60,10 +85,9 @@ function links(app: App, form: Form): TemplateResult {
     <div class="actions">
       ${copyButton(app, "link", link, "Copy link")}
       <button @click=${() => app.set({ dialog: "code" })}>Show QR code</button>
-      ${copyButton(app, "frame", frame.outerHTML, "Copy iframe snippet")}
+      ${copyButton(app, "frame", frameSnippet(link, form.title), "Copy iframe snippet")}
     </div>
-    ${isOnDisk && !site ? html`<p class="hint">This link points to a file on this computer. Others can add the part from # to the address of their own copy.</p>` : nothing}
-    ${link.length > 8000 ? html`<p class="hint">Some mail and chat programs cut links this long. The file under Export is safer.</p>` : nothing}`;
+    ${linkHints(link)}`;
 }
 
 export function share(app: App, form: Form): TemplateResult {

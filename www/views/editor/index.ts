@@ -1,0 +1,52 @@
+// The Edit model tab.
+import { html, nothing, type TemplateResult } from "lit-html";
+import type { App } from "../../app";
+import type { Editor } from "../../editor";
+import { icon, iconButton } from "../icons";
+import { figure, problemText, remedies } from "../parts";
+import { grid } from "./grid";
+import { stateList } from "./inputs";
+import { selectedState } from "./state";
+
+function toolbar(editor: Editor): TemplateResult {
+  const { sheet } = editor;
+  const select = (state: number): void => editor.change({ select: { state } });
+  return html`<div class="actions">
+    ${sheet ? stateList("State to edit", sheet, sheet.selected, select) : nothing}
+    <button @click=${() => editor.change({ add_state: { at: null } })}>${icon("add")}Add state</button>
+    <button
+      class="plain"
+      ?disabled=${!sheet || sheet.states.length === 1}
+      @click=${() => editor.change({ delete_state: { state: sheet?.selected ?? 0 } })}
+    >
+      Delete state
+    </button>
+    ${iconButton("undo", "Undo", () => editor.undo(), editor.past.length === 0)}
+    ${iconButton("redo", "Redo", () => editor.redo(), editor.future.length === 0)}
+    <button class="plain last" @click=${() => editor.change("clear")}>Start from nothing</button>
+  </div>`;
+}
+
+function errorCallout(editor: Editor): unknown {
+  const { error, draft } = editor;
+  if (!error) return nothing;
+  const reassurance = html`<p>Your edit is kept. Until it is finished, the last good model runs above.</p>`;
+  const buttons = remedies(error.remedies, ({ edits }) => editor.mend(edits));
+  return html`<div class="callout warning">
+    ${problemText(error)}${draft === undefined ? nothing : reassurance}${buttons}
+  </div>`;
+}
+
+export function editor(app: App): TemplateResult {
+  const { editor } = app;
+  const { sheet } = editor;
+  return html`<div class="editor">
+    ${toolbar(editor)}
+    <div class="split even">
+      <div class="card">${figure(app, "editor")}</div>
+      <div class="state">${sheet ? selectedState(editor, sheet) : nothing}</div>
+    </div>
+    <div role="status">${errorCallout(editor)}</div>
+    ${sheet ? grid(editor, sheet) : nothing}
+  </div>`;
+}
