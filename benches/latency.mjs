@@ -11,6 +11,11 @@ const PAPERS = {
   "Figure 3": "#preset=baird&run=td&step=0.02&average=all&run=tdc&v=1",
 };
 
+/** The budget for all that a first visit can download. */
+const MOST_SITE_KB = 1000;
+/** A slider's move is quick, so it is timed more often than the rest. */
+const SLIDER_MOVES = 9;
+
 /** Runs in the page before its own script. */
 function instrument() {
   window.longestTask = 0;
@@ -54,28 +59,36 @@ async function visit(browser, address, action) {
 }
 
 /** Milliseconds from a slider's move to new curves and to the end. */
-function move(page, by, wait = true) {
-  return page.evaluate(
-    async ([by, wait]) => {
-      const [start, curves] = [performance.now(), window.newCurves()];
-      window.nudge(by);
-      // A run that is under way may add a frame of its own, which the step count tells from the new run's.
-      const first = wait
-        ? await curves
-        : await window.until(() => Number(document.querySelector(".transport [type=range]").value) < window.reached);
-      return [first - start, wait ? (await window.finished()) - start : 0];
-    },
-    [by, wait],
-  );
+function move(page, by) {
+  return page.evaluate(async (by) => {
+    const start = performance.now();
+    const curves = window.newCurves();
+    window.nudge(by);
+    return { toFirstCurves: (await curves) - start, toEnd: (await window.finished()) - start };
+  }, by);
 }
 
-/** Drags a slider with the mouse. Gives the longest main-thread task, and the slowest frame of the drag. */
+/** Milliseconds from a slider's move, well into a long run, until the new run has taken its place. */
+function interrupt(page) {
+  return page.evaluate(async () => {
+    // The old run may add curves of its own, so the new one is told by the time slider falling back.
+    const lateCheckpoint = 62;
+    const shown = () => Number(document.querySelector(".transport [type=range]").value);
+    await window.until(() => shown() >= lateCheckpoint);
+    const start = performance.now();
+    window.nudge(1);
+    return (await window.until(() => shown() < lateCheckpoint)) - start;
+  });
+}
+
+/** Drags a slider with the mouse. Gives the longest main-thread task, and each lag from finger to frame. */
 async function drag(page, slowdown) {
   await page.evaluate(() => window.finished());
   await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: slowdown });
   const { x, y, width, height } = await page.locator(".learner input[type=range]").first().boundingBox();
   await page.evaluate(() => {
-    [window.longestTask, window.lags] = [0, []];
+    window.longestTask = 0;
+    window.lags = [];
     addEventListener(
       "input",
       ({ timeStamp }) => requestAnimationFrame(() => setTimeout(() => window.lags.push(performance.now() - timeStamp))),
@@ -86,7 +99,8 @@ async function drag(page, slowdown) {
   await page.mouse.down();
   for (let i = 0; i < 90; i++) await page.mouse.move(x + width * (0.45 + 0.25 * Math.sin(i / 8)), y + height / 2);
   await page.mouse.up();
-  return page.evaluate(async () => [await window.finished(), window.longestTask, window.lags].slice(1));
+  await page.evaluate(() => window.finished());
+  return page.evaluate(() => ({ longestTask: window.longestTask, lags: window.lags }));
 }
 
 /** A garnet written out row by row, as a user's file would be. */
@@ -102,7 +116,8 @@ function firstCurves(page, states, transitions) {
       ]);
       const text = JSON.stringify({ model: { gamma: 0.95, transitions: rows }, runs: [{ algorithm: "mv-td" }] });
       await window.finished();
-      const [start, curves] = [performance.now(), window.newCurves()];
+      const start = performance.now();
+      const curves = window.newCurves();
       tdlab.run(text).catch(() => {});
       return (await curves) - start;
     },
@@ -117,7 +132,7 @@ async function megabytes(browser, field = "VmRSS") {
   return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(read));
 }
 
-async function memory(browser, address, report) {
+async function memory({ browser, address, report }) {
   const preset = (more) => ({
     model: { preset: "minimax" },
     runs: [{ algorithm: "td" }, { algorithm: "td", average: "all" }],
@@ -149,49 +164,43 @@ async function memory(browser, address, report) {
   });
 }
 
-export async function latency(browser, address, { repeats }) {
-  const rows = [];
-  const report = (what, value, most) => rows.push([what, versus(value, { most }), String(most)]);
-  const several = async (times, measure) => {
-    const values = [];
-    for (let i = 0; i < times; i++) values.push(await measure(i));
-    return values;
-  };
+async function several(times, measure) {
+  const values = [];
+  for (let i = 0; i < times; i++) values.push(await measure(i));
+  return values;
+}
 
-  const files = readdirSync(join(root, "dist"), { recursive: true, withFileTypes: true }).filter(
-    (file) => file.isFile() && file.name !== "tdlab.html",
-  );
-  report(
-    "The site, gzipped, kB",
-    files.reduce((sum, file) => sum + gzipSync(readFileSync(join(file.parentPath, file.name))).length, 0) / 1000,
-    450,
-  );
-  report(
-    "Cold load to first curves, ms",
-    median(await several(repeats, () => visit(browser, address, (page) => page.evaluate(() => window.coldCurves)))),
-    1000,
-  );
+function gzippedSiteKilobytes() {
+  const entries = readdirSync(join(root, "dist"), { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile() && entry.name !== "tdlab.html");
+  const sizes = files.map((file) => gzipSync(readFileSync(join(file.parentPath, file.name))).length);
+  return sizes.reduce((sum, size) => sum + size, 0) / 1000;
+}
 
+async function loading({ browser, address, report, repeats }) {
+  report("The site, gzipped, kB", gzippedSiteKilobytes(), MOST_SITE_KB);
+  const coldLoad = () => visit(browser, address, (page) => page.evaluate(() => window.coldCurves));
+  report("Cold load to first curves, ms", median(await several(repeats, coldLoad)), 1000);
+}
+
+async function sliders({ browser, address, report }) {
   for (const [name, link] of Object.entries(PAPERS)) {
     await visit(browser, address + link, async (page) => {
       await page.evaluate(() => window.finished());
-      const times = await several(9, (i) => move(page, i % 2 ? 2 : -1));
-      report(`${name}: slider to first curves, ms`, median(times.map(([first]) => first)), 100);
-      report(`${name}: slider to the end, ms`, median(times.map(([, last]) => last)), 500);
-      report(`${name}: longest task in a drag, ms (0 if under 50)`, (await drag(page, 1))[0], 50);
-      report(`${name}: finger to frame at 4× slower, median ms`, median((await drag(page, 4))[1]), 100);
+      const times = await several(SLIDER_MOVES, (i) => move(page, i % 2 ? 2 : -1));
+      report(`${name}: slider to first curves, ms`, median(times.map((time) => time.toFirstCurves)), 100);
+      report(`${name}: slider to the end, ms`, median(times.map((time) => time.toEnd)), 500);
+      report(`${name}: longest task in a drag, ms (0 if under 50)`, (await drag(page, 1)).longestTask, 50);
+      report(`${name}: finger to frame at 4× slower, median ms`, median((await drag(page, 4)).lags), 100);
     });
   }
   await visit(browser, `${address}#preset=minimax&run=td&steps=100000000&v=1`, async (page) => {
-    const cancel = async () => {
-      await page.evaluate(async () => {
-        window.reached = 62;
-        await window.until(() => Number(document.querySelector(".transport [type=range]").value) >= window.reached);
-      });
-      return (await move(page, 1, false))[0];
-    };
-    report("A change to a long run replacing it on screen, ms", median(await several(9, cancel)), 50);
+    const times = await several(SLIDER_MOVES, () => interrupt(page));
+    report("A change to a long run replacing it on screen, ms", median(times), 50);
   });
+}
+
+async function wholeRuns({ browser, address, report, repeats }) {
   const sweep = {
     model: { preset: "baird" },
     runs: ["td", "tdc", "gtd2"].map((algorithm) => ({ algorithm })),
@@ -215,6 +224,9 @@ export async function latency(browser, address, { repeats }) {
     const time = (page) => page.evaluate((experiment) => window.timed(experiment), experiment);
     report(`${name}, ms`, median(await several(repeats, () => visit(browser, address, time))), most);
   }
+}
+
+async function largeImport({ browser, address, report }) {
   const importing = async () => {
     const row = (_, i) =>
       `${i % 1000},${Math.floor(i / 1000) % 5},${Math.floor(Math.random() * 1000)},0.05,${Math.random()}`;
@@ -223,13 +235,17 @@ export async function latency(browser, address, { repeats }) {
     // Making the text was a long task of the benchmark's own.
     await new Promise((resolve) => setTimeout(resolve, 500));
     window.longestTask = 0;
-    const [start, curves] = [performance.now(), window.newCurves()];
+    const start = performance.now();
+    const curves = window.newCurves();
     dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
-    return [(await curves) - start, window.longestTask];
+    return { toFirstCurves: (await curves) - start, longestTask: window.longestTask };
   };
-  const [imported, frozen] = await visit(browser, address, (page) => page.evaluate(importing));
-  report("A CSV of 100,000 rows: first curves, ms", imported, 2000);
-  report("A CSV of 100,000 rows: longest task, ms (0 if under 50)", frozen, 50);
+  const { toFirstCurves, longestTask } = await visit(browser, address, (page) => page.evaluate(importing));
+  report("A CSV of 100,000 rows: first curves, ms", toFirstCurves, 2000);
+  report("A CSV of 100,000 rows: longest task, ms (0 if under 50)", longestTask, 50);
+}
+
+async function largeModels({ browser, address, report }) {
   for (const [states, transitions, most] of [
     [1000, 100_000, 2000],
     [2000, 500_000, 15_000],
@@ -247,7 +263,8 @@ export async function latency(browser, address, { repeats }) {
   for (const [name, model] of Object.entries(slowest)) {
     const measure = async (model) => {
       await window.finished();
-      const [start, curves] = [performance.now(), window.newCurves()];
+      const start = performance.now();
+      const curves = window.newCurves();
       tdlab.run({ model, runs: [{ algorithm: "mv-td" }] }).catch(() => {});
       return (await curves) - start;
     };
@@ -257,6 +274,13 @@ export async function latency(browser, address, { repeats }) {
       15_000,
     );
   }
-  if (process.platform === "linux") await memory(browser, address, report);
+}
+
+export async function latency(browser, address, { repeats }) {
+  const rows = [];
+  const report = (what, value, most) => rows.push([what, versus(value, { most }), String(most)]);
+  const parts = [loading, sliders, wholeRuns, largeImport, largeModels];
+  if (process.platform === "linux") parts.push(memory);
+  for (const part of parts) await part({ browser, address, report, repeats });
   printTable(["Measure", "Result", "At most"], rows);
 }

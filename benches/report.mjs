@@ -2,14 +2,17 @@
 
 export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+  const middle = (sorted.length - 1) / 2;
+  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
 }
 
 /** A figure, marked if it misses its target. */
 export function versus(value, { least = -Infinity, most = Infinity }) {
   if (Number.isNaN(value)) return "";
   const figure = Math.abs(value) >= 100 ? value.toFixed(0) : String(Number(value.toPrecision(3)));
-  return value < least || value > most ? `${figure} (misses ${value < least ? least : most})` : figure;
+  if (value < least) return `${figure} (misses ${least})`;
+  if (value > most) return `${figure} (misses ${most})`;
+  return figure;
 }
 
 export function printTable(header, rows) {

@@ -6,7 +6,12 @@ import { cache, onPath, output, root, run, targetFolder } from "../scripts/tools
 export const folder = join(targetFolder(), "bench");
 export const baselines = join(root, "benches/baselines");
 /** Each with the least speed-up over JavaScript and over Numba that it should reach. */
-export const TARGETS = { "td-minimax": [6, 3], "tdc-baird": [5, 2], "mvtd-tabular": [50, 10], "mvtd-dense": [5, 1] };
+export const TARGETS = {
+  "td-minimax": { javascript: 6, numba: 3 },
+  "tdc-baird": { javascript: 5, numba: 2 },
+  "mvtd-tabular": { javascript: 50, numba: 10 },
+  "mvtd-dense": { javascript: 5, numba: 1 },
+};
 
 const RIVALS = {
   "td-boyan": { algorithm: "td" },
@@ -39,7 +44,8 @@ export function workloads(python, seed, steps) {
     { ...JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8")), steps },
   ]);
   const on = (model, learner, more) => ({ model, runs: [learner], steps, trials: 100, seed, theory: false, ...more });
-  const [small, large] = [64, 1000].map((states) => garnet(states, 4, 5, seed));
+  const small = garnet(64, 4, 5, seed);
+  const large = garnet(1000, 4, 5, seed);
   const plain = { algorithm: "mv-td", step: 0.01, average: "tail" };
   // The radius is below ‖w̄‖ on both models, so the projection is at work on most steps.
   const variants = { plain, regularised: { ...plain, regularization: 0.001 }, projected: { ...plain, radius: 20 } };
