@@ -39,6 +39,8 @@ export class AnalysisWorker {
   /** Sends the next request, if there is one and the time is right. */
   update(): void {
     const { opened, viewState, playback, isChecking } = this.#client;
+    // A crash ends the playback, and nothing more is asked until the experiment runs again.
+    if (!playback) this.isPending = false;
     if (!opened || !viewState || !playback || isChecking) return;
     if (opened.job !== this.#job) this.#switchTo(opened.job);
     if (this.#isBusy) return;
@@ -78,11 +80,7 @@ export class AnalysisWorker {
       const rest = Math.min(REST_RATIO * (now - start), HEAD_START_MS);
       this.#notBefore = Math.max(this.#notBefore, now + rest);
     } catch (reason) {
-      // Nothing more is asked until the experiment runs again, so nothing is left to wait for.
-      if (!(reason instanceof Superseded)) {
-        this.isPending = false;
-        client.crash(reason);
-      }
+      if (!(reason instanceof Superseded)) client.crash(reason);
     }
     this.#isBusy = false;
     client.changed();
