@@ -1,94 +1,123 @@
 // <td-figure>: a canvas that Rust paints at device resolution.
 import type { Action, Panel, ViewState } from "./pkg/tdlab";
 
+/** Whether the system asks for a dark page. */
 export const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
+/** A position in the figure's own pixels, in the form that Rust takes. */
+type Position = [x: number, y: number];
+
+const PRIMARY_BUTTON = 0;
+
+/** Shows one figure, and tells of clicks and drags on it. */
 export class FigureElement extends HTMLElement {
   panel: Panel = "graph";
   viewState: ViewState | undefined;
-  /** Hears what was clicked or dragged. */
+  /** Called with what a click or a drag means. */
   act: ((action: Action) => void) | undefined;
   readonly #canvas = document.createElement("canvas");
-  readonly #resizes = new ResizeObserver(([entry]) => {
-    this.#size = [entry?.contentRect.width ?? 0, entry?.contentRect.height ?? 0];
+  readonly #resizeObserver = new ResizeObserver(([entry]) => {
+    this.#width = entry?.contentRect.width ?? 0;
+    this.#height = entry?.contentRect.height ?? 0;
     this.#zoom = Number(getComputedStyle(this).getPropertyValue("--figure-zoom")) || 1;
     this.paint();
   });
-  readonly #sightings = new IntersectionObserver((entries) => {
+  readonly #visibilityObserver = new IntersectionObserver((entries) => {
     this.#inView = entries.at(-1)?.isIntersecting ?? true;
     this.paint();
   });
-  #size: [number, number] = [0, 0];
+  #width = 0;
+  #height = 0;
+  /** CSS pixels for each of the figure's own. It is above 1 while presenting. */
   #zoom = 1;
   #inView = true;
-  #pointer: [number, number] | undefined;
-  #anchor: [number, number] | undefined;
+  #hasBeenPainted = false;
+  #pointer: Position | undefined;
+  /** Where the pointer was pressed, while it is down. */
+  #anchor: Position | undefined;
+  /** What letting go of the pointer would do. */
   #action: Action | null = null;
 
   constructor() {
     super();
     const canvas = this.#canvas;
     canvas.role = "img";
-    const place = (event: PointerEvent): [number, number] => [event.offsetX / this.#zoom, event.offsetY / this.#zoom];
-    canvas.onpointermove = (event) => this.#point(place(event));
-    canvas.onpointerdown = (event) => {
-      if (event.button !== 0) return;
-      canvas.setPointerCapture(event.pointerId);
-      this.#anchor = place(event);
-      this.#point(this.#anchor);
-    };
-    canvas.onpointerup = (event) => {
-      if (!this.#anchor) return;
-      this.#point(place(event));
-      this.#anchor = undefined;
-      if (this.#action) this.act?.(this.#action);
-    };
+    canvas.onpointermove = (event) => this.#movePointer(this.#positionOf(event));
+    canvas.onpointerdown = (event) => this.#press(event);
+    canvas.onpointerup = (event) => this.#release(event);
     // A finger that lifts leaves its tooltip behind, since it hid it until then.
     canvas.onpointerleave = (event) => {
-      if (event.pointerType !== "touch") this.#point(undefined);
+      if (event.pointerType !== "touch") this.#movePointer(undefined);
     };
     canvas.onpointercancel = () => {
       this.#anchor = undefined;
-      this.#point(undefined);
+      this.#movePointer(undefined);
     };
   }
 
   connectedCallback(): void {
     this.append(this.#canvas);
-    this.#resizes.observe(this);
-    this.#sightings.observe(this);
+    this.#resizeObserver.observe(this);
+    this.#visibilityObserver.observe(this);
   }
 
   disconnectedCallback(): void {
-    this.#resizes.disconnect();
-    this.#sightings.disconnect();
+    this.#resizeObserver.disconnect();
+    this.#visibilityObserver.disconnect();
   }
 
-  /** A figure that is scrolled out of view is painted only once things have `settled`. */
+  /** A figure that is scrolled out of view is painted once, and after that only when things have `settled`. */
   paint(settled = false): void {
-    const [canvas, [width, height], zoom] = [this.#canvas, this.#size, this.#zoom];
-    if (!this.viewState || width === 0 || height === 0 || !(this.#inView || settled || !canvas.ariaLabel)) return;
-    const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
-    if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
+    if (!this.viewState || this.#width === 0 || this.#height === 0) return;
+    if (!this.#inView && !settled && this.#hasBeenPainted) return;
+    this.#matchDeviceResolution();
     const sheet = {
       panel: this.panel,
-      width: width / zoom,
-      height: height / zoom,
+      width: this.#width / this.#zoom,
+      height: this.#height / this.#zoom,
       dark: darkScheme.matches,
       pointer: this.#pointer,
       anchor: this.#anchor,
       standalone: false,
     };
-    const drawn = this.viewState.paint(sheet, canvas);
-    canvas.ariaLabel = drawn.description;
-    canvas.style.cursor = drawn.action && this.act ? "pointer" : "";
-
+    const drawn = this.viewState.paint(sheet, this.#canvas);
+    this.#canvas.ariaLabel = drawn.description;
+    this.#canvas.style.cursor = drawn.action && this.act ? "pointer" : "";
     this.#action = drawn.action;
+    this.#hasBeenPainted = true;
   }
 
-  #point(pointer: [number, number] | undefined): void {
+  /** Setting a canvas's size resets it, so that is done only when the size has changed. */
+  #matchDeviceResolution(): void {
+    const canvas = this.#canvas;
+    const width = Math.round(this.#width * devicePixelRatio);
+    const height = Math.round(this.#height * devicePixelRatio);
+    if (canvas.width === width && canvas.height === height) return;
+    canvas.width = width;
+    canvas.height = height;
+  }
+
+  #positionOf(event: PointerEvent): Position {
+    return [event.offsetX / this.#zoom, event.offsetY / this.#zoom];
+  }
+
+  #movePointer(pointer: Position | undefined): void {
     this.#pointer = pointer;
     this.paint();
+  }
+
+  #press(event: PointerEvent): void {
+    if (event.button !== PRIMARY_BUTTON) return;
+    this.#canvas.setPointerCapture(event.pointerId);
+    this.#anchor = this.#positionOf(event);
+    this.#movePointer(this.#anchor);
+  }
+
+  #release(event: PointerEvent): void {
+    if (!this.#anchor) return;
+    this.#movePointer(this.#positionOf(event));
+    this.#anchor = undefined;
+    if (this.#action) this.act?.(this.#action);
   }
 }
 

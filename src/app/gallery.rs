@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Panel, ViewState};
+use super::{ViewState, figures};
 use crate::experiment::Tab;
 use crate::experiment::lessons::{LESSONS, lesson};
 use crate::input::{Edit, Result};
@@ -37,10 +37,10 @@ pub fn thumbnail(key: &str, dark: bool) -> Result<String> {
     document.edit(&Edit::set("/trials", if is_actor { 2 } else { 20 }))?;
     let plan = Arc::new(Plan::new(&document)?);
     let panel = match plan.view.tab {
-        _ if plan.view.paused => Panel::Graph,
-        Tab::Frontier if plan.runs.len() == 1 => Panel::Graph,
-        Tab::Sweep => Panel::Sweep,
-        _ => Panel::Convergence,
+        _ if plan.view.paused => &figures::graph::PANEL,
+        Tab::Frontier if plan.runs.len() == 1 => &figures::graph::PANEL,
+        Tab::Sweep => &figures::sweep::PANEL,
+        _ => &figures::convergence::PANEL,
     };
     let view_state = ViewState::finished(&Collector::complete(plan));
     Ok(plot::svg(

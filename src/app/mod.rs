@@ -1,7 +1,7 @@
 //! Everything the page shows and does, short of the DOM. It builds natively too, so Rust tests cover it.
 //!
-//! In workers, a [`WorkerState`] checks experiments, runs trials, sums them up and answers [`AnalysisRequest`]s. On the main thread,
-//! a [`ViewState`] keeps what the labs sent and draws it.
+//! In workers, a [`WorkerState`] checks experiments, runs trials, sums them up and answers [`AnalysisRequest`]s.
+//! On the main thread, a [`ViewState`] keeps what the workers sent, and the [`figures`] draw it.
 
 mod analysis;
 mod article;
@@ -13,7 +13,6 @@ mod playhead;
 mod progress;
 mod report;
 mod summary;
-mod tables;
 mod typeset;
 mod view_state;
 mod walkthrough;
@@ -21,10 +20,11 @@ mod worker;
 
 pub use analysis::{Analysis, AnalysisRequest, LEARNED};
 pub use article::Table;
+pub use figures::{Action, Panel};
 pub use form::{Form, evaluating};
 pub use playhead::Playhead;
 pub use progress::Progress;
 pub use summary::{ExperimentSummary, weight_names};
-pub use view_state::{Action, Panel, ResultUpdate, ViewState};
+pub use view_state::{Focus, ResultUpdate, ViewState};
 pub use walkthrough::{Walkthrough, steps_csv};
 pub use worker::{Opened, WorkerState};

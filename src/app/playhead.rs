@@ -2,6 +2,7 @@
 
 use crate::experiment::Speed;
 
+/// A position in time, which can be played, scrubbed and stepped.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Playhead {
     /// In steps, with a fraction so that slow speeds add up. `None` follows the run.
@@ -11,14 +12,17 @@ pub struct Playhead {
 }
 
 impl Playhead {
+    /// The step on show, or `None` while it follows the run.
     pub fn step(&self) -> Option<u64> {
         self.position.map(|position| position as u64)
     }
 
+    /// The step that is written out, if one is.
     pub fn walked_step(&self) -> Option<u64> {
         self.step().filter(|&step| self.walking && step > 0)
     }
 
+    /// Jumps to a step, or with `None` follows the run.
     pub fn seek(&mut self, step: Option<u64>) {
         self.position = step.map(|step| step as f64);
     }
@@ -32,13 +36,15 @@ impl Playhead {
     /// Lets time pass, but not beyond the step that is `computed`.
     pub fn play(&mut self, seconds: f64, speed: Speed, computed: u64) {
         self.walking = matches!(speed, Speed::Steps(_));
-        self.position = self.position.and_then(|position| {
-            let moved = match speed {
-                Speed::Steps(rate) => position + rate * seconds,
-                Speed::Decades(rate) => position.max(1.0) * libm::pow(10.0, rate * seconds),
-                Speed::FlatOut => return None,
-            };
-            Some(moved.min(position.max(computed as f64)))
-        });
+        let Some(position) = self.position else {
+            return;
+        };
+        let furthest = position.max(computed as f64);
+        let moved = match speed {
+            Speed::Steps(rate) => Some(position + rate * seconds),
+            Speed::Decades(rate) => Some(position.max(1.0) * libm::pow(10.0, rate * seconds)),
+            Speed::FlatOut => None,
+        };
+        self.position = moved.map(|moved| moved.min(furthest));
     }
 }

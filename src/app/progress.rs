@@ -3,15 +3,19 @@
 use serde::Serialize;
 
 use super::ViewState;
+use super::figures::Layout;
 use crate::experiment::Speed;
 use crate::text::{count, plural};
 
+/// What the page shows around the figures. It changes as results come in and as time passes.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Progress {
-    /// How many checkpoints there are, how many are computed, and how many are on show.
+    /// How many checkpoints there are.
     pub total: usize,
+    /// How many of them every run has reached.
     pub computed: usize,
+    /// How many of them are on show.
     pub shown: usize,
     /// Whether the moment on show is before the end, and held back by the playhead.
     pub held_back: bool,
@@ -19,18 +23,24 @@ pub struct Progress {
     pub starved: bool,
     /// Whether time passes slower than flat out.
     pub paced: bool,
+    /// Whether single steps are written out.
     pub walking: bool,
+    /// Such as `step 1,000`.
     pub moment: String,
+    /// Such as `20 trials`.
     pub ensemble: String,
-    /// How many of the sweep's settings are done, of how many.
-    pub swept: (usize, usize),
+    /// How many settings the sweep has.
+    pub sweep_total: usize,
+    /// How many of them are done.
+    pub sweep_done: usize,
     pub warnings: Vec<String>,
-    pub has_contours: bool,
+    pub layout: Layout,
+    /// Whether the graph shows a policy of the frontier.
     pub is_pinned: bool,
 }
 
 impl ViewState {
-    /// The step of this many checkpoints.
+    /// The step that has been reached after this many checkpoints.
     pub fn step_after(&self, checkpoints: usize) -> u64 {
         self.summary
             .checkpoints
@@ -41,14 +51,17 @@ impl ViewState {
             .unwrap_or(0)
     }
 
+    /// The step on show: the playhead's, or else the last that is computed.
     pub fn shown_step(&self) -> u64 {
         self.playhead
             .step()
             .unwrap_or_else(|| self.step_after(self.computed()))
     }
 
+    /// How things stand at the moment on show.
     pub fn progress(&self) -> Progress {
-        let (summary, step) = (&self.summary, self.shown_step());
+        let summary = &self.summary;
+        let step = self.shown_step();
         Progress {
             total: summary.checkpoints.len(),
             computed: self.computed(),
@@ -64,14 +77,12 @@ impl ViewState {
             walking: self.playhead.walking,
             moment: format!("{} {}", summary.goal.unit(), count(step)),
             ensemble: plural(summary.trials, "trial"),
-            swept: (
-                self.cells.len(),
-                summary.sweep.as_ref().map_or(0, |sweep| sweep.cells()),
-            ),
+            sweep_total: summary.sweep.as_ref().map_or(0, |sweep| sweep.cells()),
+            sweep_done: self.cells.len(),
             warnings: (0..summary.runs.len())
                 .flat_map(|run| self.warnings(run))
                 .collect(),
-            has_contours: summary.runs[summary.view.run].mspbe_quadratic.is_some(),
+            layout: self.layout(),
             is_pinned: self.pinned().is_some(),
         }
     }

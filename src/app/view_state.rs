@@ -1,44 +1,17 @@
-//! What the main thread holds: the scene, the results so far, and the moment on show.
+//! What the main thread holds: the experiment's summary, the results so far, and the moment on show.
 
 use std::mem::discriminant;
 
 use serde::{Deserialize, Serialize};
 
-use super::editor::{Change, Sketch};
-use super::{Analysis, AnalysisRequest, ExperimentSummary, Playhead, Walkthrough, figures};
+use super::editor::Sketch;
+use super::figures::Need;
+use super::{Analysis, AnalysisRequest, ExperimentSummary, Playhead, Walkthrough};
 use crate::experiment::Tab;
-use crate::input::Edit;
 use crate::learn::actor_critic::Objective;
 use crate::learn::{Estimate, Goal};
-use crate::plot::Figure;
-use crate::risk::FrontierPoint;
+use crate::risk::{Frontier, FrontierPoint};
 use crate::run::{Cell, Collector, Frame, Plan};
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "snake_case")]
-pub enum Panel {
-    Graph,
-    Convergence,
-    Values,
-    Returns,
-    Frontier,
-    Spectrum,
-    Weights,
-    Contours,
-    Sweep,
-    Editor,
-}
-
-/// What a click or a drag on a figure means.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(tag = "kind", content = "what", rename_all = "snake_case")]
-pub enum Action {
-    Edit(Vec<Edit>),
-    /// Of the model in the editor.
-    Change(Change),
-}
 
 /// Results that have just come in.
 #[derive(Default, Serialize, Deserialize)]
@@ -47,23 +20,34 @@ pub struct ResultUpdate {
     pub cells: Vec<Cell>,
 }
 
+/// The estimate that the graph shows.
+pub struct Focus<'a> {
+    pub name: &'a str,
+    pub estimate: &'a Estimate,
+}
+
+/// Everything that the figures are drawn from.
 pub struct ViewState {
     pub summary: ExperimentSummary,
     /// By run, then by checkpoint.
     pub frames: Vec<Vec<Frame>>,
+    /// The sweep's, in the order they came.
     pub cells: Vec<Cell>,
     pub playhead: Playhead,
     pub analysis: Analysis,
     /// The model in the editor, which may be half finished.
     pub sketch: Option<Sketch>,
-    /// The questions whose answers are up to date.
+    /// The requests whose answers are up to date.
     answered: Vec<AnalysisRequest>,
-    reviews: u32,
-    /// The last experiment on these states, which stands in until the new results arrive.
-    last: Option<Box<Self>>,
+    /// How often the view has changed since the experiment did.
+    view_changes: u32,
+    /// An earlier experiment on these states, which stays on show until the new results arrive.
+    stand_in: Option<Box<Self>>,
 }
 
+/// Taking in experiments and results.
 impl ViewState {
+    /// With no results yet.
     pub fn new(summary: ExperimentSummary) -> Self {
         Self {
             frames: vec![Vec::new(); summary.runs.len()],
@@ -72,116 +56,136 @@ impl ViewState {
             analysis: Analysis::default(),
             sketch: None,
             answered: Vec::new(),
-            reviews: 0,
-            last: None,
+            view_changes: 0,
+            stand_in: None,
             summary,
         }
     }
 
-    /// With every answer that its view needs.
+    /// With a collector's results, and every answer that its view needs.
     pub fn finished(collector: &Collector) -> Self {
         let mut view_state = Self::new(ExperimentSummary::new(&collector.plan));
-        (view_state.frames, view_state.cells) = (collector.frames.clone(), collector.cells.clone());
+        view_state.frames = collector.frames.clone();
+        view_state.cells = collector.cells.clone();
         view_state.answer_all(&collector.plan);
         view_state
     }
 
-    /// Does a worker's part, on this thread.
-    pub fn answer_all(&mut self, plan: &Plan) {
-        while let Some(request) = self.request() {
-            self.learn(&request, Analysis::answering(&request, plan));
-        }
-    }
-
-    /// Starts over with a new experiment.
+    /// Starts over with a new experiment. What can stand in for its results is kept.
     pub fn replace(&mut self, summary: ExperimentSummary) {
         let mut old = std::mem::replace(self, Self::new(summary));
         let analysis = std::mem::take(&mut old.analysis);
-        (self.analysis.report, self.sketch) = (analysis.report, old.sketch.take());
+        self.analysis.report = analysis.report;
+        self.sketch = old.sketch.take();
         if old.summary.model_number == self.summary.model_number && analysis.frontier.is_some() {
             self.analysis.frontier = analysis.frontier;
             self.answered.push(AnalysisRequest::Frontier);
         }
-        // While a slider moves, runs are cut short. The last whole one is the better stand-in.
-        let older = old
-            .last
-            .take()
-            .filter(|older| older.computed() > old.computed());
-        let names = |view_state: &Self| {
-            view_state
-                .summary
-                .graph
-                .nodes
-                .iter()
-                .map(|node| node.name.clone())
-                .collect::<Vec<_>>()
+        // While a slider moves, runs are cut short. The one that got furthest is the better stand-in.
+        let candidate = match old.stand_in.take() {
+            Some(older) if older.computed() > old.computed() => older,
+            _ => Box::new(old),
         };
-        let comparable = |old: &Self| {
-            names(old) == names(self) && old.summary.graph.choices == self.summary.graph.choices
-        };
-        self.last = Some(older.unwrap_or(Box::new(old)))
-            .filter(|old| old.summary.goal == self.summary.goal && comparable(old));
-        self.analysis.returns = analysis.returns.filter(|_| self.last.is_some());
-    }
-
-    /// Shows the same results another way.
-    pub fn review(&mut self, summary: ExperimentSummary) {
-        self.summary = summary;
-        self.reviews += 1;
-    }
-
-    pub fn extend(&mut self, update: ResultUpdate) {
-        update
-            .frames
-            .into_iter()
-            .for_each(|frame| self.frames[frame.run].push(frame));
-        self.cells.extend(update.cells);
-        if self.computed() == self.summary.checkpoints.len() {
-            self.last = None;
+        if is_comparable(&candidate.summary, &self.summary) {
+            self.stand_in = Some(candidate);
+            self.analysis.returns = analysis.returns;
         }
     }
 
+    /// Shows the same results another way.
+    pub fn change_view(&mut self, summary: ExperimentSummary) {
+        self.summary = summary;
+        self.view_changes += 1;
+    }
+
+    /// Adds results that have come in.
+    pub fn extend(&mut self, update: ResultUpdate) {
+        for frame in update.frames {
+            self.frames[frame.run].push(frame);
+        }
+        self.cells.extend(update.cells);
+        if self.computed() == self.summary.checkpoints.len() {
+            self.stand_in = None;
+        }
+    }
+}
+
+/// Whether two experiments have the same kind of learner, on the same states and choices.
+fn is_comparable(a: &ExperimentSummary, b: &ExperimentSummary) -> bool {
+    let a_names = a.graph.nodes.iter().map(|node| &node.name);
+    let b_names = b.graph.nodes.iter().map(|node| &node.name);
+    a.goal == b.goal && a_names.eq(b_names) && a.graph.choices == b.graph.choices
+}
+
+/// Asking for analysis.
+impl ViewState {
     /// The most pressing thing that the view needs and does not have.
     pub fn request(&self) -> Option<AnalysisRequest> {
-        let (view, improves) = (&self.summary.view, self.summary.goal == Goal::Improve);
-        let step = self
-            .playhead
-            .walked_step()
-            .map(|step| AnalysisRequest::Step {
-                run: view.run,
-                step,
-            });
-        let is_limited = self
-            .summary
-            .runs
-            .iter()
-            .any(|run| matches!(run.objective, Some(Objective::Limit(_))));
-        let wants_frontier =
-            improves && (view.tab == Tab::Frontier || view.point.is_some() || is_limited);
-        let returns =
-            matches!(view.tab, Tab::Returns | Tab::Frontier).then(|| AnalysisRequest::Returns {
-                state: view.state,
-                learned: self.focus().1.policy.clone(),
-            });
-        let report = (view.tab == Tab::Theory).then_some(AnalysisRequest::Report(self.reviews));
-        let wanted = [
-            step,
-            self.summary.theory.then_some(AnalysisRequest::Overlays),
-            report,
-            wants_frontier.then_some(AnalysisRequest::Frontier),
-            returns,
-        ];
-        wanted
+        self.wanted()
             .into_iter()
-            .flatten()
             .find(|request| !self.answered.contains(request))
     }
 
-    pub fn learn(&mut self, request: &AnalysisRequest, answer: Analysis) {
+    /// Takes in an answer, in place of any earlier one of its kind.
+    pub fn accept_answer(&mut self, request: &AnalysisRequest, answer: Analysis) {
         self.answered
             .retain(|other| discriminant(other) != discriminant(request));
         self.answered.push(request.clone());
         self.analysis.absorb(answer);
+    }
+
+    /// Does the analysis worker's part, on this thread.
+    pub fn answer_all(&mut self, plan: &Plan) {
+        while let Some(request) = self.request() {
+            self.accept_answer(&request, Analysis::answering(&request, plan));
+        }
+    }
+
+    /// Everything that the view needs, the most pressing first.
+    fn wanted(&self) -> Vec<AnalysisRequest> {
+        let view = &self.summary.view;
+        let figures_need = |need| {
+            self.panels_on_show()
+                .any(|panel| panel.needs.contains(&need))
+        };
+        let mut wanted = Vec::new();
+        if let Some(step) = self.playhead.walked_step() {
+            wanted.push(AnalysisRequest::Step {
+                run: view.run,
+                step,
+            });
+        }
+        if self.summary.theory {
+            wanted.push(AnalysisRequest::Overlays);
+        }
+        if view.tab == Tab::Theory || figures_need(Need::Report) {
+            wanted.push(AnalysisRequest::Report(self.view_changes));
+        }
+        // A limit on the variance gets a warning if the frontier shows that no policy meets it.
+        let has_limit = self
+            .summary
+            .runs
+            .iter()
+            .any(|run| matches!(run.objective, Some(Objective::Limit(_))));
+        let has_pin = self.learns_policy() && view.point.is_some();
+        if figures_need(Need::Frontier) || has_pin || has_limit {
+            wanted.push(AnalysisRequest::Frontier);
+        }
+        if figures_need(Need::Returns) {
+            wanted.push(AnalysisRequest::Returns {
+                state: view.state,
+                learned: self.focus().estimate.policy.clone(),
+            });
+        }
+        wanted
+    }
+}
+
+/// What is on show.
+impl ViewState {
+    /// Whether the runs learn a policy, rather than evaluate the model's.
+    pub fn learns_policy(&self) -> bool {
+        self.summary.goal == Goal::Improve
     }
 
     /// How many checkpoints every run has reached.
@@ -189,38 +193,36 @@ impl ViewState {
         self.frames.iter().map(Vec::len).min().unwrap_or(0)
     }
 
+    /// A run's frames up to the moment on show.
     pub fn shown_frames(&self, run: usize) -> &[Frame] {
         let frames = &self.frames[run];
-        &frames[..frames
-            .partition_point(|frame| self.playhead.step().is_none_or(|step| frame.step <= step))]
+        match self.playhead.step() {
+            Some(step) => &frames[..frames.partition_point(|frame| frame.step <= step)],
+            None => frames,
+        }
     }
 
-    /// The stand-in's curves that the view would show, by run.
-    pub fn faint_curves(&self) -> Vec<(usize, Vec<(f64, f64)>)> {
-        let (Some(last), view) = (&self.last, &self.summary.view) else {
-            return Vec::new();
-        };
-        let curve = |(run, frames): (usize, &Vec<Frame>)| {
-            let index = last.summary.runs[run]
-                .curves
-                .iter()
-                .position(|&curve| curve == view.curve)?;
-            let at = |frame: &Frame| {
-                (
-                    last.summary.x_of(run, frame.step),
-                    frame.statistics[index].center(view.center),
-                )
-            };
-            Some((
-                run,
-                frames
-                    .iter()
-                    .take_while(|frame| frame.diverged == 0)
-                    .map(at)
-                    .collect(),
-            ))
-        };
-        last.frames.iter().enumerate().filter_map(curve).collect()
+    /// An earlier experiment that stays on show until this one's results are complete.
+    pub fn stand_in(&self) -> Option<&Self> {
+        self.stand_in.as_deref()
+    }
+
+    /// The trial on show, or `None` for the mean of all. Single steps are the first trial's.
+    pub fn trial(&self) -> Option<usize> {
+        if self.playhead.walked_step().is_some() {
+            Some(0)
+        } else {
+            self.summary.view.trial
+        }
+    }
+
+    /// The run on show and its trial, in words.
+    pub fn run_and_trial(&self) -> String {
+        let label = &self.summary.runs[self.summary.view.run].label;
+        match self.trial() {
+            Some(trial) => format!("{label}, trial {}", trial + 1),
+            None => format!("{label}, mean of all trials"),
+        }
     }
 
     /// A frame's estimate for the trial on show, or for all.
@@ -230,93 +232,72 @@ impl ViewState {
             .unwrap_or(&frame.estimate)
     }
 
-    /// The trial on show. Single steps are the first one's.
-    pub fn trial(&self) -> Option<usize> {
-        self.playhead
-            .walked_step()
-            .map(|_| 0)
-            .or(self.summary.view.trial)
-    }
-
-    /// The run on show and its trial, in words.
-    pub fn whose(&self) -> String {
-        let which = self.trial().map_or("mean of all trials".into(), |trial| {
-            format!("trial {}", trial + 1)
-        });
-        format!(
-            "{}, {which}",
-            self.summary.runs[self.summary.view.run].label
-        )
-    }
-
     /// What a run believes at the moment on show.
     pub fn estimate(&self, run: usize) -> &Estimate {
-        let stand_in = || {
-            self.last
-                .as_ref()
-                .filter(|_| self.playhead.step().is_none())?
-                .frames
-                .get(run)?
-                .last()
-        };
-        let frame = self.shown_frames(run).last().or_else(stand_in);
-        let walked = self
-            .walkthrough()
-            .filter(|_| run == self.summary.view.run)
-            .map(|step| &step.estimate);
-        walked
-            .or(frame.map(|frame| self.estimate_in(frame)))
-            .unwrap_or(&self.summary.runs[run].first)
+        if run == self.summary.view.run
+            && let Some(step) = self.walkthrough()
+        {
+            return &step.estimate;
+        }
+        match self
+            .shown_frames(run)
+            .last()
+            .or_else(|| self.stand_in_frame(run))
+        {
+            Some(frame) => self.estimate_in(frame),
+            None => &self.summary.runs[run].first,
+        }
     }
 
+    /// The stand-in's last frame. It does not stand in for an earlier moment that the playhead picks.
+    fn stand_in_frame(&self, run: usize) -> Option<&Frame> {
+        if self.playhead.step().is_some() {
+            return None;
+        }
+        self.stand_in()?.frames.get(run)?.last()
+    }
+
+    /// The single step that is written out, if there is one.
     pub fn walkthrough(&self) -> Option<&Walkthrough> {
-        self.analysis
-            .walkthrough
-            .as_ref()
-            .filter(|_| self.playhead.walked_step().is_some())
+        self.playhead.walked_step()?;
+        self.analysis.walkthrough.as_ref()
     }
 
-    /// The point of the frontier that was clicked.
-    pub fn pinned(&self) -> Option<&FrontierPoint> {
-        self.analysis
-            .frontier
-            .as_ref()
-            .filter(|_| self.is_revealed())?
-            .points
-            .get(self.summary.view.point?)
-    }
-
-    /// What the graph shows, and its name.
-    pub fn focus(&self) -> (&str, &Estimate) {
+    /// The pinned policy of the frontier, or else the run on show.
+    pub fn focus(&self) -> Focus<'_> {
         let run = self.summary.view.run;
-        self.pinned().map_or(
-            (&self.summary.runs[run].label, self.estimate(run)),
-            |point| ("Frontier policy", &point.exact),
-        )
+        match self.pinned() {
+            Some(point) => Focus {
+                name: "Frontier policy",
+                estimate: &point.exact,
+            },
+            None => Focus {
+                name: &self.summary.runs[run].label,
+                estimate: self.estimate(run),
+            },
+        }
     }
 
+    /// Whether exact answers may be shown. A lesson can conceal them until Reveal is pressed.
     pub fn is_revealed(&self) -> bool {
         !self.summary.view.concealed
     }
 
+    /// The exact values and variances, unless they are concealed.
     pub fn truth(&self) -> Option<&Estimate> {
         self.is_revealed().then_some(&self.summary.truth)
     }
 
-    pub fn draw(&self, panel: Panel, mut figure: Figure) -> Figure {
-        let draw = match panel {
-            Panel::Graph => figures::graph::draw,
-            Panel::Convergence => figures::convergence::draw,
-            Panel::Values => figures::values::draw,
-            Panel::Returns => figures::returns::draw,
-            Panel::Frontier => figures::frontier::draw,
-            Panel::Spectrum => figures::spectrum::draw,
-            Panel::Weights => figures::weights::draw,
-            Panel::Contours => figures::weights::draw_contours,
-            Panel::Sweep => figures::sweep::draw,
-            Panel::Editor => figures::graph::draw_sketch,
-        };
-        draw(self, &mut figure);
-        figure
+    /// The frontier, if it is known and not concealed.
+    pub fn frontier(&self) -> Option<&Frontier> {
+        self.analysis
+            .frontier
+            .as_ref()
+            .filter(|_| self.is_revealed())
+    }
+
+    /// The point of the frontier that was clicked.
+    pub fn pinned(&self) -> Option<&FrontierPoint> {
+        self.frontier()?.points.get(self.summary.view.point?)
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
-use tdlab::app::{Panel, ViewState};
+use tdlab::app::{ViewState, figures};
 use tdlab::input::{InputError, Result};
 use tdlab::plot;
 use tdlab::plot::{Figure, Theme};
@@ -150,7 +150,7 @@ fn convergence_svg(collector: &Collector) -> String {
         standalone: true,
         ..Figure::new(PLOT_WIDTH, PLOT_HEIGHT, Theme::LIGHT)
     };
-    plot::svg(&ViewState::finished(collector).draw(Panel::Convergence, figure))
+    plot::svg(&ViewState::finished(collector).draw(&figures::convergence::PANEL, figure))
 }
 
 /// Writes the text and a line break to standard output.

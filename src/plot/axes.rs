@@ -1,186 +1,64 @@
-//! Scales, ticks and the frame of a plot.
+//! The frame of a plot: its ticks and titles, and data drawn within it.
 
-use plotters::coord::ranged1d::Ranged;
-use plotters::coord::types::RangedCoordf64;
+use super::geometry::direction_of;
+use super::scale::TickLabel;
+use super::{Align, Color, Figure, Font, Pen, Point, Rect, Scale, Theme, point};
 
-use super::figure::{Font, Pen};
-use super::geometry::point;
-use super::{Color, Figure, Point, Rect};
-use crate::linalg::extent;
-use crate::text::significant;
+/// The room above the frame for the y title, and below it for the x ticks and title.
+const TOP_MARGIN: f64 = 30.0;
+const BOTTOM_MARGIN: f64 = 40.0;
+/// The left margin is as wide as the y labels, within these limits, and has this padding besides.
+const LEAST_LABEL_WIDTH: f64 = 28.0;
+const MOST_LABEL_WIDTH: f64 = 66.0;
+const LABEL_PADDING: f64 = 7.0;
+/// How many y ticks are measured to find that width, before the frame's height is known.
+const MEASURED_TICKS: usize = 8;
+/// The least distance between ticks.
+const Y_TICK_SPACING: f64 = 30.0;
+const LOG_X_TICK_SPACING: f64 = 40.0;
+const LINEAR_X_TICK_SPACING: f64 = 64.0;
+const TICK_LENGTH: f64 = 4.0;
+/// Distances from the frame.
+const Y_TITLE_RISE: f64 = 19.0;
+const X_LABEL_DROP: f64 = 15.0;
+const X_TITLE_DROP: f64 = 31.0;
+/// An exponent's size and rise, relative to its base's size.
+const EXPONENT_SIZE: f64 = 0.76;
+const EXPONENT_RISE: f64 = 0.38;
+/// Lines are clipped this far outside the frame, so that rounding cannot drop one that runs along its edge.
+const CLIP_SLACK: f64 = 0.01;
+/// How far the arrow of a line that leaves the frame reaches inside and outside it.
+const EXIT_ARROW_INSIDE: f64 = 2.0;
+const EXIT_ARROW_OUTSIDE: f64 = 8.0;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Scale {
-    pub from: f64,
-    pub to: f64,
-    pub logarithmic: bool,
+/// A point in the data's units, where a [`Point`] is in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Datum {
+    pub x: f64,
+    pub y: f64,
 }
 
-/// 1, 2 and 5 times each power of ten, within a range.
-fn round_numbers(from: f64, to: f64) -> Vec<f64> {
-    let decades = libm::log10(from).floor() as i32..=libm::log10(to).ceil() as i32;
-    let all = decades
-        .flat_map(|exponent| [1.0, 2.0, 5.0].map(|x| x * libm::pow(10.0, f64::from(exponent))));
-    all.filter(|x| (from * (1.0 - 1e-9)..to * (1.0 + 1e-9)).contains(x))
-        .collect()
+/// Short for `Datum { x, y }`.
+pub fn datum(x: f64, y: f64) -> Datum {
+    Datum { x, y }
 }
 
-impl Scale {
-    pub fn log(from: f64, to: f64) -> Self {
-        Self {
-            from,
-            to: if to > from { to } else { from * 10.0 },
-            logarithmic: true,
-        }
-    }
+/// The region between two lines.
+#[derive(Default)]
+pub struct Band {
+    pub low: Vec<Datum>,
+    pub high: Vec<Datum>,
+}
 
-    /// Half decades around a wide range of positive numbers, and the nearest 1, 2 or 5 around a narrow one.
-    pub fn decades((least, most): (f64, f64)) -> Self {
-        let (least, most) = (least.clamp(1e-300, 1e300), most.clamp(1e-300, 1e300));
-        if most > 100.0 * least {
-            let half = |exponent: f64| libm::pow(10.0, exponent / 2.0);
-            return Self::log(
-                half((2.0 * libm::log10(least)).floor()),
-                half((2.0 * libm::log10(most)).ceil()),
-            );
-        }
-        let round = round_numbers(least / 2.501, most * 2.501);
-        let below = round.iter().rfind(|&&x| x <= least).unwrap_or(&least);
-        Self::log(
-            *below,
-            *round
-                .iter()
-                .find(|&&x| x >= most && x > *below)
-                .unwrap_or(&most),
-        )
-    }
-
-    pub fn linear(from: f64, to: f64) -> Self {
-        Self {
-            from,
-            to: if to > from { to } else { from + 1.0 },
-            logarithmic: false,
-        }
-    }
-
-    /// Linear, with a margin around the values that are finite.
-    pub fn around(values: impl IntoIterator<Item = f64>) -> Self {
-        let (least, most) = extent(values).map_or((0.0, 1.0), |(least, most)| {
-            (least.max(-1e150), most.min(1e150))
-        });
-        let size = least.abs().max(most.abs());
-        let margin = if most - least > 1e-9 * size && size > 1e-100 {
-            0.07 * (most - least)
-        } else {
-            (0.1 * size).max(0.5)
-        };
-        Self::linear(least - margin, most + margin)
-    }
-
-    fn warp(&self, x: f64) -> f64 {
-        if self.logarithmic {
-            libm::log10(x.max(0.0))
-        } else {
-            x
-        }
-    }
-
-    /// 0 at `from` and 1 at `to`. Zero on a log scale, and anything that overflowed, lie far outside but are finite.
-    pub fn share(&self, x: f64) -> f64 {
-        let share =
-            (self.warp(x) - self.warp(self.from)) / (self.warp(self.to) - self.warp(self.from));
-        if x.is_finite() {
-            share.clamp(-50.0, 50.0)
-        } else {
-            50.0
-        }
-    }
-
-    pub fn value_at(&self, share: f64) -> f64 {
-        let warped = self.warp(self.from) + share * (self.warp(self.to) - self.warp(self.from));
-        if self.logarithmic {
-            libm::pow(10.0, warped)
-        } else {
-            warped
-        }
-    }
-
-    fn ticks(&self, most: usize) -> Vec<f64> {
-        if !self.logarithmic {
-            return RangedCoordf64::from(self.from..self.to).key_points(most.max(3));
-        }
-        let (first, last) = (
-            (self.warp(self.from) - 1e-9).ceil() as i32,
-            (self.warp(self.to) + 1e-9).floor() as i32,
-        );
-        let stride = ((last - first + 1).max(1) as usize).div_ceil(most.max(2)) as i32;
-        let ticks: Vec<f64> = (first..=last)
-            .filter(|e| e % stride == 0)
-            .map(|e| libm::pow(10.0, f64::from(e)))
-            .collect();
-        if self.to > 101.0 * self.from && ticks.len() > 1 {
-            return ticks;
-        }
-        let finer = round_numbers(self.from, self.to);
-        match finer.len() {
-            count if count > most + 1 && ticks.len() > 1 => ticks,
-            2..8 => finer,
-            _ => vec![self.from, self.to],
-        }
-    }
-
-    /// A tick's text. On a log axis it ends in "10", and has an exponent to go with it.
-    fn words(&self, tick: f64) -> (String, Option<f64>) {
-        if !self.logarithmic {
-            return (
-                significant(
-                    if tick.abs() > 1e-9 * (self.to - self.from) {
-                        tick
-                    } else {
-                        0.0
-                    },
-                    5,
-                ),
-                None,
-            );
-        }
-        if self.from > 0.09 && self.to < 110.0 && self.to < 101.0 * self.from {
-            return (significant(tick, 2), None);
-        }
-        let exponent = (self.warp(tick) + 1e-9).floor();
-        let factor = significant(tick / libm::pow(10.0, exponent), 2);
-        (
-            if factor == "1" {
-                "10".into()
-            } else {
-                format!("{factor}×10")
-            },
-            Some(exponent),
-        )
-    }
-
-    fn label(&self, figure: &mut Figure, at: Point, tick: f64, font: Font) {
-        let (text, exponent) = self.words(tick);
-        let Some(exponent) = exponent else {
-            return figure.text(at, text, font);
-        };
-        // Unicode's raised digits come from different fonts on many systems, so the exponent is set by hand.
-        let (raised, small) = (
-            significant(exponent, 3),
-            Font::new(font.color, font.size * 0.76),
-        );
-        let joint = font.bounds(at, &text).right
-            - small.width(&raised)
-                * if font.align == super::figure::Align::Right {
-                    1.0
-                } else {
-                    0.5
-                };
-        figure.text(point(joint, at.y), text, font.right());
-        figure.text(point(joint + 0.5, at.y - 0.38 * font.size), raised, small);
+impl Band {
+    /// Extends both lines to `x`.
+    pub fn push(&mut self, x: f64, [low, high]: [f64; 2]) {
+        self.low.push(datum(x, low));
+        self.high.push(datum(x, high));
     }
 }
 
+/// Two scales laid over a rectangle.
 #[derive(Clone, Copy, Debug)]
 pub struct Axes {
     pub frame: Rect,
@@ -189,141 +67,204 @@ pub struct Axes {
 }
 
 impl Axes {
+    /// The room to leave right of the frame, for the label of its last tick.
+    pub const RIGHT_MARGIN: f64 = 16.0;
+
     /// Leaves room in `area` for the ticks and the titles.
     pub fn within(area: Rect, x: Scale, y: Scale) -> Self {
-        let font = Font::new(super::Theme::LIGHT.ink, 12.0);
-        let width = |tick: f64| match y.words(tick) {
-            (text, None) => font.width(&text),
-            (text, Some(exponent)) => {
-                font.width(&text) + 0.76 * font.width(&significant(exponent, 3))
-            }
-        };
-        let widest = y.ticks(8).into_iter().map(width).fold(28.0, f64::max);
+        let widest = y
+            .ticks(MEASURED_TICKS)
+            .into_iter()
+            .map(|tick| label_width(&y.tick_label(tick)))
+            .fold(LEAST_LABEL_WIDTH, f64::max);
+        let left_margin = 2.0 * LABEL_PADDING + widest.min(MOST_LABEL_WIDTH);
         Self {
-            frame: area.inset(14.0 + widest.min(66.0), 30.0, 0.0, 40.0),
+            frame: area.inset(left_margin, TOP_MARGIN, 0.0, BOTTOM_MARGIN),
             x,
             y,
         }
     }
 
-    pub fn at(&self, x: f64, y: f64) -> Point {
-        let frame = self.frame;
-        point(
-            frame.left + self.x.share(x) * frame.width(),
-            frame.bottom - self.y.share(y) * frame.height(),
-        )
+    /// The pixel column of a value, which may be outside the frame.
+    pub fn pixel_x(&self, x: f64) -> f64 {
+        self.frame.left + self.x.fraction(x) * self.frame.width()
     }
 
-    pub fn value_at(&self, at: Point) -> (f64, f64) {
-        let frame = self.frame;
-        (
-            self.x.value_at((at.x - frame.left) / frame.width()),
-            self.y.value_at((frame.bottom - at.y) / frame.height()),
-        )
+    /// The pixel row of a value, which may be outside the frame.
+    pub fn pixel_y(&self, y: f64) -> f64 {
+        self.frame.bottom - self.y.fraction(y) * self.frame.height()
     }
 
-    /// The y title runs along the top, where it needs no turning of the head.
+    /// The pixel row within the frame that is nearest a value.
+    pub fn clamped_y(&self, y: f64) -> f64 {
+        self.pixel_y(y).clamp(self.frame.top, self.frame.bottom)
+    }
+
+    /// The point on the frame's right edge that is nearest the height of a value.
+    pub fn right_edge_at(&self, y: f64) -> Point {
+        point(self.frame.right, self.clamped_y(y))
+    }
+
+    /// Where a datum is drawn.
+    pub fn place(&self, at: Datum) -> Point {
+        point(self.pixel_x(at.x), self.pixel_y(at.y))
+    }
+
+    /// Where each of these is drawn.
+    pub fn place_all(&self, data: &[Datum]) -> Vec<Point> {
+        data.iter().map(|&at| self.place(at)).collect()
+    }
+
+    /// Where a datum is drawn, unless that is more than a pixel outside the frame.
+    pub fn place_if_visible(&self, at: Datum) -> Option<Point> {
+        let spot = self.place(at);
+        self.frame.grown(1.0).contains(spot).then_some(spot)
+    }
+
+    /// The inverse of [`Self::pixel_x`].
+    pub fn x_at(&self, pixel_x: f64) -> f64 {
+        self.x
+            .value_at((pixel_x - self.frame.left) / self.frame.width())
+    }
+
+    /// Draws both axes.
     pub fn draw(&self, figure: &mut Figure, x_title: &str, y_title: &str) {
         self.draw_y(figure, y_title);
         self.draw_x(figure, x_title);
     }
 
+    /// Draws the grid lines and their labels. The title runs along the top, where it needs no turning of the head.
     pub fn draw_y(&self, figure: &mut Figure, title: &str) {
-        let (frame, font, theme) = (self.frame, figure.quiet_font(), figure.theme);
-        for tick in self.y.ticks((frame.height() / 30.0) as usize) {
-            let y = self.at(self.x.from, tick).y.floor() + 0.5;
-            figure.line(
-                [point(frame.left, y), point(frame.right, y)],
-                Pen::new(theme.grid, 1.0),
+        let frame = self.frame;
+        let font = figure.quiet_font();
+        let pen = Pen::thin(figure.theme.grid);
+        for tick in self.y.ticks((frame.height() / Y_TICK_SPACING) as usize) {
+            let y = pixel_center(self.pixel_y(tick));
+            figure.line([point(frame.left, y), point(frame.right, y)], pen);
+            draw_label(
+                figure,
+                point(frame.left - LABEL_PADDING, y),
+                &self.y.tick_label(tick),
+                font.right(),
             );
-            self.y
-                .label(figure, point(frame.left - 7.0, y), tick, font.right());
         }
-        figure.text(
-            point(12.0, frame.top - 19.0),
-            font.fitted(title, figure.bounds.right - 20.0),
-            font,
-        );
+        figure.heading(frame.top - Y_TITLE_RISE, title, font);
         figure.plot_area = frame;
     }
 
+    /// Draws the base line, its ticks and its title.
     pub fn draw_x(&self, figure: &mut Figure, title: &str) {
-        let (frame, font, pen) = (
-            self.frame,
-            figure.quiet_font(),
-            Pen::new(figure.theme.muted.faded(0.55), 1.0),
-        );
-        let base = frame.bottom.floor() + 0.5;
+        let frame = self.frame;
+        let font = figure.quiet_font().centered();
+        let pen = Pen::thin(figure.theme.muted.faded(0.55));
+        let base = pixel_center(frame.bottom);
         figure.line([point(frame.left, base), point(frame.right, base)], pen);
-        for tick in self
-            .x
-            .ticks((frame.width() / if self.x.logarithmic { 40.0 } else { 64.0 }) as usize)
-        {
-            let x = self.at(tick, self.y.from).x.floor() + 0.5;
-            figure.line([point(x, base), point(x, base + 4.0)], pen);
-            self.x
-                .label(figure, point(x, base + 15.0), tick, font.centered());
+        let spacing = if self.x.logarithmic {
+            LOG_X_TICK_SPACING
+        } else {
+            LINEAR_X_TICK_SPACING
+        };
+        for tick in self.x.ticks((frame.width() / spacing) as usize) {
+            let x = pixel_center(self.pixel_x(tick));
+            figure.line([point(x, base), point(x, base + TICK_LENGTH)], pen);
+            draw_label(
+                figure,
+                point(x, base + X_LABEL_DROP),
+                &self.x.tick_label(tick),
+                font,
+            );
         }
         figure.text(
-            point(frame.center().x, base + 31.0),
+            point(frame.center().x, base + X_TITLE_DROP),
             font.fitted(title, frame.width()),
-            font.centered(),
+            font,
         );
     }
 
-    fn place(&self, points: &[(f64, f64)]) -> Vec<Point> {
-        points.iter().map(|&(x, y)| self.at(x, y)).collect()
-    }
-
-    /// Draws what is inside the frame, and gives the last point drawn.
-    pub fn line(&self, figure: &mut Figure, points: &[(f64, f64)], pen: Pen) -> Option<Point> {
-        let placed = self.place(points);
-        let pieces = self.frame.grown(0.01).clip_line(&placed);
-        let end = pieces
-            .last()
-            .and_then(|piece| piece.last())
-            .or(placed.first().filter(|&&at| self.frame.contains(at)));
-        let end = end.copied();
-        pieces.into_iter().for_each(|piece| figure.line(piece, pen));
+    /// Draws the part of a line that is inside the frame, and gives the last point drawn.
+    pub fn line(&self, figure: &mut Figure, data: &[Datum], pen: Pen) -> Option<Point> {
+        let points = self.place_all(data);
+        // A single point makes no line, but still has a place.
+        let mut end = points
+            .first()
+            .copied()
+            .filter(|&at| self.frame.contains(at));
+        for piece in self.frame.grown(CLIP_SLACK).clip_line(&points) {
+            end = piece.last().copied();
+            figure.line(piece, pen);
+        }
         end
     }
 
     /// The same, with an arrowhead if the line ends by leaving the frame.
-    pub fn leaving_line(
+    pub fn line_with_exit_arrow(
         &self,
         figure: &mut Figure,
-        points: &[(f64, f64)],
+        data: &[Datum],
         pen: Pen,
     ) -> Option<Point> {
-        let end = self.line(figure, points, pen)?;
-        let placed = self.place(points);
-        let beyond = placed
-            .iter()
-            .rposition(|&at| self.frame.grown(0.01).contains(at))
-            .and_then(|last| placed.get(last + 1));
-        if let Some(direction) = beyond.and_then(|beyond| (beyond - end).try_normalize(1e-9)) {
-            figure.arrow(&[end - direction * 2.0, end + direction * 8.0], pen);
+        let end = self.line(figure, data, pen)?;
+        let points = self.place_all(data);
+        let window = self.frame.grown(CLIP_SLACK);
+        let last_inside = points.iter().rposition(|&at| window.contains(at));
+        let first_outside = last_inside.and_then(|last| points.get(last + 1));
+        if let Some(direction) = first_outside.and_then(|outside| direction_of(outside - end)) {
+            figure.arrow(
+                &[
+                    end - direction * EXIT_ARROW_INSIDE,
+                    end + direction * EXIT_ARROW_OUTSIDE,
+                ],
+                pen,
+            );
         }
         Some(end)
     }
 
-    /// Fills between two lines.
-    pub fn band(&self, figure: &mut Figure, low: &[(f64, f64)], high: &[(f64, f64)], color: Color) {
-        let outline = self
-            .place(low)
-            .into_iter()
-            .chain(self.place(high).into_iter().rev())
-            .collect();
-        figure.area(self.frame.clip_polygon(outline), color);
+    /// Fills the part of a band that is inside the frame.
+    pub fn band(&self, figure: &mut Figure, band: &Band, color: Color) {
+        let outline = band.low.iter().chain(band.high.iter().rev());
+        let corners = outline.map(|&at| self.place(at)).collect();
+        figure.area(self.frame.clip_polygon(corners), color);
     }
 
     /// A vertical line across the frame.
-    pub fn upright(&self, figure: &mut Figure, x: f64, pen: Pen) -> Option<Point> {
-        self.line(figure, &[(x, self.y.from), (x, self.y.to)], pen)
+    pub fn vertical_line(&self, figure: &mut Figure, x: f64, pen: Pen) {
+        self.line(figure, &[datum(x, self.y.from), datum(x, self.y.to)], pen);
     }
 
-    /// A horizontal line across the frame, which gives its right end if it is in view.
-    pub fn level(&self, figure: &mut Figure, y: f64, pen: Pen) -> Option<Point> {
-        self.line(figure, &[(self.x.from, y), (self.x.to, y)], pen)
+    /// A horizontal line across the frame. Gives its right end, if it is in view.
+    pub fn horizontal_line(&self, figure: &mut Figure, y: f64, pen: Pen) -> Option<Point> {
+        self.line(figure, &[datum(self.x.from, y), datum(self.x.to, y)], pen)
     }
+}
+
+/// A thin line is sharp only if it runs through the middle of its pixels.
+fn pixel_center(position: f64) -> f64 {
+    position.floor() + 0.5
+}
+
+fn label_width(label: &TickLabel) -> f64 {
+    let font = Font::new(Theme::LIGHT.ink, Font::NORMAL);
+    let exponent = label.exponent.as_deref().unwrap_or_default();
+    font.width(&label.text) + EXPONENT_SIZE * font.width(exponent)
+}
+
+/// Unicode's raised digits come from different fonts on many systems, so an exponent is drawn as a text of its own.
+fn draw_label(figure: &mut Figure, at: Point, label: &TickLabel, font: Font) {
+    let Some(exponent) = &label.exponent else {
+        return figure.text(at, &label.text, font);
+    };
+    let small = Font::new(font.color, font.size * EXPONENT_SIZE);
+    let shift = if font.align == Align::Right {
+        small.width(exponent)
+    } else {
+        small.width(exponent) / 2.0
+    };
+    let joint = font.bounds(at, &label.text).right - shift;
+    figure.text(point(joint, at.y), &label.text, font.right());
+    figure.text(
+        point(joint + 0.5, at.y - EXPONENT_RISE * font.size),
+        exponent,
+        small,
+    );
 }

@@ -1,11 +1,37 @@
 //! A drawing as a list of shapes, so that it can be checked, hit-tested and painted on any backend.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, TAU};
 
-use super::geometry::{across, heading, point};
-use super::{Color, Point, Rect, Theme};
-use crate::app::Action;
+use super::geometry::{across, direction_of, heading};
+use super::{Color, Font, Pen, Point, Rect, Theme, point};
 
+/// Below this width, a figure has no room for a margin of labels.
+const NARROW_WIDTH: f64 = 460.0;
+/// Where a caption starts, in the top left corner.
+const CAPTION_LEFT: f64 = 12.0;
+const CAPTION_Y: f64 = 11.0;
+/// The width that a caption leaves free, on both sides together.
+const CAPTION_MARGINS: f64 = 20.0;
+const NOTICE_SIZE: f64 = 13.0;
+const NOTICE_MARGINS: f64 = 8.0;
+const THUMBNAIL_MARGIN: f64 = 3.0;
+const MARKER_RIM: f64 = 1.25;
+const CROSS_WIDTH: f64 = 1.75;
+const RING_SEGMENTS: u32 = 32;
+const CORNER_SEGMENTS: u32 = 4;
+/// A corner with a smaller radius is drawn square.
+const LEAST_CORNER_RADIUS: f64 = 2.0;
+/// An arrowhead's length is this, and so much more for each pixel of its line's width.
+const ARROWHEAD_LENGTH: f64 = 4.5;
+const ARROWHEAD_GROWTH: f64 = 1.9;
+/// Half an arrowhead's width, over its length.
+const ARROWHEAD_SPREAD: f64 = 0.42;
+const TAG_RADIUS: f64 = 4.0;
+const TAG_OPACITY: f64 = 0.88;
+/// How far a tag's patch of paper reaches beyond its text.
+pub(super) const TAG_PADDING: f64 = 2.0;
+
+/// One mark on a figure.
 #[derive(Clone, Debug)]
 pub enum Shape {
     Line {
@@ -29,113 +55,10 @@ pub enum Shape {
     },
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Pen {
-    pub color: Color,
-    pub width: f64,
-    /// The lengths of a dash and of a gap.
-    pub dash: Option<(f64, f64)>,
-}
-
-impl Pen {
-    pub fn new(color: Color, width: f64) -> Self {
-        Self {
-            color,
-            width,
-            dash: None,
-        }
-    }
-
-    pub fn dashed(self, dash: f64, gap: f64) -> Self {
-        Self {
-            dash: Some((dash, gap)),
-            ..self
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Align {
-    Left,
-    Center,
-    Right,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Font {
-    pub color: Color,
-    pub size: f64,
-    pub align: Align,
-    pub bold: bool,
-}
-
-impl Font {
-    pub fn new(color: Color, size: f64) -> Self {
-        Self {
-            color,
-            size,
-            align: Align::Left,
-            bold: false,
-        }
-    }
-
-    pub fn centered(self) -> Self {
-        Self {
-            align: Align::Center,
-            ..self
-        }
-    }
-
-    pub fn right(self) -> Self {
-        Self {
-            align: Align::Right,
-            ..self
-        }
-    }
-
-    pub fn bold(self) -> Self {
-        Self { bold: true, ..self }
-    }
-
-    /// An estimate that errs on the wide side, since an SVG's reader may have any font.
-    pub fn width(&self, text: &str) -> f64 {
-        let ems = |c: char| match c {
-            ' ' | '.' | ',' | ':' | ';' | '\'' | 'i' | 'j' | 'l' | 'I' | '·' => 0.29,
-            'f' | 'r' | 't' | '(' | ')' | '-' | '1' | '‖' | '*' | '²' | '³' | '¹' | '⁰'..='⁻' => {
-                0.42
-            }
-            'm' | 'w' | 'M' | 'W' | '%' | '…' | '∞' => 0.92,
-            'A'..='Z' | '−' | '+' | '×' | '=' => 0.68,
-            '0'..='9' => 0.63,
-            '\u{2e80}'.. => 1.05,
-            _ => 0.59,
-        };
-        text.chars().map(ems).sum::<f64>() * self.size * if self.bold { 1.05 } else { 1.0 }
-    }
-
-    pub fn bounds(&self, at: Point, text: &str) -> Rect {
-        let width = self.width(text);
-        let shift = match self.align {
-            Align::Left => width / 2.0,
-            Align::Center => 0.0,
-            Align::Right => -width / 2.0,
-        };
-        Rect::around(at + point(shift, 0.0), width, self.size)
-    }
-
-    /// `text`, cut short if it would be wider than `room`.
-    pub fn fitted(&self, text: &str, room: f64) -> String {
-        let lengths = (1..=text.chars().count().min(120)).rev();
-        lengths
-            .map(|length| crate::text::clipped(text, length))
-            .find(|cut| self.width(cut) <= room)
-            .unwrap_or_default()
-    }
-}
-
+/// A drawing, and the conditions that it is drawn under.
 pub struct Figure {
     pub bounds: Rect,
-    /// The part inside the axes and the keys.
+    /// The part inside the axes and the legend.
     pub plot_area: Rect,
     pub theme: Theme,
     pub pointer: Option<Point>,
@@ -143,14 +66,14 @@ pub struct Figure {
     pub anchor: Option<Point>,
     /// Whether it is for export, and so must say what the page says around it.
     pub standalone: bool,
+    /// From back to front.
     pub shapes: Vec<Shape>,
     /// What it shows, for those who cannot see it.
     pub description: String,
-    /// What letting go of the pointer would do.
-    pub action: Option<Action>,
 }
 
 impl Figure {
+    /// A blank sheet of the theme's paper.
     pub fn new(width: f64, height: f64, theme: Theme) -> Self {
         let bounds = Rect {
             left: 0.0,
@@ -167,33 +90,58 @@ impl Figure {
             standalone: false,
             shapes: Vec::new(),
             description: String::new(),
-
-            action: None,
         };
-        figure.slab(bounds, 0.0, theme.paper);
+        figure.rect(bounds, theme.paper);
         figure
     }
 
-    /// Only the heart of it, without words.
+    /// Only the plot area, without text.
     #[must_use]
     pub fn thumbnail(mut self) -> Self {
         self.shapes
             .retain(|shape| !matches!(shape, Shape::Text { .. }));
-        Self {
-            bounds: self.plot_area.grown(3.0),
-            ..self
-        }
+        self.bounds = self.plot_area.grown(THUMBNAIL_MARGIN);
+        self
     }
 
+    /// Whether lines are named in a legend, for want of room for a margin of labels.
     pub fn is_narrow(&self) -> bool {
-        self.bounds.width() < 460.0
+        self.bounds.width() < NARROW_WIDTH
     }
 
     /// For ticks, captions and other text that should recede.
     pub fn quiet_font(&self) -> Font {
-        Font::new(self.theme.muted, 12.0)
+        Font::new(self.theme.muted, Font::NORMAL)
     }
 
+    /// For the line that follows the pointer across a plot.
+    pub fn cursor_pen(&self) -> Pen {
+        Pen::thin(self.theme.muted.faded(0.6))
+    }
+
+    /// The pointer, if it is inside `area`.
+    pub fn pointer_in(&self, area: Rect) -> Option<Point> {
+        self.pointer.filter(|&at| area.contains(at))
+    }
+
+    /// The index of the spot nearest the pointer, if it is within `reach`.
+    pub fn pointed_at(&self, spots: &[Point], reach: f64) -> Option<usize> {
+        let pointer = self.pointer?;
+        let distance = |index: usize| (spots[index] - pointer).norm();
+        (0..spots.len())
+            .reduce(|a, b| if distance(b) < distance(a) { b } else { a })
+            .filter(|&index| distance(index) <= reach)
+    }
+
+    /// The index of the first outline that the pointer is inside.
+    pub fn pointed_outline(&self, outlines: &[Rect]) -> Option<usize> {
+        let pointer = self.pointer?;
+        outlines
+            .iter()
+            .position(|outline| outline.contains(pointer))
+    }
+
+    /// A line through these points.
     pub fn line(&mut self, points: impl Into<Vec<Point>>, pen: Pen) {
         self.shapes.push(Shape::Line {
             points: points.into(),
@@ -201,6 +149,14 @@ impl Figure {
         });
     }
 
+    /// The parts of a line that lie inside `window`.
+    pub fn clipped_line(&mut self, window: Rect, points: &[Point], pen: Pen) {
+        for piece in window.clip_line(points) {
+            self.line(piece, pen);
+        }
+    }
+
+    /// A filled polygon.
     pub fn area(&mut self, corners: impl Into<Vec<Point>>, color: Color) {
         self.shapes.push(Shape::Area {
             corners: corners.into(),
@@ -208,6 +164,7 @@ impl Figure {
         });
     }
 
+    /// A filled circle.
     pub fn disc(&mut self, center: Point, radius: f64, color: Color) {
         self.shapes.push(Shape::Disc {
             center,
@@ -218,161 +175,102 @@ impl Figure {
 
     /// A disc with a rim of paper, so that it stands clear of what it lies on.
     pub fn marker(&mut self, center: Point, radius: f64, color: Color) {
-        self.disc(center, radius + 1.25, self.theme.paper);
+        self.disc(center, radius + MARKER_RIM, self.theme.paper);
         self.disc(center, radius, color);
     }
 
+    /// The outline of a circle.
     pub fn ring(&mut self, center: Point, radius: f64, pen: Pen) {
-        self.line(
-            (0..=32)
-                .map(|i| center + heading(f64::from(i) * FRAC_PI_2 / 8.0) * radius)
-                .collect::<Vec<_>>(),
-            pen,
-        );
+        let points: Vec<Point> = (0..=RING_SEGMENTS)
+            .map(|i| center + heading(f64::from(i) * TAU / f64::from(RING_SEGMENTS)) * radius)
+            .collect();
+        self.line(points, pen);
     }
 
-    /// Of these spots, the one nearest the pointer, if it is within `reach`.
-    pub fn pointed_at(&self, spots: &[Point], reach: f64) -> Option<usize> {
-        let distance = |index: usize| {
-            self.pointer
-                .map_or(f64::MAX, |pointer| (spots[index] - pointer).norm())
-        };
-        (0..spots.len())
-            .reduce(|a, b| if distance(b) < distance(a) { b } else { a })
-            .filter(|&index| distance(index) <= reach)
-    }
-
+    /// The mark ×.
     pub fn cross(&mut self, center: Point, radius: f64, color: Color) {
         for arm in [point(radius, radius), point(radius, -radius)] {
-            self.line([center - arm, center + arm], Pen::new(color, 1.75));
+            self.line([center - arm, center + arm], Pen::new(color, CROSS_WIDTH));
         }
     }
 
+    /// A filled rectangle.
+    pub fn rect(&mut self, rect: Rect, color: Color) {
+        self.area(rect.corners(), color);
+    }
+
+    /// A filled rectangle with round corners.
+    pub fn rounded_rect(&mut self, rect: Rect, radius: f64, color: Color) {
+        let radius = radius.min(rect.width() / 2.0).min(rect.height() / 2.0);
+        if radius < LEAST_CORNER_RADIUS {
+            return self.rect(rect, color);
+        }
+        let arc_centers = Rect {
+            left: rect.left + radius,
+            top: rect.top + radius,
+            right: rect.right - radius,
+            bottom: rect.bottom - radius,
+        };
+        let mut outline = Vec::new();
+        for (corner, center) in arc_centers.corners().into_iter().enumerate() {
+            for i in 0..=CORNER_SEGMENTS {
+                let quarter_turns = corner as f64 + f64::from(i) / f64::from(CORNER_SEGMENTS);
+                outline.push(center + heading(FRAC_PI_2 * quarter_turns) * radius);
+            }
+        }
+        self.area(outline, color);
+    }
+
+    /// A line whose last point is the tip of an arrowhead.
+    pub fn arrow(&mut self, points: &[Point], pen: Pen) {
+        let tip = points[points.len() - 1];
+        let head_length = ARROWHEAD_LENGTH + ARROWHEAD_GROWTH * pen.width;
+        let shaft_end = points
+            .iter()
+            .rposition(|at| (tip - at).norm() > head_length);
+        let Some(direction) = direction_of(tip - points[shaft_end.unwrap_or(0)]) else {
+            return;
+        };
+        let base = tip - direction * head_length;
+        let wing = across(direction) * head_length * ARROWHEAD_SPREAD;
+        if let Some(shaft_end) = shaft_end {
+            self.line([&points[..=shaft_end], &[base]].concat(), pen);
+        }
+        self.area([tip, base + wing, base - wing], pen.color);
+    }
+
+    /// One line of text. `at` is halfway up it.
     pub fn text(&mut self, at: Point, text: impl AsRef<str>, font: Font) {
-        if !text.as_ref().is_empty() {
-            self.shapes.push(Shape::Text {
-                at,
-                text: text.as_ref().replace(is_unprintable, " "),
-                font,
-            });
+        let text = text.as_ref().replace(is_unprintable, " ");
+        if !text.is_empty() {
+            self.shapes.push(Shape::Text { at, text, font });
         }
     }
 
     /// Text on a patch of paper, for where it crosses lines.
     pub fn tag(&mut self, at: Point, text: &str, font: Font) {
-        self.slab(
-            font.bounds(at, text).grown(2.0),
-            4.0,
-            self.theme.paper.faded(0.88),
-        );
+        let patch = font.bounds(at, text).grown(TAG_PADDING);
+        self.rounded_rect(patch, TAG_RADIUS, self.theme.paper.faded(TAG_OPACITY));
         self.text(at, text, font);
     }
 
-    /// A rectangle with round corners.
-    pub fn slab(&mut self, rect: Rect, radius: f64, color: Color) {
-        let radius = Some(radius.min(rect.width() / 2.0).min(rect.height() / 2.0))
-            .filter(|&radius| radius >= 2.0)
-            .unwrap_or(0.0);
-        let (left, top, right, bottom) = (
-            rect.left + radius,
-            rect.top + radius,
-            rect.right - radius,
-            rect.bottom - radius,
-        );
-        let (centers, turns) = (
-            [(right, bottom), (left, bottom), (left, top), (right, top)],
-            if radius < 2.0 { 0 } else { 4 },
-        );
-        let arc = |(corner, (x, y)): (usize, (f64, f64))| {
-            (0..=turns).map(move |i| {
-                point(x, y) + heading(FRAC_PI_2 * (corner as f64 + f64::from(i) / 4.0)) * radius
-            })
-        };
-        self.area(
-            centers
-                .into_iter()
-                .enumerate()
-                .flat_map(arc)
-                .collect::<Vec<_>>(),
-            color,
-        );
+    /// Quiet text in the top left corner.
+    pub fn caption(&mut self, text: &str) {
+        self.heading(CAPTION_Y, text, self.quiet_font());
     }
 
-    /// A line whose last point is the tip of an arrowhead.
-    pub fn arrow(&mut self, points: &[Point], pen: Pen) {
-        let (tip, length) = (points[points.len() - 1], 4.5 + 1.9 * pen.width);
-        let shaft = points
-            .iter()
-            .rposition(|at| (tip - at).norm() > length)
-            .unwrap_or(0);
-        let Some(direction) = (tip - points[shaft]).try_normalize(1e-9) else {
-            return;
-        };
-        let (base, wing) = (tip - direction * length, across(direction) * length * 0.42);
-        if (tip - points[shaft]).norm() > length {
-            self.line([&points[..=shaft], &[base]].concat(), pen);
-        }
-        self.area([tip, base + wing, base - wing], pen.color);
+    /// Text that starts at the figure's left edge, cut short if it would not fit.
+    pub fn heading(&mut self, y: f64, text: &str, font: Font) {
+        let text = font.fitted(text, self.bounds.width() - CAPTION_MARGINS);
+        self.text(point(CAPTION_LEFT, y), text, font);
     }
 
-    /// A sentence in the middle, where there is nothing to draw.
+    /// A sentence in the middle, where there is nothing to draw. It becomes the description too.
     pub fn notice(&mut self, text: &str) {
-        let font = Font::new(self.theme.muted, 13.0).centered();
-        self.tag(
-            self.bounds.center(),
-            &font.fitted(text, self.bounds.width() - 8.0),
-            font,
-        );
+        let font = Font::new(self.theme.muted, NOTICE_SIZE).centered();
+        let fitted = font.fitted(text, self.bounds.width() - NOTICE_MARGINS);
+        self.tag(self.bounds.center(), &fitted, font);
         self.description = text.into();
-    }
-
-    /// A box of lines beside `anchor`, the first in bold. A line may have a dot of colour.
-    pub fn tooltip(&mut self, anchor: Rect, lines: &[(Option<Color>, String)]) {
-        const LEADING: f64 = 18.0;
-        let font = Font::new(self.theme.ink, 12.0);
-        let lines = &lines[..lines
-            .len()
-            .min(((self.bounds.height() - 20.0) / LEADING) as usize)];
-        let indent = |dot: &Option<Color>| if dot.is_some() { 14.0 } else { 0.0 };
-        let widest = lines
-            .iter()
-            .map(|(dot, text)| indent(dot) + font.width(text))
-            .fold(0.0, f64::max);
-        let (width, height) = (
-            (widest + 22.0).min(self.bounds.width() - 4.0),
-            lines.len() as f64 * LEADING + 12.0,
-        );
-        let beside = if anchor.center().x < self.bounds.center().x {
-            anchor.right + 10.0
-        } else {
-            anchor.left - 10.0 - width
-        };
-        let left = beside.min(self.bounds.right - width - 2.0).max(2.0);
-        let top = (anchor.center().y - height / 2.0)
-            .min(self.bounds.bottom - height - 2.0)
-            .max(2.0);
-        let card = Rect {
-            left,
-            top,
-            right: left + width,
-            bottom: top + height,
-        };
-        self.slab(card.grown(1.0), 7.0, self.theme.muted.faded(0.4));
-        self.slab(card, 6.0, self.theme.paper.faded(0.97));
-        for (index, (dot, text)) in lines.iter().enumerate() {
-            let at = point(left + 10.0, top + 6.0 + LEADING * (index as f64 + 0.5));
-            dot.iter()
-                .for_each(|&color| self.disc(at + point(4.0, 0.0), 4.0, color));
-            let font = Font {
-                bold: index == 0,
-                ..font
-            };
-            self.text(
-                at + point(indent(dot), 0.0),
-                font.fitted(text, width - 12.0 - indent(dot)),
-                font,
-            );
-        }
     }
 }
 

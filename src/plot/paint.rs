@@ -3,109 +3,108 @@
 use plotters::element::{DashedPathElement, Drawable};
 use plotters::prelude::{DrawingBackend, SVGBackend};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use plotters::style::{Color as _, FontDesc, FontFamily, FontStyle, RGBAColor};
+use plotters::style::{Color as _, FontDesc, FontFamily, FontStyle, RGBAColor, TextStyle};
 
-use super::figure::Align;
-use super::{Color, Figure, Point, Shape};
+use super::{Align, Color, Figure, Font, Point, Shape};
 
 /// plotters has whole-number coordinates. We give it this many to a pixel, and the canvas or the SVG scales them down.
 pub const SUBPIXELS: f64 = 16.0;
 const FONTS: &str = "Inter, system-ui, Helvetica, Arial, sans-serif";
+/// plotters' SVG backend divides every font size by this.
+const SVG_TEXT_SCALE: f64 = 1.24;
 
-/// `text_scale` undoes any factor that the backend applies to font sizes.
+/// Paints every shape. `text_scale` undoes any factor that the backend applies to font sizes.
 pub fn paint<B: DrawingBackend>(
     figure: &Figure,
     backend: &mut B,
     text_scale: f64,
 ) -> Result<(), String> {
-    let fine = |length: f64| (length * SUBPIXELS).round() as i32;
-    let at = |point: &Point| {
+    let position = |at: &Point| {
         (
-            fine(point.x - figure.bounds.left),
-            fine(point.y - figure.bounds.top),
+            subpixels(at.x - figure.bounds.left),
+            subpixels(at.y - figure.bounds.top),
         )
     };
-    let ink = |Color {
-                   rgb: [red, green, blue],
-                   alpha,
-               }: Color| RGBAColor(red, green, blue, alpha);
-    let painted = figure.shapes.iter().try_for_each(|shape| match shape {
-        Shape::Line { points, pen } => {
-            let (path, style) = (
-                points.iter().map(at),
-                ink(pen.color).stroke_width(fine(pen.width) as u32),
-            );
-            match pen.dash {
-                Some((dash, gap)) => {
-                    DashedPathElement::new(path.clone(), fine(dash), fine(gap), style).draw(
-                        path,
-                        backend,
-                        (0, 0),
-                    )
+    for shape in &figure.shapes {
+        let painted = match shape {
+            Shape::Line { points, pen } => {
+                let path = points.iter().map(position);
+                let style = rgba(pen.color).stroke_width(subpixels(pen.width) as u32);
+                if let Some(dash) = pen.dash {
+                    let dashes = DashedPathElement::new(
+                        path.clone(),
+                        subpixels(dash.length),
+                        subpixels(dash.gap),
+                        style,
+                    );
+                    dashes.draw(path, backend, (0, 0))
+                } else {
+                    backend.draw_path(path, &style)
                 }
-                None => backend.draw_path(path, &style),
             }
-        }
-        Shape::Area { corners, color } => {
-            backend.fill_polygon(corners.iter().map(at), &ink(*color))
-        }
-        Shape::Disc {
-            center,
-            radius,
-            color,
-        } => backend.draw_circle(at(center), fine(*radius) as u32, &ink(*color), true),
-        Shape::Text {
-            at: position,
-            text,
-            font,
-        } => {
-            let side = match font.align {
-                Align::Left => HPos::Left,
-                Align::Center => HPos::Center,
-                Align::Right => HPos::Right,
-            };
-            let weight = if font.bold {
-                FontStyle::Bold
-            } else {
-                FontStyle::Normal
-            };
-            let face = FontDesc::new(
-                FontFamily::Name(FONTS),
-                font.size * SUBPIXELS * text_scale,
-                weight,
-            );
-            backend.draw_text(
-                text,
-                &face
-                    .color(&ink(font.color))
-                    .pos(Pos::new(side, VPos::Center)),
-                at(position),
-            )
-        }
-    });
-    painted
-        .and_then(|()| backend.present())
-        .map_err(|error| error.to_string())
+            Shape::Area { corners, color } => {
+                backend.fill_polygon(corners.iter().map(position), &rgba(*color))
+            }
+            Shape::Disc {
+                center,
+                radius,
+                color,
+            } => {
+                let radius = subpixels(*radius) as u32;
+                backend.draw_circle(position(center), radius, &rgba(*color), true)
+            }
+            Shape::Text { at, text, font } => {
+                backend.draw_text(text, &text_style(font, text_scale), position(at))
+            }
+        };
+        painted.map_err(|error| error.to_string())?;
+    }
+    backend.present().map_err(|error| error.to_string())
 }
 
+/// The figure as an SVG document.
 pub fn svg(figure: &Figure) -> String {
-    /// plotters' SVG backend divides every font size by this.
-    const TEXT_SCALE: f64 = 1.24;
-    let (width, height) = (figure.bounds.width(), figure.bounds.height());
-    let size = ((width * SUBPIXELS) as u32, (height * SUBPIXELS) as u32);
+    let width = figure.bounds.width();
+    let height = figure.bounds.height();
+    let fine_width = (width * SUBPIXELS) as u32;
+    let fine_height = (height * SUBPIXELS) as u32;
     let mut text = String::new();
     paint(
         figure,
-        &mut SVGBackend::with_string(&mut text, size),
-        TEXT_SCALE,
+        &mut SVGBackend::with_string(&mut text, (fine_width, fine_height)),
+        SVG_TEXT_SCALE,
     )
     .expect("writing to memory cannot fail");
-    let shown = format!(
+    // The view box stays in subpixels, while the size on show goes back to pixels.
+    let written = format!(r#"width="{fine_width}" height="{fine_height}""#);
+    let wanted = format!(
         r#"width="{width}" height="{height}" stroke-linejoin="round" stroke-linecap="round""#
     );
-    text.replacen(
-        &format!(r#"width="{}" height="{}""#, size.0, size.1),
-        &shown,
-        1,
-    )
+    text.replacen(&written, &wanted, 1)
+}
+
+fn subpixels(length: f64) -> i32 {
+    (length * SUBPIXELS).round() as i32
+}
+
+fn rgba(color: Color) -> RGBAColor {
+    let [red, green, blue] = color.rgb;
+    RGBAColor(red, green, blue, color.alpha)
+}
+
+fn text_style(font: &Font, text_scale: f64) -> TextStyle<'static> {
+    let side = match font.align {
+        Align::Left => HPos::Left,
+        Align::Center => HPos::Center,
+        Align::Right => HPos::Right,
+    };
+    let weight = if font.bold {
+        FontStyle::Bold
+    } else {
+        FontStyle::Normal
+    };
+    let size = font.size * SUBPIXELS * text_scale;
+    FontDesc::new(FontFamily::Name(FONTS), size, weight)
+        .color(&rgba(font.color))
+        .pos(Pos::new(side, VPos::Center))
 }

@@ -1,5 +1,11 @@
 //! Colours, for light and dark pages. The page's style sheet has the same paper and inks.
 
+/// Dark ink reads better than white on a colour whose luma, from 0 to 255, is above this.
+const LIGHT_LUMA: f64 = 140.0;
+/// Learners beyond the palette reuse its colours, mixed with this share of ink.
+const REUSED_INK_SHARE: f64 = 0.45;
+
+/// An sRGB colour, with an opacity from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Color {
     pub rgb: [u8; 3],
@@ -14,6 +20,7 @@ impl Color {
         }
     }
 
+    /// The same colour, with its opacity multiplied by `alpha`.
     #[must_use]
     pub fn faded(self, alpha: f64) -> Self {
         Self {
@@ -22,6 +29,7 @@ impl Color {
         }
     }
 
+    /// The colour that is this share of the way to `other`.
     #[must_use]
     pub fn mixed(self, other: Self, share: f64) -> Self {
         let channel = |i: usize| {
@@ -36,18 +44,22 @@ impl Color {
     /// An ink that reads well on this colour.
     pub fn contrasting(self) -> Self {
         let [red, green, blue] = self.rgb.map(f64::from);
-        Self::hex(if 0.299 * red + 0.587 * green + 0.114 * blue > 140.0 {
-            0x14202b
+        let luma = 0.299 * red + 0.587 * green + 0.114 * blue;
+        if luma > LIGHT_LUMA {
+            Self::hex(0x14202b)
         } else {
-            0xffffff
-        })
+            Self::hex(0xffffff)
+        }
     }
 
+    /// As `#rrggbb`.
     pub fn css(self) -> String {
-        format!("#{:02x}{:02x}{:02x}", self.rgb[0], self.rgb[1], self.rgb[2])
+        let [red, green, blue] = self.rgb;
+        format!("#{red:02x}{green:02x}{blue:02x}")
     }
 }
 
+/// The colours that a figure draws with.
 #[derive(Clone, Copy, Debug)]
 pub struct Theme {
     pub paper: Color,
@@ -88,30 +100,42 @@ impl Theme {
         ramp: [0x26304a, 0x2b5a82, 0x3a8fa3, 0x84c9b8, 0xe4f2cf],
     };
 
+    /// The dark theme or the light one.
     pub fn new(dark: bool) -> Self {
         if dark { Self::DARK } else { Self::LIGHT }
     }
 
+    /// The colour of a run.
     pub fn learner(&self, run: usize) -> Color {
-        Color::hex(self.learners[run % 8]).mixed(self.ink, if run < 8 { 0.0 } else { 0.45 })
+        let color = Color::hex(self.learners[run % self.learners.len()]);
+        if run < self.learners.len() {
+            color
+        } else {
+            color.mixed(self.ink, REUSED_INK_SHARE)
+        }
     }
 
+    /// The colour of an action. They repeat after [`Self::action_colors`].
     pub fn action(&self, action: usize) -> Color {
         Color::hex(self.actions[action % self.actions.len()])
     }
 
+    /// How many actions can each have a colour of their own.
     pub fn action_colors(&self) -> usize {
         self.actions.len()
     }
 
     /// The colour of a value that lies this share of the way from least to greatest.
     pub fn ramp(&self, share: f64) -> Color {
-        let position = if share.is_nan() {
-            4.0
+        let last = self.ramp.len() - 1;
+        // A value that is no number has overflowed, and counts as the greatest.
+        let share = if share.is_nan() {
+            1.0
         } else {
-            share.clamp(0.0, 1.0) * 4.0
+            share.clamp(0.0, 1.0)
         };
-        let below = (position as usize).min(3);
+        let position = share * last as f64;
+        let below = (position as usize).min(last - 1);
         Color::hex(self.ramp[below])
             .mixed(Color::hex(self.ramp[below + 1]), position - below as f64)
     }

@@ -1,17 +1,23 @@
+//! The main thread's side of the wasm surface: it takes in what the workers send, and paints figures.
+
 use plotters_canvas::CanvasBackend;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
 use super::{from_js, pack, to_js, unpack};
-use crate::app::{Action, ExperimentSummary, Panel, ResultUpdate};
-use crate::plot::{Figure, SUBPIXELS, Theme};
+use crate::app::{Action, ExperimentSummary, Panel, ResultUpdate, figures};
+use crate::plot::{Figure, Point, SUBPIXELS, Theme};
 use crate::{app, plot};
 
-/// A panel at a size, in CSS pixels.
+#[wasm_bindgen(typescript_custom_section)]
+const PANEL_TYPE: &str = "/** The key of a figure. */\nexport type Panel = string;";
+
+/// Which figure to draw, and how. Lengths are in CSS pixels.
 #[derive(Deserialize, tsify::Tsify)]
 pub struct Sheet {
-    panel: Panel,
+    /// The figure's key.
+    panel: String,
     width: f64,
     height: f64,
     dark: bool,
@@ -24,14 +30,16 @@ pub struct Sheet {
     standalone: bool,
 }
 
+/// What the page needs to know of a figure that has been painted.
 #[derive(Serialize, tsify::Tsify)]
 #[tsify(missing_as_null)]
 pub struct Drawn {
     description: String,
-
+    /// What letting go of the pointer would do.
     action: Option<Action>,
 }
 
+/// See [`app::ViewState`]. Arguments that are bytes were packed by a worker.
 #[wasm_bindgen]
 pub struct ViewState(app::ViewState);
 
@@ -50,7 +58,7 @@ impl ViewState {
             self.0.replace(summary);
             self.0.extend(known);
         } else {
-            self.0.review(summary);
+            self.0.change_view(summary);
         }
     }
 
@@ -62,14 +70,17 @@ impl ViewState {
         is_new
     }
 
+    /// What to ask the analysis worker next, if anything.
     pub fn request(&self) -> Option<Vec<u8>> {
         self.0.request().map(|request| pack(&request))
     }
 
+    /// Takes in the analysis worker's answer.
     pub fn learn(&mut self, request: &[u8], answer: &[u8]) {
-        self.0.learn(&unpack(request), unpack(answer));
+        self.0.accept_answer(&unpack(request), unpack(answer));
     }
 
+    /// Takes in the editor's model.
     pub fn sketch(&mut self, sketch: &[u8]) {
         self.0.sketch = Some(unpack(sketch));
     }
@@ -81,6 +92,7 @@ impl ViewState {
             .seek(shown.map(|shown| self.0.step_after(shown)));
     }
 
+    /// Moves on by single steps, and writes out the last.
     #[wasm_bindgen(js_name = stepBy)]
     pub fn step_by(&mut self, steps: u32) {
         self.0
@@ -104,19 +116,16 @@ impl ViewState {
 
     /// The policy on the graph, by choice.
     pub fn policy(&self) -> Vec<f64> {
-        self.0.focus().1.policy.clone()
+        self.0.focus().estimate.policy.clone()
     }
 
     /// The Theory tab, as a JSON list of `Section`.
     pub fn report(&self) -> Option<String> {
-        self.0
-            .analysis
-            .report
-            .as_ref()
-            .map(|report| report.0.clone())
+        let (sections, _) = self.0.analysis.report.as_ref()?;
+        Some(sections.clone())
     }
 
-    /// The step on show, as the same.
+    /// The step that is written out, as a JSON list of `Section`.
     pub fn walkthrough(&self) -> Option<String> {
         self.0.walkthrough().map(|step| step.article.clone())
     }
@@ -126,12 +135,16 @@ impl ViewState {
         to_js(&self.0.progress())
     }
 
+    /// The keys of the view's controls that stand above a figure.
+    pub fn controls(&self, key: &str) -> Result<Vec<String>, JsError> {
+        let keys = (panel(key)?.controls)(&self.0);
+        Ok(keys.iter().map(|key| key.to_string()).collect())
+    }
+
+    /// A figure's numbers.
     #[wasm_bindgen(unchecked_return_type = "Table")]
-    pub fn table(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "Panel")] panel: JsValue,
-    ) -> Result<JsValue, JsValue> {
-        Ok(to_js(&self.0.table(from_js(panel)?)))
+    pub fn table(&self, key: &str) -> Result<JsValue, JsError> {
+        Ok(to_js(&self.0.table(panel(key)?)))
     }
 
     /// Fills the canvas, whatever its resolution.
@@ -141,53 +154,55 @@ impl ViewState {
         #[wasm_bindgen(unchecked_param_type = "Sheet")] sheet: JsValue,
         canvas: HtmlCanvasElement,
     ) -> Result<JsValue, JsValue> {
-        let figure = self.figure(sheet)?;
-        let unavailable = || JsError::new("this browser gave no canvas to draw on");
-        let context: CanvasRenderingContext2d = canvas
-            .get_context("2d")?
-            .ok_or_else(unavailable)?
-            .unchecked_into();
-        let (across, down) = (
-            f64::from(canvas.width()) / figure.bounds.width(),
-            f64::from(canvas.height()) / figure.bounds.height(),
-        );
-        context.set_transform(across / SUBPIXELS, 0.0, 0.0, down / SUBPIXELS, 0.0, 0.0)?;
-        context.set_line_join("round");
-        context.set_line_cap("round");
-        let mut backend = CanvasBackend::with_canvas_object(canvas).ok_or_else(unavailable)?;
-        plot::paint(&figure, &mut backend, 1.0).map_err(|error| JsError::new(&error))?;
+        let sheet: Sheet = from_js(sheet)?;
+        let mut figure = sheet.blank_figure();
+        let action = (panel(&sheet.panel)?.draw)(&self.0, &mut figure);
+        paint_on_canvas(&figure, canvas)?;
         Ok(to_js(&Drawn {
             description: figure.description,
-            action: figure.action,
+            action,
         }))
     }
 
+    /// A figure as an SVG document.
     pub fn svg(
         &self,
         #[wasm_bindgen(unchecked_param_type = "Sheet")] sheet: JsValue,
     ) -> Result<String, JsValue> {
-        Ok(plot::svg(&self.figure(sheet)?))
+        let sheet: Sheet = from_js(sheet)?;
+        let figure = self.0.draw(panel(&sheet.panel)?, sheet.blank_figure());
+        Ok(plot::svg(&figure))
     }
+}
 
-    fn figure(&self, sheet: JsValue) -> Result<Figure, JsValue> {
-        let Sheet {
-            panel,
-            width,
-            height,
-            dark,
-            pointer,
-            anchor,
-            standalone,
-        } = from_js(sheet)?;
-        let [pointer, anchor] = [pointer, anchor].map(|at| at.map(|(x, y)| plot::Point::new(x, y)));
-        Ok(self.0.draw(
-            panel,
-            Figure {
-                pointer,
-                anchor,
-                standalone,
-                ..Figure::new(width, height, Theme::new(dark))
-            },
-        ))
+impl Sheet {
+    fn blank_figure(&self) -> Figure {
+        let to_point = |(x, y)| Point::new(x, y);
+        Figure {
+            pointer: self.pointer.map(to_point),
+            anchor: self.anchor.map(to_point),
+            standalone: self.standalone,
+            ..Figure::new(self.width, self.height, Theme::new(self.dark))
+        }
     }
+}
+
+fn panel(key: &str) -> Result<&'static Panel, JsError> {
+    figures::find(key).ok_or_else(|| JsError::new(&format!("no figure has the key {key:?}")))
+}
+
+fn paint_on_canvas(figure: &Figure, canvas: HtmlCanvasElement) -> Result<(), JsValue> {
+    let unavailable = || JsError::new("this browser gave no canvas to draw on");
+    let context: CanvasRenderingContext2d = canvas
+        .get_context("2d")?
+        .ok_or_else(unavailable)?
+        .unchecked_into();
+    let x_scale = f64::from(canvas.width()) / figure.bounds.width() / SUBPIXELS;
+    let y_scale = f64::from(canvas.height()) / figure.bounds.height() / SUBPIXELS;
+    context.set_transform(x_scale, 0.0, 0.0, y_scale, 0.0, 0.0)?;
+    context.set_line_join("round");
+    context.set_line_cap("round");
+    let mut backend = CanvasBackend::with_canvas_object(canvas).ok_or_else(unavailable)?;
+    plot::paint(figure, &mut backend, 1.0).map_err(|error| JsError::new(&error))?;
+    Ok(())
 }

@@ -1,128 +1,179 @@
-//! Every figure of every preset and lesson, as shapes.
+//! Every registered figure of every preset and lesson, as shapes.
 
 use serde_json::{Value, json};
-use tdlab::app::{Panel, ViewState};
+use tdlab::app::{Panel, ViewState, figures};
 use tdlab::experiment::Tab;
 use tdlab::experiment::lessons::{LESSONS, lesson};
 use tdlab::experiment::presets::PRESETS;
-use tdlab::plot::{Figure, Point, Shape, Theme, svg};
+use tdlab::plot::{Figure, Point, Rect, Shape, Theme, svg};
 use tdlab::run::Collector;
 
 use crate::support::*;
 
-fn panels(tab: Tab) -> &'static [Panel] {
-    match tab {
-        Tab::Values => &[Panel::Graph, Panel::Convergence, Panel::Values],
-        Tab::Returns => &[Panel::Returns],
-        Tab::Frontier => &[Panel::Frontier],
-        Tab::Weights => &[Panel::Weights, Panel::Contours],
-        Tab::Theory => &[Panel::Spectrum],
-        Tab::Sweep => &[Panel::Sweep],
-        Tab::Edit => &[],
-    }
+/// One narrow figure, which has a legend, and one that has a margin of labels.
+const WIDTHS: [f64; 2] = [360.0, 600.0];
+const HEIGHT: f64 = 340.0;
+/// Text is measured on the generous side, so its bounds may overlap by this much.
+const TEXT_SLACK: f64 = 1.5;
+
+fn finished(experiment: &Value) -> ViewState {
+    ViewState::finished(&Collector::complete(plan(experiment)))
 }
 
-/// Each fault is a text that overlaps another, leaves the figure, or is no number.
-fn faults(figure: &Figure) -> Vec<String> {
-    let (mut faults, mut taken) = (Vec::new(), Vec::new());
+/// The texts that overlap another, leave the figure, or are no number.
+fn faulty_texts(figure: &Figure) -> Vec<String> {
+    let mut faulty = Vec::new();
+    let mut taken: Vec<Rect> = Vec::new();
     for shape in &figure.shapes {
-        let is_finite = |points: &[Point]| points.iter().all(|at| at.norm().is_finite());
-        match shape {
-            Shape::Text { at, text, font } => {
-                // Widths are estimated on the generous side.
-                let bounds = font.bounds(*at, text).grown(-1.5);
-                let is_clear = text.is_empty()
-                    || (figure.bounds.encloses(&bounds)
-                        && taken.iter().all(|other| !bounds.overlaps(other)));
-                faults.extend((!is_clear || text.contains("NaN")).then(|| text.clone()));
-                taken.push(bounds);
+        if let Shape::Text { at, text, font } = shape {
+            let bounds = font.bounds(*at, text).grown(-TEXT_SLACK);
+            let overlaps = taken.iter().any(|other| bounds.overlaps(other));
+            if overlaps || !figure.bounds.encloses(&bounds) || text.contains("NaN") {
+                faulty.push(text.clone());
             }
-            Shape::Line { points, .. }
-            | Shape::Area {
-                corners: points, ..
-            } => assert!(is_finite(points)),
-            Shape::Disc { center, .. } => assert!(is_finite(&[*center])),
+            taken.push(bounds);
         }
+    }
+    faulty
+}
+
+fn is_finite(shape: &Shape) -> bool {
+    let points = match shape {
+        Shape::Line { points, .. } => points,
+        Shape::Area { corners, .. } => corners,
+        Shape::Disc { center, .. } => std::slice::from_ref(center),
+        Shape::Text { at, .. } => std::slice::from_ref(at),
+    };
+    points.iter().all(|at| at.norm().is_finite())
+}
+
+/// Draws a figure with and without a pointer, and gives its faulty texts.
+fn check_figure(view_state: &ViewState, panel: &Panel, width: f64) -> Vec<String> {
+    let key = panel.key;
+    let plain = view_state.draw(panel, Figure::new(width, HEIGHT, Theme::LIGHT));
+    assert!(plain.shapes.iter().all(is_finite), "{key}");
+
+    let mut pointed = Figure::new(width, HEIGHT, Theme::DARK);
+    pointed.pointer = Some(Point::new(170.0, 170.0));
+    let pointed = view_state.draw(panel, pointed);
+    assert!(!pointed.description.is_empty(), "{key}");
+    assert!(!format!("{:?}", pointed.shapes).contains("NaN"), "{key}");
+    assert!(
+        !format!("{:?}", view_state.table(panel)).contains("NaN"),
+        "{key}"
+    );
+    faulty_texts(&plain)
+}
+
+/// Opens each tab, and gives the faults of each figure the first time that it is on show.
+fn faults(experiment: &Value) -> Vec<String> {
+    let plan = plan(experiment);
+    let mut view_state = ViewState::finished(&Collector::complete(plan.clone()));
+    let mut checked = Vec::new();
+    let mut faults = Vec::new();
+    for (_, _, tab) in Tab::all(plan.goal) {
+        view_state.summary.view.tab = tab;
+        view_state.answer_all(&plan);
+        for panel in view_state.panels_on_show() {
+            if checked.contains(&panel.key) {
+                continue;
+            }
+            checked.push(panel.key);
+            for width in WIDTHS {
+                for text in check_figure(&view_state, panel, width) {
+                    faults.push(format!(
+                        "{} {} at {width}: {text:?}",
+                        experiment["model"], panel.key
+                    ));
+                }
+            }
+        }
+    }
+    for panel in figures::ALL {
+        let should_show = (panel.applies)(&view_state) && !panel.slots.is_empty();
+        assert_eq!(checked.contains(&panel.key), should_show, "{}", panel.key);
     }
     faults
 }
 
-fn check(experiment: &Value) -> Vec<String> {
-    let plan = plan(experiment);
-    let (collector, mut found) = (Collector::complete(plan.clone()), Vec::new());
-    let mut view_state = ViewState::finished(&collector);
-    for (_, _, tab) in Tab::all(plan.goal) {
-        view_state.summary.view.tab = tab;
-        view_state.answer_all(&plan);
-        for (&panel, width) in panels(tab)
-            .iter()
-            .flat_map(|panel| [(panel, 360.0), (panel, 600.0)])
-        {
-            let faults = faults(&view_state.draw(panel, Figure::new(width, 340.0, Theme::LIGHT)));
-            found.extend(
-                (!faults.is_empty())
-                    .then(|| format!("{} {panel:?} at {width}: {faults:?}", experiment["model"])),
-            );
-            let pointed = view_state.draw(
-                panel,
-                Figure {
-                    pointer: Some(Point::new(170.0, 170.0)),
-                    ..Figure::new(width, 340.0, Theme::DARK)
-                },
-            );
-            assert!(
-                !pointed.description.is_empty()
-                    && !format!("{:?} {:?}", pointed.shapes, view_state.table(panel))
-                        .contains("NaN")
-            );
-        }
-    }
-    found
-}
-
 #[test]
 fn labels_never_overlap_or_leave_their_figure() {
-    let presets = PRESETS
-        .iter()
-        .flat_map(|preset| preset.openings())
-        .map(|opening| opening.1);
-    let experiments = presets.chain(LESSONS.map(|(key, _)| lesson(key).unwrap().tree));
-    let found: Vec<String> = experiments
-        .flat_map(|tree| check(&merged(&tree, &json!({ "trials": 2, "steps": 1000 }))))
+    let openings = PRESETS.iter().flat_map(|preset| preset.openings());
+    let presets = openings.map(|(_, experiment)| experiment);
+    let lessons = LESSONS.map(|(key, _)| lesson(key).unwrap().tree);
+    let brief = json!({ "trials": 2, "steps": 1000 });
+    let found: Vec<String> = presets
+        .chain(lessons)
+        .flat_map(|experiment| faults(&merged(&experiment, &brief)))
         .collect();
     assert!(found.is_empty(), "{}", found.join("\n"));
 }
 
 #[test]
 fn overflow_and_nothing_to_learn_still_draw() {
-    let runs = json!([{ "algorithm": "mv-td", "step": 1000, "average": "tail" }, { "algorithm": "tdc", "alpha": 50 }]);
-    for model in [
+    let runs = json!([
+        { "algorithm": "mv-td", "step": 1000, "average": "tail" },
+        { "algorithm": "tdc", "alpha": 50 },
+    ]);
+    let sweep = json!({ "x": { "parameter": "step", "from": 10, "to": 100, "points": 2 } });
+    let models = [
         json!({ "preset": "safe-risky" }),
         case("all-rewards-zero"),
         json!({ "preset": "machine", "reward_scale": 1e12 }),
-    ] {
+    ];
+    for model in models {
         for steps in [1, 3000] {
-            let sweep = json!({ "x": { "parameter": "step", "from": 10, "to": 100, "points": 2 } });
-            assert_eq!(
-                check(
-                    &json!({ "model": model, "runs": runs, "steps": steps, "trials": 2, "sweep": sweep })
-                ),
-                [""; 0]
+            let found = faults(
+                &json!({ "model": model, "runs": runs, "steps": steps, "trials": 2, "sweep": sweep }),
             );
+            assert!(found.is_empty(), "{}", found.join("\n"));
         }
     }
 }
 
 #[test]
 fn names_stay_text_in_an_svg() {
-    let model = json!({ "gamma": 0.5, "transitions": [["<b>x</b>", "go", "温度", 1, 1], ["温度", "go", "<b>x</b>", 1, 0]] });
-    let experiment = json!({ "model": model, "runs": [{ "algorithm": "td", "label": "a & \u{1}b" }], "steps": 10 });
-    let view_state = ViewState::finished(&Collector::complete(plan(&experiment)));
-    let text = svg(&view_state.draw(Panel::Values, Figure::new(600.0, 400.0, Theme::LIGHT)));
-    assert!(
-        ["&lt;b&gt;x&lt;/b&gt;", "温度", "a &amp;  b"]
-            .iter()
-            .all(|name| text.contains(name))
-            && !text.contains("<b>")
-    );
+    let transitions = json!([
+        ["<b>x</b>", "go", "温度", 1, 1],
+        ["温度", "go", "<b>x</b>", 1, 0]
+    ]);
+    let view_state = finished(&json!({
+        "model": { "gamma": 0.5, "transitions": transitions },
+        "runs": [{ "algorithm": "td", "label": "a & \u{1}b" }],
+        "steps": 10,
+    }));
+    let panel = figures::find("values").unwrap();
+    let text = svg(&view_state.draw(panel, Figure::new(600.0, 400.0, Theme::LIGHT)));
+    for name in ["&lt;b&gt;x&lt;/b&gt;", "温度", "a &amp;  b"] {
+        assert!(text.contains(name), "{name}");
+    }
+    assert!(!text.contains("<b>"));
+}
+
+#[test]
+fn each_figure_has_its_own_key() {
+    for panel in figures::ALL {
+        let namesakes = figures::ALL.iter().filter(|other| other.key == panel.key);
+        assert_eq!(namesakes.count(), 1, "{}", panel.key);
+    }
+}
+
+#[test]
+fn contours_are_laid_out_only_for_two_weights() {
+    for (features, expected) in [(json!([1, 0.5]), true), (json!([1, 0.5, 2]), false)] {
+        let view_state = finished(&json!({
+            "model": {
+                "gamma": 0.5,
+                "transitions": [["a", "go", "a", 1, 1]],
+                "features": { "table": { "a": features } },
+            },
+            "runs": [{ "algorithm": "td" }],
+            "steps": 10,
+            "view": { "tab": "weights" },
+        }));
+        let cards = view_state.layout().cards;
+        let has_card = |key| cards.iter().any(|card| card.key == key);
+        assert!(has_card("weights") && !has_card("values"));
+        assert_eq!(has_card("contours"), expected);
+    }
 }

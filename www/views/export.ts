@@ -4,108 +4,116 @@ import { html, nothing, type TemplateResult } from "lit-html";
 import { isOnDisk } from "../address";
 import type { App } from "../app";
 import { download } from "../files";
-import type { Form, WorkerState, Panel, Progress } from "../pkg/tdlab";
+import type { Form, Layout, Progress, Sheet, WorkerState } from "../pkg/tdlab";
 import { valueOf } from "./controls";
 import { saveExperiment } from "./share";
 
 /** 720 px then makes 300 dots an inch across a page. */
 const PNG_SCALE = 3;
-const [LEAST_SIDE, MOST_SIDE] = [200, 2400];
+const LEAST_SIDE = 200;
+const MOST_SIDE = 2400;
+/** How many steps of the first trial can be saved. */
 const FIRST_STEPS = 1000;
 
-/** The two main figures, and those of the open tab. */
-function panels({ tab }: Form, { has_contours }: Progress): [Panel, string][] {
-  const ofTab: Partial<Record<Form["tab"], [Panel, string][]>> = {
-    values: [["values", "Values"]],
-    returns: [["returns", "Returns"]],
-    frontier: [
-      ["frontier", "Frontier"],
-      ["returns", "Returns"],
-    ],
-    weights: has_contours
-      ? [
-          ["weights", "Weights"],
-          ["contours", "Contours"],
-        ]
-      : [["weights", "Weights"]],
-    theory: [["spectrum", "Eigenvalues"]],
-    sweep: [["sweep", "Sweep"]],
-  };
-  return [["convergence", "Plot"], ["graph", "Graph"], ...(ofTab[tab] ?? [])];
+function changePicture(app: App, changes: Partial<App["picture"]>): void {
+  app.set({ picture: { ...app.picture, ...changes } });
 }
 
-function pictures(app: App, form: Form, progress: Progress): TemplateResult {
-  const [{ viewState }, offered] = [app.session, panels(form, progress)];
-  const sheet = { ...app.picture, standalone: true };
-  if (!offered.some(([panel]) => panel === sheet.panel)) sheet.panel = "convergence";
-  const set = (changes: Partial<App["picture"]>): void => app.set({ picture: { ...app.picture, ...changes } });
-  const side = (key: "width" | "height"): TemplateResult => {
-    const typed = (event: Event): void =>
-      set({ [key]: Math.round(Math.min(Math.max(Number(valueOf(event)) || 0, LEAST_SIDE), MOST_SIDE)) });
-    return html`<input
-      type="number"
-      aria-label=${key}
-      min=${LEAST_SIDE}
-      max=${MOST_SIDE}
-      .value=${String(sheet[key])}
-      @change=${typed}
-    />`;
+function sideInput(app: App, side: "width" | "height"): TemplateResult {
+  const change = (event: Event): void => {
+    const typed = Number(valueOf(event)) || 0;
+    changePicture(app, { [side]: Math.round(Math.min(Math.max(typed, LEAST_SIDE), MOST_SIDE)) });
   };
-  const png = (): void => {
-    const canvas = Object.assign(document.createElement("canvas"), {
-      width: sheet.width * PNG_SCALE,
-      height: sheet.height * PNG_SCALE,
-    });
-    viewState?.paint(sheet, canvas);
-    canvas.toBlob((blob) => blob && download(`${sheet.panel}.png`, blob));
-  };
-  const svg = viewState?.svg(sheet) ?? "";
+  return html`<input
+    type="number"
+    aria-label=${side}
+    min=${LEAST_SIDE}
+    max=${MOST_SIDE}
+    .value=${String(app.picture[side])}
+    @change=${change}
+  />`;
+}
+
+function savePng(app: App, sheet: Sheet): void {
+  const canvas = document.createElement("canvas");
+  canvas.width = sheet.width * PNG_SCALE;
+  canvas.height = sheet.height * PNG_SCALE;
+  app.session.viewState?.paint(sheet, canvas);
+  canvas.toBlob((blob) => {
+    if (blob) download(`${sheet.panel}.png`, blob);
+  });
+}
+
+/** Offers the figures on the stage and on the open tab. One that is no longer on show gives way to the first. */
+function pictures(app: App, layout: Layout): unknown {
+  const offered = [...layout.stage, ...layout.cards];
+  const chosen = offered.find(({ key }) => key === app.picture.panel) ?? offered[0];
+  if (!chosen) return nothing;
+  const sheet: Sheet = { ...app.picture, panel: chosen.key, standalone: true };
+  const svg = app.session.viewState?.svg(sheet) ?? "";
+  const toggleDark = (): void => changePicture(app, { dark: !sheet.dark });
   return html`<div class="actions">
-      <select aria-label="Figure" @change=${(event: Event) => set({ panel: valueOf(event) as Panel })}>
-        ${offered.map(([panel, name]) => html`<option value=${panel} .selected=${panel === sheet.panel}>${name}</option>`)}
+      <select aria-label="Figure" @change=${(event: Event) => changePicture(app, { panel: valueOf(event) })}>
+        ${offered.map(({ key, title }) => html`<option value=${key} .selected=${key === chosen.key}>${title}</option>`)}
       </select>
-      <span class="inline">${side("width")} × ${side("height")} px</span>
-      <label class="inline"
-        ><input type="checkbox" .checked=${sheet.dark} @change=${() => set({ dark: !sheet.dark })} />Dark</label
-      >
+      <span class="inline">${sideInput(app, "width")} × ${sideInput(app, "height")} px</span>
+      <label class="inline"><input type="checkbox" .checked=${sheet.dark} @change=${toggleDark} />Dark</label>
       <button class="last" @click=${() => download(`${sheet.panel}.svg`, svg)}>SVG</button>
-      <button @click=${png}>PNG, ${PNG_SCALE}×</button>
+      <button @click=${() => savePng(app, sheet)}>PNG, ${PNG_SCALE}×</button>
     </div>
     <img class="preview" alt="Preview of the figure" src="data:image/svg+xml,${encodeURIComponent(svg)}" />
     <p class="hint">Another tab's figure is offered while that tab is open.</p>`;
 }
 
-export function exports(app: App, form: Form, progress: Progress): TemplateResult {
+/** A file that the coordinator writes. */
+interface DataFile {
+  label: string;
+  name: string;
+  write: (worker: Remote<WorkerState>) => Promise<string>;
+}
+
+const RESULT_FILES: DataFile[] = [
+  { label: "Results (JSON)", name: "results.json", write: (worker) => worker.results() },
+  { label: "Curves (CSV)", name: "curves.csv", write: (worker) => worker.curvesCsv(false) },
+  { label: "Every trial (CSV)", name: "trials.csv", write: (worker) => worker.curvesCsv(true) },
+];
+
+const STEPS_FILE: DataFile = {
+  label: "Trial 1's first steps (CSV)",
+  name: "steps.csv",
+  write: (worker) => worker.stepsCsv(FIRST_STEPS),
+};
+
+function fileButton({ session }: App, file: DataFile, isReady: boolean): TemplateResult {
+  const save = (): Promise<void> =>
+    session.coordinator.call(file.write).then(
+      (text) => download(file.name, text),
+      (reason: unknown) => session.crash(reason),
+    );
+  return html`<button ?disabled=${!isReady} @click=${save}>${file.label}</button>`;
+}
+
+function dataFiles(app: App, form: Form): TemplateResult {
   const { session } = app;
   const isDone = session.playback?.seconds !== undefined && !session.isChecking;
-  const file = (
-    label: string,
-    name: string,
-    make: (worker: Remote<WorkerState>) => Promise<string>,
-    ready = isDone,
-  ): TemplateResult => {
-    const save = (): Promise<void> =>
-      session.coordinator.call(make).then(
-        (text) => download(name, text),
-        (reason: unknown) => session.crash(reason),
-      );
-    return html`<button ?disabled=${!ready} @click=${save}>${label}</button>`;
-  };
-  return html`<h3>Figures</h3>
-    ${pictures(app, form, progress)}
-    <h3>Data</h3>
-    <div class="actions">
+  return html`<div class="actions">
       <button @click=${() => saveExperiment(app)}>Experiment (JSON)</button>
-      ${file("Results (JSON)", "results.json", (worker) => worker.results())}
-      ${file("Curves (CSV)", "curves.csv", (worker) => worker.curvesCsv(false))}
-      ${file("Every trial (CSV)", "trials.csv", (worker) => worker.curvesCsv(true))}
-      ${form.improves ? nothing : file("Trial 1's first steps (CSV)", "steps.csv", (worker) => worker.stepsCsv(FIRST_STEPS), true)}
+      ${RESULT_FILES.map((file) => fileButton(app, file, isDone))}
+      ${form.improves ? nothing : fileButton(app, STEPS_FILE, true)}
     </div>
-    ${isDone ? nothing : html`<p class="hint">Results can be saved once the run has ended.</p>`}
-    ${
-      isOnDisk
-        ? nothing
-        : html`<h3>Offline</h3>
-            <p><a href="tdlab.html" download>Download TD Lab as one file</a>, which runs from disk with no network.</p>`
-    }`;
+    ${isDone ? nothing : html`<p class="hint">Results can be saved once the run has ended.</p>`}`;
+}
+
+function offlineCopy(): unknown {
+  if (isOnDisk) return nothing;
+  return html`<h3>Offline</h3>
+    <p><a href="tdlab.html" download>Download TD Lab as one file</a>, which runs from disk with no network.</p>`;
+}
+
+/** The dialog's content. */
+export function exports(app: App, form: Form, progress: Progress): TemplateResult {
+  return html`<h3>Figures</h3>
+    ${pictures(app, progress.layout)}
+    <h3>Data</h3>
+    ${dataFiles(app, form)} ${offlineCopy()}`;
 }

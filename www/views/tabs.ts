@@ -1,78 +1,91 @@
+// The tabs under the stage. Rust's layout says which figures and tables each has; this file arranges them.
 import { html, nothing, type TemplateResult } from "lit-html";
 import { keyed } from "lit-html/directives/keyed.js";
 import type { App } from "../app";
-import type { Form, Progress, Tab } from "../pkg/tdlab";
+import type { Form, Layout, Panel, Progress, Tab } from "../pkg/tdlab";
 import { parseSections, section } from "./article";
 import { controls } from "./controls";
 import { editor } from "./editor";
-import { figure, fold, numbers, viewControls, viewPicks } from "./parts";
+import { card, fold, numbers, viewControls, viewPicks } from "./parts";
 
 type Content = (app: App, form: Form, progress: Progress) => unknown;
 
-const values: Content = (app) =>
-  html`<div class="split even">
-      <div class="card">${figure(app, "values")}</div>
-      ${numbers(app, "values")}
-    </div>
-    ${fold(app, "The plot above, as a table", () => numbers(app, "convergence"))}`;
+// The cards that go on the stage while presenting.
+export const frontierCard = (app: App): TemplateResult => card(app, "frontier");
+export const returnsCard = (app: App): TemplateResult => card(app, "returns");
+export const sweepCard: (app: App, form: Form) => TemplateResult = (app) => card(app, "sweep");
 
-export const frontierCard = (app: App): TemplateResult => html`<div class="card">${figure(app, "frontier")}</div>`;
+function cards(app: App, layout: Layout, className = ""): TemplateResult[] {
+  return layout.cards.map(({ key }) => card(app, key, className));
+}
 
-export const sweepCard = (app: App, form: Form): TemplateResult =>
-  html`<div class="card">
-    <div class="picks">${viewPicks(app.session, ["measure", ...(form.sweep[1]?.[1] ? ["run"] : [])])}</div>
-    ${figure(app, "sweep")}
-  </div>`;
+function tables(app: App, layout: Layout): unknown[] {
+  return layout.tables.map(({ key }) => numbers(app, key));
+}
 
-export const returnsCard = (app: App): TemplateResult =>
-  html`<div class="card">
-    <div class="picks">${viewPicks(app.session, ["state"])}</div>
-    ${figure(app, "returns")}
-  </div>`;
+/** `preambles` holds what stands before a figure's table in its fold. */
+function folds(app: App, layout: Layout, preambles: Record<Panel, () => unknown> = {}): TemplateResult[] {
+  return layout.folds.map(({ key, title }) => fold(app, title, () => [preambles[key]?.(), numbers(app, key)]));
+}
 
-const returns: Content = (app) => html`<div class="split">${returnsCard(app)}${numbers(app, "returns")}</div>`;
+/** The figures and then the tables, in two columns. The first column is the wider unless `className` is "even". */
+function grid(app: App, layout: Layout, className: string): unknown {
+  if (layout.cards.length === 0 && layout.tables.length === 0) return nothing;
+  return html`<div class="split ${className}">${cards(app, layout)}${tables(app, layout)}</div>`;
+}
 
-function sweepStatus({ session }: App, { swept: [done, all] }: Progress): unknown {
-  if (done === all) return nothing;
+/** A tab that holds only figures and their tables. */
+function figuresTab(app: App, _: Form, { layout }: Progress): unknown {
+  return [grid(app, layout, layout.cards.length > 1 ? "even" : ""), folds(app, layout)];
+}
+
+/** Its table has a column for each run, and needs half of the width. */
+function valuesTab(app: App, _: Form, { layout }: Progress): unknown {
+  return [grid(app, layout, "even"), folds(app, layout)];
+}
+
+function sweepStatus({ session }: App, { sweep_done: done, sweep_total: total }: Progress): unknown {
+  if (done === total) return nothing;
   return html`<p class="sweeping">
-    <progress max=${all} value=${done} aria-label="Settings done"></progress>${done} of ${all}
+    <progress max=${total} value=${done} aria-label="Settings done"></progress>${done} of ${total}
     <button @click=${() => session.edit([{ path: "/sweep", value: null }])}>Cancel</button>
   </p>`;
 }
 
-const frontier: Content = (app, form, progress) => {
+function frontierActions(app: App, form: Form, progress: Progress): TemplateResult {
   const { session } = app;
   const evaluate = async (): Promise<void> => {
     const policy = session.viewState?.policy() ?? new Float64Array();
-    session.ask({ edits: await session.coordinator.call((worker) => worker.evaluating(policy)), origin: "jump" });
+    const edits = await session.coordinator.call((worker) => worker.evaluating(policy));
+    session.ask({ edits, origin: "jump" });
   };
   const unpin = html`<button class="remedy" @click=${() => session.edit([{ path: "/view/point", value: null }])}>
     Back to the learned policy
   </button>`;
   const sweep = html`<button @click=${() => session.edit(form.sweep_risk)}>Learn the whole frontier</button>`;
-  return html`<div class="split even risk">${frontierCard(app)}${returnsCard(app)}</div>
-    <div class="actions">
-      ${form.sweep_risk.length > 0 ? sweep : nothing}
-      <button @click=${() => evaluate().catch((reason: unknown) => session.crash(reason))}>Evaluate this policy</button>
-      ${progress.is_pinned ? unpin : nothing} ${sweepStatus(app, progress)}
-    </div>
+  return html`<div class="actions">
+    ${form.sweep_risk.length > 0 ? sweep : nothing}
+    <button @click=${() => evaluate().catch((reason: unknown) => session.crash(reason))}>Evaluate this policy</button>
+    ${progress.is_pinned ? unpin : nothing} ${sweepStatus(app, progress)}
+  </div>`;
+}
+
+function frontierTab(app: App, form: Form, progress: Progress): TemplateResult {
+  const { session } = app;
+  const pointControl = (): TemplateResult =>
+    html`<div class="narrow">${controls(session, viewControls(session, ["point"]))}</div>`;
+  return html`${grid(app, progress.layout, "even risk")} ${frontierActions(app, form, progress)}
     <p class="hint">
       The frontier is the best found, since the problem is not convex. Click it to see a policy on the graph. Grey dots
       are the deterministic policies, where those are few.
     </p>
-    ${fold(app, "The frontier, as a table", () => [html`<div class="narrow">${controls(session, viewControls(session, ["point"]))}</div>`, numbers(app, "frontier")])}`;
-};
+    ${folds(app, progress.layout, { frontier: pointControl })}`;
+}
 
-const weights: Content = (app, _, { has_contours }) =>
-  html`<div class="split ${has_contours ? "even" : ""}">
-    <div class="card">${figure(app, "weights")}</div>
-    ${has_contours ? html`<div class="card">${figure(app, "contours")}</div>` : nothing} ${numbers(app, "weights")}
-  </div>`;
-
-const theory: Content = (app, form) => {
+function theoryTab(app: App, form: Form, { layout }: Progress): TemplateResult {
   const { session } = app;
   if (form.concealed) return html`<p class="hint">The theory is hidden until you press Reveal.</p>`;
-  const [promises, ...rest] = parseSections(session.viewState?.report());
+  const [predictions, update, assumptions, ...others] = parseSections(session.viewState?.report());
   const delta = form.settings.filter(({ label }) => label.key === "delta");
   const switches = form.improves
     ? []
@@ -80,52 +93,76 @@ const theory: Content = (app, form) => {
   return html`<div class="split even">
     <div>
       <div class="picks">${viewPicks(session, ["run"])}</div>
-      ${section(app, rest[0])} ${section(app, promises)}
+      ${section(app, update)} ${section(app, predictions)}
     </div>
     <div>
-      <div class="card spectrum">${figure(app, "spectrum")}</div>
-      ${fold(app, "The eigenvalues, as a table", () => numbers(app, "spectrum"))} ${section(app, rest[1])}
+      ${cards(app, layout, "spectrum")} ${tables(app, layout)} ${folds(app, layout)} ${section(app, assumptions)}
       <div class="narrow">${controls(session, switches)}</div>
-      ${rest.slice(2).map((part) => section(app, part))}
+      ${others.map((part) => section(app, part))}
     </div>
   </div>`;
-};
+}
 
-const sweep: Content = (app, form, progress) =>
-  html`<div class="split sweep">
+/** The first figure stands beside the sweep's controls, and any others go under them. */
+function sweepTab(app: App, form: Form, progress: Progress): TemplateResult {
+  const { layout } = progress;
+  const [first, ...others] = layout.cards;
+  return html`<div class="split sweep">
       <div>
         ${form.sweep.map((axis) => html`<div class="axis">${controls(app.session, axis)}</div>`)}
         ${sweepStatus(app, progress)}
       </div>
-      ${sweepCard(app, form)}
+      ${first ? card(app, first.key) : nothing}
     </div>
-    ${fold(app, "The sweep, as a table", () => numbers(app, "sweep"))}`;
+    ${grid(app, { ...layout, cards: others }, "even")} ${folds(app, layout)}`;
+}
 
-const CONTENTS: Record<Tab, Content> = { values, returns, frontier, weights, theory, sweep, edit: editor };
+function editTab(app: App, form: Form, progress: Progress): unknown {
+  return [editor(app), figuresTab(app, form, progress)];
+}
 
+const CONTENTS: Record<Tab, Content> = {
+  values: valuesTab,
+  returns: figuresTab,
+  frontier: frontierTab,
+  weights: figuresTab,
+  theory: theoryTab,
+  sweep: sweepTab,
+  edit: editTab,
+};
+
+/** How far along the tabs each key moves. */
+const ARROW_STEPS: Partial<Record<string, number>> = { ArrowRight: 1, ArrowLeft: -1 };
+
+function tabButton(app: App, form: Form, [tab, name]: [Tab, string], index: number): TemplateResult {
+  const open = (wanted: Tab): void => app.session.edit([{ path: "/view/tab", value: wanted }]);
+  const openNeighbour = (event: KeyboardEvent): void => {
+    const step = ARROW_STEPS[event.key];
+    if (step === undefined) return;
+    const neighbour = form.tabs.at((index + step) % form.tabs.length);
+    if (!neighbour) return;
+    const [wanted] = neighbour;
+    open(wanted);
+    document.getElementById(`tab-${wanted}`)?.focus();
+  };
+  const isUnfinished = tab === "edit" && app.editor.draft !== undefined;
+  return html`<button
+    id="tab-${tab}"
+    role="tab"
+    aria-selected=${tab === form.tab}
+    tabindex=${tab === form.tab ? 0 : -1}
+    @click=${() => open(tab)}
+    @keydown=${openNeighbour}
+  >
+    ${name}${isUnfinished ? " (unfinished)" : ""}
+  </button>`;
+}
+
+/** The row of tabs, and the content of the open one. */
 export function tabs(app: App, form: Form, progress: Progress): unknown {
   if (form.tabs.length === 0) return nothing;
-  const open = (tab: Tab): void => app.session.edit([{ path: "/view/tab", value: tab }]);
-  const step = (event: KeyboardEvent, index: number): void => {
-    const by = { ArrowRight: 1, ArrowLeft: form.tabs.length - 1 }[event.key];
-    const [next] = (by && form.tabs[(index + by) % form.tabs.length]) || [];
-    if (!next) return;
-    open(next);
-    document.getElementById(`tab-${next}`)?.focus();
-  };
-  const button = ([tab, name]: [Tab, string], index: number): TemplateResult =>
-    html`<button
-      id="tab-${tab}"
-      role="tab"
-      aria-selected=${tab === form.tab}
-      tabindex=${tab === form.tab ? 0 : -1}
-      @click=${() => open(tab)}
-      @keydown=${(event: KeyboardEvent) => step(event, index)}
-    >
-      ${name}${tab === "edit" && app.editor.draft !== undefined ? " (unfinished)" : ""}
-    </button>`;
   return html`<div class="tabs">
-    <div role="tablist" aria-label="Details">${form.tabs.map(button)}</div>
+    <div role="tablist" aria-label="Details">${form.tabs.map((tab, index) => tabButton(app, form, tab, index))}</div>
     <div role="tabpanel" aria-labelledby="tab-${form.tab}">
       ${keyed(form.tab, CONTENTS[form.tab](app, form, progress))}
     </div>

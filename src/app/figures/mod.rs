@@ -1,23 +1,56 @@
-//! The page's figures, a file each.
+//! The page's figures.
+//!
+//! Each has a file or a folder that declares a [`Panel`], and an entry in [`ALL`]. The page's tabs, the Export dialog,
+//! the tables and the figure tests all follow from that list.
 
+mod contours;
 pub mod convergence;
-pub mod frontier;
+mod frontier;
 pub mod graph;
-pub mod returns;
-pub mod spectrum;
+mod panel;
+mod returns;
+mod spectrum;
 pub mod sweep;
-mod theory_lines;
-pub mod values;
-pub mod weights;
+mod tables;
+mod values;
+mod weights;
+
+pub use panel::{Action, Layout, Need, Panel, Slot};
 
 use super::ExperimentSummary;
-use crate::plot::Theme;
-use crate::plot::figure::Pen;
+use crate::plot::{Key, Pen, Theme};
+
+/// Every figure, in the order in which a tab and the Export dialog show them.
+pub const ALL: &[Panel] = &[
+    convergence::PANEL,
+    graph::PANEL,
+    values::PANEL,
+    frontier::PANEL,
+    returns::PANEL,
+    weights::PANEL,
+    contours::PANEL,
+    spectrum::PANEL,
+    sweep::PANEL,
+    graph::sketch::PANEL,
+];
+
+/// The figure with this key.
+pub fn find(key: &str) -> Option<&'static Panel> {
+    ALL.iter().find(|panel| panel.key == key)
+}
 
 /// A run's key in a legend.
-pub fn run_key(summary: &ExperimentSummary, theme: Theme, run: usize) -> (Pen, String) {
-    (
-        Pen::new(theme.learner(run), 2.5),
-        summary.runs[run].label.clone(),
+fn run_key(summary: &ExperimentSummary, theme: Theme, run: usize) -> Key {
+    const WIDTH: f64 = 2.5;
+    Key::new(
+        Pen::new(theme.learner(run), WIDTH),
+        &summary.runs[run].label,
     )
+}
+
+/// Every run's key.
+fn run_keys(summary: &ExperimentSummary, theme: Theme) -> Vec<Key> {
+    (0..summary.runs.len())
+        .map(|run| run_key(summary, theme, run))
+        .collect()
 }

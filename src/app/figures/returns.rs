@@ -1,238 +1,338 @@
 //! The distribution of the return: a histogram for each policy, on one axis.
 
-use crate::app::{LEARNED, ViewState};
-use crate::learn::{Estimate, Goal};
-use crate::linalg::dot;
-use crate::plot::axes::{Axes, Scale};
-use crate::plot::figure::{Font, Pen};
-use crate::plot::geometry::point;
-use crate::plot::labels::Room;
-use crate::plot::{Color, Figure, Rect};
+use super::{Action, Need, Panel, Slot};
+use crate::app::{LEARNED, Table, ViewState};
+use crate::experiment::Tab;
+use crate::learn::Estimate;
+use crate::plot::{Axes, Color, Figure, Font, LabelPlacer, Pen, Rect, Scale, point};
 use crate::risk::Histogram;
 use crate::text::short;
 
-/// The room under a histogram for one mean ± deviation.
-const WHISKER: f64 = 15.0;
+pub const PANEL: Panel = Panel {
+    key: "returns",
+    name: "Returns",
+    slots: &[
+        Slot::Card(Tab::Returns),
+        Slot::Table(Tab::Returns),
+        Slot::Card(Tab::Frontier),
+    ],
+    applies: |_| true,
+    needs: &[Need::Returns],
+    controls: |_| &["state"],
+    draw,
+    table,
+};
 
-/// The return's mean and variance from the state on show, by a learner's estimate.
-fn estimated(view_state: &ViewState, estimate: &Estimate) -> (f64, Option<f64>) {
-    if let Some(state) = view_state.summary.view.state {
-        return (estimate.value[state], estimate.variance.get(state).copied());
-    }
-    let (start, mean) = (
-        &view_state.summary.start,
-        dot(&view_state.summary.start, &estimate.value),
-    );
-    let spread: Vec<f64> = estimate
-        .variance
-        .iter()
-        .zip(&estimate.value)
-        .map(|(variance, value)| variance + (value - mean) * (value - mean))
-        .collect();
-    (mean, (!spread.is_empty()).then(|| dot(start, &spread)))
+const SIDE_MARGIN: f64 = 16.0;
+const TOP_MARGIN: f64 = 2.0;
+const BOTTOM_MARGIN: f64 = 38.0;
+/// The room above a histogram for its title, and the title's distance from the top of that room.
+const TITLE_HEIGHT: f64 = 19.0;
+const TITLE_DROP: f64 = 9.0;
+/// The room under a histogram for the exact mean ± deviation.
+const WHISKER_HEIGHT: f64 = 15.0;
+/// The room for a learner's estimate: a whisker, and its label this far above.
+const ESTIMATE_HEIGHT: f64 = 2.0 * WHISKER_HEIGHT;
+const ESTIMATE_LABEL_RISE: f64 = 13.0;
+const MOST_ESTIMATES: usize = 5;
+const WHISKER_WIDTH: f64 = 2.0;
+const MEAN_RADIUS: f64 = 3.5;
+const BAR_GAP: f64 = 0.75;
+/// A bin that holds any return at all has a bar this high.
+const LEAST_BAR_HEIGHT: f64 = 1.0;
+
+/// What a learner believes of one return.
+pub struct ReturnEstimate {
+    pub mean: f64,
+    /// `None` if the learner does not estimate it.
+    pub variance: Option<f64>,
 }
 
-fn whisker(figure: &mut Figure, axes: &Axes, y: f64, (mean, deviation): (f64, f64), color: Color) {
-    let place = |x: f64| point(axes.at(x, 0.0).x, y);
-    let strip = Rect {
-        top: y - 1.0,
-        bottom: y + 1.0,
-        ..axes.frame
+impl ReturnEstimate {
+    fn from_state(estimate: &Estimate, state: usize) -> Self {
+        Self {
+            mean: estimate.value[state],
+            variance: estimate.variance.get(state).copied(),
+        }
+    }
+
+    /// For a first state drawn from `starts`, by the law of total variance. Each is a state and its chance.
+    pub fn from_starts(
+        estimate: &Estimate,
+        starts: impl Iterator<Item = (usize, f64)> + Clone,
+    ) -> Self {
+        let mean: f64 = starts
+            .clone()
+            .map(|(state, chance)| chance * estimate.value[state])
+            .sum();
+        let spread =
+            |state: usize| estimate.variance[state] + (estimate.value[state] - mean).powi(2);
+        let has_variance = !estimate.variance.is_empty();
+        let variance =
+            has_variance.then(|| starts.map(|(state, chance)| chance * spread(state)).sum());
+        Self { mean, variance }
+    }
+
+    fn deviation(&self) -> f64 {
+        self.variance
+            .map_or(0.0, |variance| variance.max(0.0).sqrt())
+    }
+
+    fn text(&self) -> String {
+        let mean = short(self.mean);
+        match self.variance {
+            None => mean,
+            Some(..0.0) => format!("{mean}, variance below zero (an approximation error)"),
+            Some(variance) => format!("{mean} ± {}", short(variance.sqrt())),
+        }
+    }
+}
+
+/// Whether a histogram is of the policy that the graph shows.
+fn is_learned(histogram: &Histogram) -> bool {
+    histogram.name == LEARNED
+}
+
+fn draw(view_state: &ViewState, figure: &mut Figure) -> Option<Action> {
+    let Some(returns) = &view_state.analysis.returns else {
+        figure.notice("Sampling returns…");
+        return None;
     };
-    strip
-        .clip_line(&[place(mean - deviation), place(mean + deviation)])
-        .into_iter()
-        .for_each(|piece| figure.line(piece, Pen::new(color, 2.0)));
-    if strip.contains(place(mean)) {
-        figure.marker(place(mean), 3.5, color);
+    if returns.histograms.is_empty() {
+        figure.notice("Episodes here are too long to sample enough returns");
+        return None;
+    }
+    let summary = &view_state.summary;
+    let (least, most) = returns.range;
+    let axes = Axes {
+        frame: figure
+            .bounds
+            .inset(SIDE_MARGIN, TOP_MARGIN, SIDE_MARGIN, BOTTOM_MARGIN),
+        x: Scale::linear(least, most),
+        y: Scale::linear(0.0, 1.0),
+    };
+    let from = summary
+        .view
+        .state
+        .map_or("the start", |state| &summary.graph.nodes[state].name);
+    axes.draw_x(figure, &format!("discounted return from {from}"));
+
+    let height = axes.frame.height() / returns.histograms.len() as f64;
+    let mut sentences = Vec::new();
+    for (row, histogram) in returns.histograms.iter().enumerate() {
+        let top = axes.frame.top + height * row as f64;
+        let frame = Rect {
+            top,
+            bottom: top + height,
+            ..axes.frame
+        };
+        draw_row(view_state, figure, &Axes { frame, ..axes }, histogram);
+        sentences.push(format!(
+            "{}; {}.",
+            title(view_state, histogram),
+            tail_text(histogram)
+        ));
+    }
+    figure.description = format!(
+        "Histograms of the return from {from}. {}",
+        sentences.join(" ")
+    );
+    None
+}
+
+/// One policy: its title, its histogram, its exact mean ± deviation and the learners' estimates of those.
+fn draw_row(view_state: &ViewState, figure: &mut Figure, row: &Axes, histogram: &Histogram) {
+    let summary = &view_state.summary;
+    let theme = figure.theme;
+    // Runs that learn a policy each have their own, so only runs that evaluate one estimate this return.
+    let estimates = if view_state.learns_policy() {
+        0
+    } else {
+        summary.runs.len().min(MOST_ESTIMATES)
+    };
+    let below = WHISKER_HEIGHT + estimates as f64 * ESTIMATE_HEIGHT;
+    let axes = Axes {
+        frame: row.frame.inset(0.0, TITLE_HEIGHT, 0.0, below),
+        ..*row
+    };
+    let run_color = is_learned(histogram).then(|| theme.learner(summary.view.run));
+    draw_bars(figure, &axes, histogram, run_color.unwrap_or(theme.muted));
+    draw_titles(
+        figure,
+        row.frame,
+        histogram,
+        &title(view_state, histogram),
+        run_color.unwrap_or(theme.ink),
+    );
+
+    let mut y = axes.frame.bottom + WHISKER_HEIGHT / 2.0;
+    if view_state.is_revealed() {
+        draw_whisker(
+            figure,
+            &axes,
+            y,
+            histogram.mean,
+            histogram.deviation,
+            theme.ink,
+        );
+    }
+    for run in 0..estimates {
+        y += ESTIMATE_HEIGHT;
+        draw_estimate(view_state, figure, &axes, y, run);
     }
 }
 
-fn draw_histogram(figure: &mut Figure, axes: &Axes, histogram: &Histogram, color: Color) {
-    let (frame, tallest) = (
-        axes.frame,
-        histogram.shares.iter().copied().fold(1e-9, f64::max),
+fn title(view_state: &ViewState, histogram: &Histogram) -> String {
+    let name = if is_learned(histogram) {
+        view_state.focus().name
+    } else {
+        &histogram.name
+    };
+    if view_state.is_revealed() {
+        format!(
+            "{name}: {} ± {}",
+            short(histogram.mean),
+            short(histogram.deviation)
+        )
+    } else {
+        name.into()
+    }
+}
+
+fn fifth_percentile(histogram: &Histogram) -> f64 {
+    let [percentile, _] = histogram.tail;
+    percentile
+}
+
+fn tail_text(histogram: &Histogram) -> String {
+    format!("worst 5%: {} or less", short(fifth_percentile(histogram)))
+}
+
+/// The title on the left, and the tail on the right in as many words as fit.
+fn draw_titles(figure: &mut Figure, row: Rect, histogram: &Histogram, title: &str, color: Color) {
+    let y = row.top + TITLE_DROP;
+    let mut placer = LabelPlacer::new(figure.bounds);
+    let bold = Font::new(color, Font::NORMAL).bold();
+    placer.write(
+        figure,
+        [point(row.left, y)],
+        &bold.fitted(title, row.width()),
+        bold,
     );
-    let (width, tail) = (
-        frame.width() / histogram.shares.len() as f64,
-        axes.at(histogram.tail[0], 0.0).x,
-    );
-    for (bin, share) in histogram
-        .shares
-        .iter()
-        .enumerate()
-        .filter(|entry| *entry.1 > 0.0)
-    {
-        let (left, top) = (
-            frame.left + width * bin as f64,
-            frame.bottom - (share / tallest * frame.height()).max(1.0),
-        );
-        let fill = if left < tail {
-            figure.theme.danger
-        } else {
-            figure.theme.paper.mixed(color, 0.55)
-        };
-        figure.slab(
-            Rect {
+
+    let font = Font::new(figure.theme.danger, Font::NORMAL).right();
+    let corner = [point(row.right, y)];
+    if !placer.write(figure, corner, &tail_text(histogram), font) {
+        let brief = format!("5% ≤ {}", short(fifth_percentile(histogram)));
+        placer.write(figure, corner, &brief, font);
+    }
+}
+
+/// The bars of the worst 5% are in the colour of danger.
+fn draw_bars(figure: &mut Figure, axes: &Axes, histogram: &Histogram, color: Color) {
+    let frame = axes.frame;
+    let theme = figure.theme;
+    let tallest = histogram.shares.iter().copied().fold(0.0, f64::max);
+    let width = frame.width() / histogram.shares.len() as f64;
+    let tail_edge = axes.pixel_x(fifth_percentile(histogram));
+    for (bin, &share) in histogram.shares.iter().enumerate() {
+        if share > 0.0 {
+            let left = frame.left + width * bin as f64;
+            let height = (share / tallest * frame.height()).max(LEAST_BAR_HEIGHT);
+            let bar = Rect {
                 left,
-                top,
-                right: left + width - 0.75,
+                top: frame.bottom - height,
+                right: left + width - BAR_GAP,
                 bottom: frame.bottom,
-            },
-            0.0,
-            fill,
-        );
+            };
+            let fill = if left < tail_edge {
+                theme.danger
+            } else {
+                theme.paper.mixed(color, 0.55)
+            };
+            figure.rect(bar, fill);
+        }
     }
     figure.line(
         [
             point(frame.left, frame.bottom),
             point(frame.right, frame.bottom),
         ],
-        Pen::new(figure.theme.grid, 1.0),
+        Pen::thin(theme.grid),
     );
 }
 
-pub fn draw(view_state: &ViewState, figure: &mut Figure) {
-    let Some(returns) = &view_state.analysis.returns else {
-        return figure.notice("Sampling returns…");
+/// A run's estimate as a whisker at height `y`, with its label above.
+fn draw_estimate(view_state: &ViewState, figure: &mut Figure, axes: &Axes, y: f64, run: usize) {
+    let summary = &view_state.summary;
+    let estimate = match summary.view.state {
+        Some(state) => ReturnEstimate::from_state(view_state.estimate(run), state),
+        None => ReturnEstimate::from_starts(
+            view_state.estimate(run),
+            summary.start.iter().copied().enumerate(),
+        ),
     };
-    if returns.histograms.is_empty() {
-        return figure.notice("Episodes here are too long to sample enough returns");
-    }
-    let (summary, theme, font) = (&view_state.summary, figure.theme, figure.quiet_font());
-    let learners = if summary.goal == Goal::Evaluate {
-        summary.runs.len().min(5)
-    } else {
-        0
-    };
-    let (x, y) = (
-        Scale::linear(returns.range.0, returns.range.1),
-        Scale::linear(0.0, 1.0),
+    let color = figure.theme.learner(run);
+    let font = Font::new(color, Font::NORMAL).centered();
+    let text = font.fitted(
+        &format!("{}: {}", summary.runs[run].label, estimate.text()),
+        axes.frame.width(),
     );
-    let whole = Axes {
-        frame: figure.bounds.inset(16.0, 2.0, 16.0, 38.0),
-        x,
-        y,
-    };
-    let from = summary
-        .view
-        .state
-        .map_or("the start", |state| &summary.graph.nodes[state].name);
-    whole.draw_x(figure, &format!("discounted return from {from}"));
-    let height = whole.frame.height() / returns.histograms.len() as f64;
-    let mut sentences = Vec::new();
-    for (row, histogram) in returns.histograms.iter().enumerate() {
-        let top = whole.frame.top + height * row as f64;
-        let below = WHISKER + learners as f64 * 2.0 * WHISKER;
-        let axes = Axes {
-            frame: Rect {
-                top,
-                bottom: top + height,
-                ..whole.frame
-            }
-            .inset(0.0, 19.0, 0.0, below),
-            x,
-            y,
-        };
-        let is_learned = histogram.name == LEARNED;
-        let color = if is_learned {
-            theme.learner(summary.view.run)
-        } else {
-            theme.muted
-        };
-        draw_histogram(figure, &axes, histogram, color);
+    let half_width = font.width(&text) / 2.0;
+    let x = axes
+        .pixel_x(estimate.mean)
+        .min(axes.frame.right - half_width)
+        .max(axes.frame.left + half_width);
+    figure.text(point(x, y - ESTIMATE_LABEL_RISE), text, font);
+    draw_whisker(figure, axes, y, estimate.mean, estimate.deviation(), color);
+}
 
-        let name = if is_learned {
-            view_state.focus().0
-        } else {
-            &histogram.name
-        };
-        let exact = format!("{} ± {}", short(histogram.mean), short(histogram.deviation));
-        let title = if view_state.is_revealed() {
-            format!("{name}: {exact}")
-        } else {
-            name.into()
-        };
-        let (mut room, bold) = (
-            Room::new(figure.bounds),
-            Font::new(if is_learned { color } else { theme.ink }, 12.0).bold(),
-        );
-        room.write(
-            figure,
-            [point(axes.frame.left, top + 9.0)],
-            &bold.fitted(&title, axes.frame.width()),
-            bold,
-        );
-        let tail = format!("worst 5%: {} or less", short(histogram.tail[0]));
-        let mut write = |text: &str| {
-            room.write(
-                figure,
-                [point(axes.frame.right, top + 9.0)],
-                text,
-                Font {
-                    color: theme.danger,
-                    ..font.right()
-                },
-            )
-        };
-        if !write(&tail) {
-            write(&format!("5% ≤ {}", short(histogram.tail[0])));
-        }
-        sentences.push(format!("{title}; {tail}."));
-        let mut line = axes.frame.bottom + WHISKER / 2.0;
-        if view_state.is_revealed() {
-            whisker(
-                figure,
-                &axes,
-                line,
-                (histogram.mean, histogram.deviation),
-                theme.ink,
-            );
-        }
-        for run in 0..learners {
-            let ((mean, variance), color) = (
-                estimated(view_state, view_state.estimate(run)),
-                theme.learner(run),
-            );
-            let spread = match variance {
-                Some(..0.0) => ", variance below zero (an approximation error)".into(),
-                _ => variance
-                    .map(|variance| format!(" ± {}", short(variance.sqrt())))
-                    .unwrap_or_default(),
-            };
-            line += 2.0 * WHISKER;
-            let text = font.fitted(
-                &format!("{}: {}{spread}", summary.runs[run].label, short(mean)),
-                axes.frame.width(),
-            );
-            let half = font.width(&text) / 2.0;
-            let center = axes
-                .at(mean, 0.0)
-                .x
-                .min(axes.frame.right - half)
-                .max(axes.frame.left + half);
-            figure.text(
-                point(center, line - 13.0),
-                text,
-                Font {
-                    color,
-                    ..font.centered()
-                },
-            );
-            whisker(
-                figure,
-                &axes,
-                line,
-                (
-                    mean,
-                    variance.map_or(0.0, |variance| variance.max(0.0).sqrt()),
-                ),
-                color,
-            );
-        }
-    }
-    figure.description = format!(
-        "Histograms of the return from {from}. {}",
-        sentences.join(" ")
+fn draw_whisker(figure: &mut Figure, axes: &Axes, y: f64, mean: f64, deviation: f64, color: Color) {
+    let place = |x: f64| point(axes.pixel_x(x), y);
+    let strip = Rect {
+        top: y - 1.0,
+        bottom: y + 1.0,
+        ..axes.frame
+    };
+    figure.clipped_line(
+        strip,
+        &[place(mean - deviation), place(mean + deviation)],
+        Pen::new(color, WHISKER_WIDTH),
     );
+    if strip.contains(place(mean)) {
+        figure.marker(place(mean), MEAN_RADIUS, color);
+    }
+}
+
+fn table(view_state: &ViewState) -> Table {
+    let header = [
+        "Policy",
+        "Mean",
+        "Deviation",
+        "5th percentile",
+        "Mean of worst 5%",
+        "Samples",
+    ];
+    if !view_state.is_revealed() {
+        return Table::new("These are hidden until you press Reveal.", &header);
+    }
+    let mut table = Table::new(
+        "The mean and the deviation are exact. The tail is from the sampled returns.",
+        &header,
+    );
+    let Some(returns) = &view_state.analysis.returns else {
+        return table;
+    };
+    for histogram in &returns.histograms {
+        let [percentile, tail_mean] = histogram.tail;
+        let numbers = [
+            histogram.mean,
+            histogram.deviation,
+            percentile,
+            tail_mean,
+            histogram.samples as f64,
+        ];
+        table.push(&histogram.name, &numbers);
+    }
+    table
 }

@@ -1,99 +1,157 @@
 //! The eigenvalues of the mean update in the complex plane. One on the left makes the weights grow.
+//!
+//! Every [`Datum`] here has the real part as x, and the imaginary part as y.
 
-use crate::app::ViewState;
-use crate::plot::axes::{Axes, Scale};
-use crate::plot::figure::{Font, Pen};
-use crate::plot::geometry::point;
-use crate::plot::{Figure, Point, Rect};
-use crate::text::{plural, short};
+use super::{Action, Need, Panel, Slot};
+use crate::app::{Table, ViewState};
+use crate::experiment::Tab;
+use crate::plot::{Axes, Datum, Figure, Pen, Point, Rect, Scale, Tooltip, datum, point};
+use crate::text::{count, plural, short};
 use crate::theory::MOST_EIGENVALUES;
 
-pub fn draw(view_state: &ViewState, figure: &mut Figure) {
-    let Some((_, values)) = &view_state.analysis.report else {
-        return figure.notice("Working it out…");
+pub const PANEL: Panel = Panel {
+    key: "spectrum",
+    name: "Eigenvalues",
+    slots: &[
+        Slot::Card(Tab::Theory),
+        Slot::Fold(Tab::Theory, "The eigenvalues, as a table"),
+    ],
+    applies: |_| true,
+    needs: &[Need::Report],
+    controls: |_| &[],
+    draw,
+    table,
+};
+
+const TOP_MARGIN: f64 = 4.0;
+/// Each axis reaches at least this share of the largest part on both sides of zero.
+const LEAST_REACH: f64 = 0.3;
+/// The imaginary axis reaches this many times as far as the eigenvalues, to keep them clear of the labels.
+const HEADROOM: f64 = 1.4;
+/// The labels of the two half planes stand this far from the border between them, and from the frame's top.
+const LABEL_GAP: f64 = 6.0;
+const LABEL_DROP: f64 = 10.0;
+const RADIUS: f64 = 4.0;
+const GROWING_RADIUS: f64 = 5.0;
+const HOVER_REACH: f64 = 20.0;
+
+/// `None` until they have been worked out.
+fn eigenvalues(view_state: &ViewState) -> Option<Vec<Datum>> {
+    let (_, values) = view_state.analysis.report.as_ref()?;
+    Some(
+        values
+            .iter()
+            .map(|&[real, imaginary]| datum(real, imaginary))
+            .collect(),
+    )
+}
+
+fn draw(view_state: &ViewState, figure: &mut Figure) -> Option<Action> {
+    let Some(values) = eigenvalues(view_state) else {
+        figure.notice("Working it out…");
+        return None;
     };
     if values.is_empty() {
-        return figure.notice(&format!(
+        figure.notice(&format!(
             "Eigenvalues need a one-step update of {MOST_EIGENVALUES} weights at most"
         ));
+        return None;
     }
-    let (theme, size) = (
-        figure.theme,
-        values
-            .iter()
-            .flatten()
-            .fold(1e-30, |size: f64, x| size.max(x.abs())),
+    let axes = fit_axes(figure.bounds, &values);
+    draw_plane(figure, &axes);
+    let spots = axes.place_all(&values);
+    for (&spot, &value) in spots.iter().zip(&values) {
+        draw_eigenvalue(figure, spot, value);
+    }
+    let growing = values.iter().filter(|value| value.x < 0.0).count();
+    figure.description = format!(
+        "{}, of which {growing} have a negative real part and make the weights grow.",
+        plural(values.len(), "eigenvalue")
     );
-    let x = Scale::around(
-        values
-            .iter()
-            .map(|value| value[0])
-            .chain([-0.3 * size, 0.3 * size]),
-    );
+    if let Some(index) = figure.pointed_at(&spots, HOVER_REACH) {
+        tooltip(values[index]).draw_at(figure, spots[index]);
+    }
+    None
+}
+
+fn fit_axes(bounds: Rect, values: &[Datum]) -> Axes {
+    let largest = values
+        .iter()
+        .flat_map(|value| [value.x.abs(), value.y.abs()])
+        .fold(1e-30, f64::max);
+    let around_zero = [-LEAST_REACH * largest, LEAST_REACH * largest];
+    let x = Scale::around(values.iter().map(|value| value.x).chain(around_zero));
     let y = Scale::around(
         values
             .iter()
-            .map(|value| 1.4 * value[1])
-            .chain([-0.3 * size, 0.3 * size]),
+            .map(|value| HEADROOM * value.y)
+            .chain(around_zero),
     );
-    let axes = Axes::within(figure.bounds.inset(0.0, 4.0, 16.0, 0.0), x, y);
-    let (frame, border, danger) = (axes.frame, axes.at(0.0, 0.0).x, theme.danger);
-    figure.slab(
+    Axes::within(bounds.inset(0.0, TOP_MARGIN, Axes::RIGHT_MARGIN, 0.0), x, y)
+}
+
+/// The axes, with the left half plane shaded and both halves named.
+fn draw_plane(figure: &mut Figure, axes: &Axes) {
+    let theme = figure.theme;
+    let font = figure.quiet_font();
+    let border = axes.pixel_x(0.0);
+    figure.rect(
         Rect {
             right: border,
-            ..frame
+            ..axes.frame
         },
-        0.0,
-        danger.faded(0.09),
+        theme.danger.faded(0.09),
     );
     axes.draw(
         figure,
         "real part",
         "Eigenvalues of the mean update, imaginary part",
     );
-    axes.upright(figure, 0.0, Pen::new(theme.muted, 1.0));
+    axes.vertical_line(figure, 0.0, Pen::thin(theme.muted));
+    let y = axes.frame.top + LABEL_DROP;
     figure.text(
-        point(border - 6.0, frame.top + 10.0),
+        point(border - LABEL_GAP, y),
         "grows",
-        Font::new(danger, 12.0).right(),
+        font.colored(theme.danger).right(),
     );
-    figure.text(
-        point(border + 6.0, frame.top + 10.0),
-        "shrinks",
-        figure.quiet_font(),
-    );
+    figure.text(point(border + LABEL_GAP, y), "shrinks", font);
+}
 
-    let spots: Vec<Point> = values
-        .iter()
-        .map(|value| axes.at(value[0], value[1]))
-        .collect();
-    for (&spot, value) in spots.iter().zip(values) {
-        match value[0] {
-            ..0.0 => figure.marker(spot, 5.0, danger),
-            0.0 => figure.ring(spot, 4.0, Pen::new(theme.muted, 1.5)),
-            _ => figure.marker(spot, 4.0, theme.learner(0)),
-        }
+fn draw_eigenvalue(figure: &mut Figure, spot: Point, value: Datum) {
+    let theme = figure.theme;
+    match value.x {
+        ..0.0 => figure.marker(spot, GROWING_RADIUS, theme.danger),
+        0.0 => figure.ring(spot, RADIUS, Pen::new(theme.muted, 1.5)),
+        _ => figure.marker(spot, RADIUS, theme.learner(0)),
     }
-    let growing = values.iter().filter(|value| value[0] < 0.0).count();
-    figure.description = format!(
-        "{}, of which {growing} have a negative real part and make the weights grow.",
-        plural(values.len(), "eigenvalue")
+}
+
+fn tooltip(value: Datum) -> Tooltip {
+    let Datum {
+        x: real,
+        y: imaginary,
+    } = value;
+    let title = if imaginary == 0.0 {
+        short(real)
+    } else {
+        format!("{} ± {}i", short(real), short(imaginary.abs()))
+    };
+    let mut tooltip = Tooltip::new(title);
+    tooltip.line(match real {
+        ..0.0 => "This part of the error grows",
+        0.0 => "This part of the weights stays put",
+        _ => "This part of the error shrinks",
+    });
+    tooltip
+}
+
+fn table(view_state: &ViewState) -> Table {
+    let mut table = Table::new(
+        "The eigenvalues of the mean update.",
+        &["Number", "Real part", "Imaginary part"],
     );
-    if let Some(index) = figure.pointed_at(&spots, 20.0) {
-        let [real, imaginary] = values[index];
-        let name = if imaginary == 0.0 {
-            short(real)
-        } else {
-            format!("{} ± {}i", short(real), short(imaginary.abs()))
-        };
-        let effect = match real {
-            ..0.0 => "This part of the error grows",
-            0.0 => "This part of the weights stays put",
-            _ => "This part of the error shrinks",
-        };
-        figure.tooltip(
-            Rect::around(spots[index], 8.0, 8.0),
-            &[(None, name), (None, effect.into())],
-        );
+    for (number, value) in (1..).zip(eigenvalues(view_state).unwrap_or_default()) {
+        table.push(&count(number), &[value.x, value.y]);
     }
+    table
 }

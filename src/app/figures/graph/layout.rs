@@ -1,40 +1,97 @@
-//! Where states go, for a model that does not say.
+//! Where states go, in the model's own units.
 
 use std::f64::consts::TAU;
 
-use crate::mdp::Mdp;
-use crate::plot::Point;
-use crate::plot::geometry::{heading, point};
+use super::placement::bounding_box;
+use crate::mdp::{Mdp, Model};
+use crate::plot::geometry::{direction_of, heading};
+use crate::plot::{Point, point};
 use crate::random;
 
 /// With more states than this, arrows would be a tangle, so states become tiles.
 pub const MOST_IN_NETWORK: usize = 48;
+/// So few states always go on a circle, as do those with more links each than `DENSE_LINKS`.
+const MOST_ON_CIRCLE: usize = 8;
+const DENSE_LINKS: usize = 3;
+/// The ideal width of a block of tiles, over its height.
+const TILES_ASPECT: f64 = 1.25;
+const LEAST_GRID_SIDE: usize = 3;
+/// Wanted distances are capped at this times the root of the number of states.
+/// That curls a chain into the figure, and keeps separate pieces near.
+const DISTANCE_CAP: f64 = 1.3;
+const DESCENT_ROUNDS: u32 = 60;
+/// The descent's rate falls by a factor of e in this many rounds.
+const COOLING_ROUNDS: f64 = 8.0;
 
-pub fn automatic(mdp: &Mdp) -> Vec<Point> {
+/// Two states with an outcome between them, in either direction.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Link {
+    low: usize,
+    high: usize,
+}
+
+/// By state. A state that was given no position, as when it has just been added, goes below the others.
+pub fn positions(model: &Model) -> Vec<Point> {
+    let given = model.positions.iter().flatten().copied();
+    let Some(bounds) = bounding_box(given.clone()) else {
+        return automatic(&model.mdp);
+    };
+    let size = bounds.width().max(bounds.height());
+    let gap = if size > 0.0 {
+        size / (given.count() as f64).sqrt()
+    } else {
+        1.0
+    };
+    let columns = (bounds.width() / gap) as usize + 2;
+    let mut positions = Vec::new();
+    let mut added = 0;
+    for position in &model.positions {
+        if let Some(position) = position {
+            positions.push(Point::from(*position));
+        } else {
+            let column = added % columns;
+            let row = 1 + added / columns;
+            positions.push(point(
+                bounds.left + gap * column as f64,
+                bounds.bottom + gap * row as f64,
+            ));
+            added += 1;
+        }
+    }
+    positions
+}
+
+/// For a model that gives no positions at all.
+fn automatic(mdp: &Mdp) -> Vec<Point> {
     let count = mdp.states.len();
-    let mut pairs: Vec<usize> = mdp
-        .outcomes
-        .iter()
-        .filter(|o| o.state != o.next)
-        .map(|o| o.state.min(o.next) * count + o.state.max(o.next))
-        .collect();
-    pairs.sort_unstable();
-    pairs.dedup();
-    let links: Vec<(usize, usize)> = pairs
-        .iter()
-        .map(|pair| (pair / count, pair % count))
-        .collect();
+    let links = links(mdp);
     if let Some(columns) = grid_width(count, &links) {
         tiles(count, columns)
     } else if count > MOST_IN_NETWORK {
         tiles(count, tidy_width(count))
-    } else if count <= 8 || links.len() > 3 * count {
+    } else if count <= MOST_ON_CIRCLE || links.len() > DENSE_LINKS * count {
+        // The first state is on the left.
         (0..count)
             .map(|state| heading(TAU * (0.5 + state as f64 / count as f64)))
             .collect()
     } else {
         by_distance(count, &links)
     }
+}
+
+fn links(mdp: &Mdp) -> Vec<Link> {
+    let mut links: Vec<Link> = mdp
+        .outcomes
+        .iter()
+        .filter(|outcome| outcome.state != outcome.next)
+        .map(|outcome| Link {
+            low: outcome.state.min(outcome.next),
+            high: outcome.state.max(outcome.next),
+        })
+        .collect();
+    links.sort_unstable();
+    links.dedup();
+    links
 }
 
 fn tiles(count: usize, columns: usize) -> Vec<Point> {
@@ -45,54 +102,69 @@ fn tiles(count: usize, columns: usize) -> Vec<Point> {
 
 /// A little wider than tall, and a divisor of `count` if one is near, since states are often numbered in blocks.
 fn tidy_width(count: usize) -> usize {
-    let ideal = (1.25 * count as f64).sqrt().ceil() as usize;
-    (ideal * 3 / 4..=ideal * 4 / 3)
-        .filter(|&width| count.is_multiple_of(width))
+    let ideal = (TILES_ASPECT * count as f64).sqrt().ceil() as usize;
+    let near = ideal * 3 / 4..=ideal * 4 / 3;
+    near.filter(|&width| count.is_multiple_of(width))
         .min_by_key(|width| width.abs_diff(ideal))
         .unwrap_or(ideal)
 }
 
 /// The width of a grid world whose cells are numbered row by row, as Gymnasium's are.
-fn grid_width(count: usize, links: &[(usize, usize)]) -> Option<usize> {
-    (3..=count / 3)
-        .filter(|&width| count.is_multiple_of(width))
-        .find(|&width| {
-            let beside = links
-                .iter()
-                .filter(|&&(a, b)| b - a == 1 && b % width != 0)
-                .count();
-            let above = links.iter().filter(|&&(a, b)| b - a == width).count();
-            4 * (beside + above) >= 3 * links.len() && 3 * beside.min(above) >= count
-        })
+fn grid_width(count: usize, links: &[Link]) -> Option<usize> {
+    (LEAST_GRID_SIDE..=count / LEAST_GRID_SIDE)
+        .find(|&width| count.is_multiple_of(width) && is_grid(count, links, width))
+}
+
+/// Whether three links in four join neighbours, and each direction has a link for every three states.
+fn is_grid(count: usize, links: &[Link], width: usize) -> bool {
+    let horizontal = links
+        .iter()
+        .filter(|link| link.high - link.low == 1 && link.high % width != 0)
+        .count();
+    let vertical = links
+        .iter()
+        .filter(|link| link.high - link.low == width)
+        .count();
+    4 * (horizontal + vertical) >= 3 * links.len() && 3 * horizontal.min(vertical) >= count
+}
+
+/// The fewest links between each pair of states, by the Floyd–Warshall algorithm.
+fn hops(count: usize, links: &[Link]) -> Vec<Vec<f64>> {
+    let mut hops = vec![vec![f64::INFINITY; count]; count];
+    for link in links {
+        hops[link.low][link.high] = 1.0;
+        hops[link.high][link.low] = 1.0;
+    }
+    for via in 0..count {
+        let onward = hops[via].clone();
+        for row in &mut hops {
+            let to_via = row[via];
+            for (direct, from_via) in row.iter_mut().zip(&onward) {
+                *direct = direct.min(to_via + from_via);
+            }
+        }
+    }
+    hops
 }
 
 /// Makes distances on the page match those along links, by stochastic descent on the stress.
-fn by_distance(count: usize, links: &[(usize, usize)]) -> Vec<Point> {
-    let mut hops = vec![vec![f64::INFINITY; count]; count];
-    links
-        .iter()
-        .for_each(|&(a, b)| (hops[a][b], hops[b][a]) = (1.0, 1.0));
-    for (via, a, b) in (0..count.pow(3)).map(|i| (i / count / count, i / count % count, i % count))
-    {
-        hops[a][b] = hops[a][b].min(hops[a][via] + hops[via][b]);
-    }
-    // Capping long distances curls a chain into the panel, and keeps separate pieces near.
-    let longest = 1.3 * (count as f64).sqrt();
+fn by_distance(count: usize, links: &[Link]) -> Vec<Point> {
+    let hops = hops(count, links);
+    let longest = DISTANCE_CAP * (count as f64).sqrt();
     let mut draws = random::stream(0, 0);
     let mut points: Vec<Point> = (0..count)
         .map(|state| heading(TAU * state as f64 / count as f64) * longest / 2.0)
         .collect();
-    for round in 0..60 {
-        let rate = longest * longest * libm::exp(-f64::from(round) / 8.0);
+    for round in 0..DESCENT_ROUNDS {
+        let rate = longest * longest * libm::exp(-f64::from(round) / COOLING_ROUNDS);
         for _ in 0..count * count {
-            let (a, b) = (
-                random::below(&mut draws, count),
-                random::below(&mut draws, count),
-            );
-            let (apart, wanted) = (points[a] - points[b], hops[a][b].min(longest));
-            if let Some(direction) = apart.try_normalize(1e-9) {
-                let shift =
-                    direction * (apart.norm() - wanted) / 2.0 * (rate / (wanted * wanted)).min(1.0);
+            let a = random::below(&mut draws, count);
+            let b = random::below(&mut draws, count);
+            let apart = points[a] - points[b];
+            let wanted = hops[a][b].min(longest);
+            if let Some(direction) = direction_of(apart) {
+                let step_size = (rate / (wanted * wanted)).min(1.0);
+                let shift = direction * (apart.norm() - wanted) / 2.0 * step_size;
                 points[a] -= shift;
                 points[b] += shift;
             }

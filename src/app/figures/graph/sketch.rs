@@ -1,138 +1,187 @@
 //! The editor's graph, on which states are added, picked, moved and joined.
 
-use super::{Picture, Placement, action_keys, network};
+use super::picture::{ColorRange, Picture, can_color_actions};
+use super::placement::{Placement, states_box};
+use super::routes::Discs;
+use super::{keys, network};
+use crate::app::ViewState;
 use crate::app::editor::{Change, Sketch};
-use crate::app::{Action, ViewState};
-use crate::plot::figure::Pen;
-use crate::plot::geometry::point;
-use crate::plot::labels::legend;
-use crate::plot::{Figure, Point, Rect};
+use crate::app::figures::{Action, Panel, values};
+use crate::plot::{Figure, Pen, Point, Rect, legend, point};
 use crate::text::{plural, round_to};
 
+/// It has no slots: the editor lays it out itself, and it is not offered for export.
+pub const PANEL: Panel = Panel {
+    key: "editor",
+    name: "Editor",
+    slots: &[],
+    applies: |_| true,
+    needs: &[],
+    controls: |_| &[],
+    draw,
+    table: values::table,
+};
+
+const MARGIN: f64 = 30.0;
+const TOP_MARGIN: f64 = 52.0;
+const LEGEND_BOTTOM: f64 = 40.0;
+/// The spare room around the states, where new ones go, is this many times their mean spacing.
+const PADDING_SPACINGS: f64 = 1.2;
+/// The same around a single state, in the model's units.
+const LONE_PADDING: f64 = 2.5;
 /// A press that moves less than this is a click.
-const SLOP: f64 = 5.0;
-const HANDLE: f64 = 9.0;
+const CLICK_SLOP: f64 = 5.0;
+/// A press this far outside a state or the handle still hits it.
+const HIT_SLOP: f64 = 3.0;
+const HANDLE_RADIUS: f64 = 9.0;
+/// The handle is up and to the right of its state, this share of a radius and so many pixels each way.
+const HANDLE_OFFSET_SHARE: f64 = 0.71;
+const HANDLE_OFFSET: f64 = 5.0;
+const PLUS_ARM: f64 = 4.0;
+/// New positions are rounded, so that they read well in the model's file.
+const POSITION_DIGITS: usize = 3;
 
-pub fn draw_sketch(view_state: &ViewState, figure: &mut Figure) {
-    let Some(Sketch {
-        graph,
-        policy,
-        selected,
-    }) = &view_state.sketch
-    else {
-        return figure.notice("Opening the model…");
+fn draw(view_state: &ViewState, figure: &mut Figure) -> Option<Action> {
+    let Some(sketch) = &view_state.sketch else {
+        figure.notice("Opening the model…");
+        return None;
     };
-    let (theme, mut graph) = (figure.theme, graph.clone());
-    let colored_actions = (2..=theme.action_colors()).contains(&graph.actions.len());
-    let area = figure.bounds.inset(30.0, 52.0, 30.0, 30.0);
-    // Room to spare all round is where new states go.
-    let extent = |axis: usize| {
-        crate::linalg::extent(graph.nodes.iter().map(|node| node.position[axis]))
-            .map_or(0.0, |(least, most)| most - least)
-    };
-    let size = extent(0).max(extent(1));
-    let placement = Placement::fit(
-        &graph,
-        area,
-        if size > 0.0 {
-            1.2 * size / graph.nodes.len() as f64
-        } else {
-            2.5
-        },
-        1.0,
-    );
-    let position = |at: Point| {
-        (at - placement.origin)
-            .component_div(&placement.scale)
-            .map(|x| round_to(x, 3))
-            .into()
-    };
-    let centers: Vec<Point> = graph
-        .nodes
-        .iter()
-        .map(|node| placement.place(node))
-        .collect();
-    let radius = network::radius(&centers, area);
-    let handle = centers[*selected] + point(1.0, -1.0) * (0.71 * radius + 5.0);
-    let state_at = |at: Point| {
-        centers
-            .iter()
-            .position(|center| (center - at).norm() <= radius + 3.0)
-    };
-
-    let (pointer, pressed) = (figure.pointer, figure.anchor.or(figure.pointer));
-    let is_joining = pressed.is_some_and(|at| (at - handle).norm() <= HANDLE + 3.0);
-    let change = pointer.zip(pressed).and_then(|(pointer, pressed)| {
-        match (state_at(pressed), (pointer - pressed).norm() > SLOP) {
-            (_, true) if is_joining => state_at(pointer).map(|to| Change::Join {
-                state: *selected,
-                to,
-            }),
-            _ if is_joining => None,
-            (Some(state), true) => Some(Change::Move {
-                state,
-                to: position(centers[state] + pointer - pressed),
-            }),
-            (Some(state), false) => Some(Change::Select { state }),
-            (None, false) => Some(Change::AddState {
-                at: Some(position(pointer)),
-            }),
-            (None, true) => None,
-        }
-    });
+    let board = Board::new(sketch, figure.bounds);
+    let change = figure
+        .pointer
+        .and_then(|pointer| board.change(figure.anchor.unwrap_or(pointer), pointer));
+    // A state that is being dragged is drawn where it would land.
+    let mut graph = sketch.graph.clone();
     if let Some(Change::Move { state, to }) = change {
         graph.nodes[state].position = to;
     }
-
     let picture = Picture {
         graph: &graph,
-        policy,
+        policy: &sketch.policy,
         numbers: Vec::new(),
+        range: ColorRange::default(),
         unlearned: &[],
-        range: (0.0, 1.0),
         lit: None,
-        selected: Some(*selected),
-        colored_actions,
+        selected: Some(sketch.selected),
+        colored_actions: can_color_actions(&graph, figure.theme),
     };
-    let hint = figure.quiet_font().fitted(
-        "Click to add a state. Drag + onto a state to add an outcome.",
-        figure.bounds.width() - 20.0,
-    );
-    figure.text(point(12.0, 11.0), hint, figure.quiet_font());
-    legend(
+    figure.caption("Click to add a state. Drag + onto a state to add an outcome.");
+    let legend_area = Rect {
+        bottom: LEGEND_BOTTOM,
+        ..keys::under_caption(figure.bounds)
+    };
+    legend::draw(
         figure,
-        Rect {
-            bottom: 40.0,
-            ..figure.bounds.inset(12.0, 22.0, 0.0, 0.0)
-        },
-        &action_keys(figure, &picture),
+        legend_area,
+        &keys::action_keys(figure.theme, &picture),
     );
-    network::draw(figure, &picture, area, placement);
-    let accent = theme.learner(0);
-    match (&change, pointer) {
-        (Some(Change::Move { .. }), _) => {}
-        (_, Some(pointer)) if is_joining && figure.anchor.is_some() => {
-            figure.arrow(&[handle, pointer], Pen::new(accent, 2.5))
-        }
-        _ => {
-            figure.marker(handle, HANDLE, accent);
-            [point(4.0, 0.0), point(0.0, 4.0)]
-                .into_iter()
-                .for_each(|arm| {
-                    figure.line([handle - arm, handle + arm], Pen::new(theme.paper, 2.0))
-                });
-        }
-    }
-    if let (Some(Change::AddState { .. }), Some(pointer)) = (&change, pointer) {
-        figure.ring(
-            pointer,
-            radius,
-            Pen::new(theme.muted.faded(0.6), 1.25).dashed(3.0, 4.0),
-        );
-    }
-    figure.action = change.map(Action::Change);
+    network::draw(figure, &picture, board.area, board.placement);
+    board.draw_gesture(figure, change.as_ref());
     figure.description = format!(
         "The model being edited, with {}. The tables beside it do all that it does.",
-        plural(centers.len(), "state")
+        plural(graph.nodes.len(), "state")
     );
+    change.map(Action::Change)
+}
+
+/// Where everything that the pointer can hit lies.
+struct Board {
+    area: Rect,
+    placement: Placement,
+    discs: Discs,
+    selected: usize,
+    /// The + beside the selected state, which is dragged to add an outcome.
+    handle: Point,
+}
+
+impl Board {
+    fn new(sketch: &Sketch, bounds: Rect) -> Self {
+        let graph = &sketch.graph;
+        let area = bounds.inset(MARGIN, TOP_MARGIN, MARGIN, MARGIN);
+        let states = states_box(graph);
+        let size = states.width().max(states.height());
+        let padding = if size > 0.0 {
+            PADDING_SPACINGS * size / graph.nodes.len() as f64
+        } else {
+            LONE_PADDING
+        };
+        let placement = Placement::fit(graph, area, padding, 1.0);
+        let discs = Discs::new(placement.centers(graph), area);
+        let offset = HANDLE_OFFSET_SHARE * discs.radius + HANDLE_OFFSET;
+        let handle = discs.centers[sketch.selected] + point(offset, -offset);
+        Self {
+            area,
+            placement,
+            discs,
+            selected: sketch.selected,
+            handle,
+        }
+    }
+
+    fn state_at(&self, at: Point) -> Option<usize> {
+        let reach = self.discs.radius + HIT_SLOP;
+        self.discs
+            .centers
+            .iter()
+            .position(|center| (center - at).norm() <= reach)
+    }
+
+    fn is_on_handle(&self, at: Point) -> bool {
+        (at - self.handle).norm() <= HANDLE_RADIUS + HIT_SLOP
+    }
+
+    fn position_at(&self, at: Point) -> [f64; 2] {
+        self.placement
+            .position_at(at)
+            .map(|x| round_to(x, POSITION_DIGITS))
+            .into()
+    }
+
+    /// What pressing at one point and letting go at another does.
+    fn change(&self, pressed: Point, released: Point) -> Option<Change> {
+        let is_drag = (released - pressed).norm() > CLICK_SLOP;
+        if self.is_on_handle(pressed) {
+            let to = self.state_at(released)?;
+            return is_drag.then_some(Change::Join {
+                state: self.selected,
+                to,
+            });
+        }
+        match self.state_at(pressed) {
+            Some(state) if is_drag => Some(Change::Move {
+                state,
+                to: self.position_at(self.discs.centers[state] + released - pressed),
+            }),
+            Some(state) => Some(Change::Select { state }),
+            None if is_drag => None,
+            None => Some(Change::AddState {
+                at: Some(self.position_at(released)),
+            }),
+        }
+    }
+
+    /// The handle or the arrow being dragged from it, and the outline of a state that a click would add.
+    fn draw_gesture(&self, figure: &mut Figure, change: Option<&Change>) {
+        let theme = figure.theme;
+        let is_joining = figure
+            .anchor
+            .is_some_and(|pressed| self.is_on_handle(pressed));
+        if is_joining && let Some(pointer) = figure.pointer {
+            figure.arrow(&[self.handle, pointer], Pen::new(theme.learner(0), 2.5));
+        } else if !matches!(change, Some(Change::Move { .. })) {
+            figure.marker(self.handle, HANDLE_RADIUS, theme.learner(0));
+            for arm in [point(PLUS_ARM, 0.0), point(0.0, PLUS_ARM)] {
+                figure.line(
+                    [self.handle - arm, self.handle + arm],
+                    Pen::new(theme.paper, 2.0),
+                );
+            }
+        }
+        if let Some(Change::AddState { .. }) = change
+            && let Some(pointer) = figure.pointer
+        {
+            let pen = Pen::new(theme.muted.faded(0.6), 1.25).dashed(3.0, 4.0);
+            figure.ring(pointer, self.discs.radius, pen);
+        }
+    }
 }

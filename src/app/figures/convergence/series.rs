@@ -1,0 +1,135 @@
+//! The data of the convergence plot.
+
+use crate::app::ViewState;
+use crate::plot::{Band, Color, Datum, Theme, datum};
+use crate::run::Frame;
+
+/// Floors that differ by less than this share are the same.
+const FLOOR_TOLERANCE: f64 = 1e-9;
+/// A slope is fitted only to this many points or more.
+const LEAST_FITTED_POINTS: usize = 8;
+
+/// What the plot shows of one run.
+pub struct Series<'a> {
+    pub run: usize,
+    pub label: &'a str,
+    pub color: Color,
+    /// The x of every checkpoint, on show or not.
+    pub xs: Vec<f64>,
+    pub center: Vec<Datum>,
+    /// Empty if the view shows none.
+    pub band: Band,
+    /// The level that the curve cannot pass, unless it is concealed.
+    pub floor: Option<f64>,
+    last_frame: Option<&'a Frame>,
+}
+
+impl<'a> Series<'a> {
+    /// One for each run that measures the curve on show.
+    pub fn all(view_state: &'a ViewState, theme: Theme) -> Vec<Self> {
+        (0..view_state.summary.runs.len())
+            .filter_map(|run| Self::new(view_state, theme, run))
+            .collect()
+    }
+
+    fn new(view_state: &'a ViewState, theme: Theme, run: usize) -> Option<Self> {
+        let summary = &view_state.summary;
+        let view = &summary.view;
+        let run_summary = &summary.runs[run];
+        let mut floors = run_summary.curves.iter().zip(&run_summary.floors);
+        let (_, floor) = floors.find(|&(&curve, _)| curve == view.curve)?;
+        let xs: Vec<f64> = summary
+            .checkpoints
+            .iter()
+            .map(|&step| summary.x_of(run, step))
+            .collect();
+        let frames = view_state.shown_frames(run);
+        let mut center = Vec::new();
+        let mut band = Band::default();
+        for (&x, frame) in xs.iter().zip(frames) {
+            let statistics = frame.statistics_of(view.curve)?;
+            center.push(datum(x, statistics.center(view.center)));
+            if let Some(range) = statistics.band(view.band) {
+                band.push(x, range);
+            }
+        }
+        Some(Self {
+            run,
+            label: &run_summary.label,
+            color: theme.learner(run),
+            xs,
+            center,
+            band,
+            floor: floor.filter(|_| view_state.is_revealed()),
+            last_frame: frames.last(),
+        })
+    }
+
+    /// Whether any trial has diverged by the moment on show.
+    pub fn has_diverged(&self) -> bool {
+        self.last_frame.is_some_and(|frame| frame.diverged > 0)
+    }
+
+    /// Whether there is more of the curve to come.
+    pub fn is_growing(&self) -> bool {
+        self.center.len() < self.xs.len() && !self.has_diverged()
+    }
+
+    pub fn has_same_floor(&self, other: &Self) -> bool {
+        match (self.floor, other.floor) {
+            (Some(own), Some(other)) => (own - other).abs() <= FLOOR_TOLERANCE * own.abs(),
+            _ => false,
+        }
+    }
+}
+
+/// A curve of the previous experiment, which stays faintly on show until the new results arrive.
+pub struct StandIn {
+    pub color: Color,
+    pub center: Vec<Datum>,
+}
+
+/// Each stops where its first trial diverged.
+pub fn stand_ins(view_state: &ViewState, theme: Theme) -> Vec<StandIn> {
+    let Some(previous) = view_state.stand_in() else {
+        return Vec::new();
+    };
+    let view = &view_state.summary.view;
+    let mut stand_ins = Vec::new();
+    for (run, frames) in previous.frames.iter().enumerate() {
+        let mut center = Vec::new();
+        for frame in frames.iter().take_while(|frame| frame.diverged == 0) {
+            if let Some(statistics) = frame.statistics_of(view.curve) {
+                center.push(datum(
+                    previous.summary.x_of(run, frame.step),
+                    statistics.center(view.center),
+                ));
+            }
+        }
+        stand_ins.push(StandIn {
+            color: theme.learner(run),
+            center,
+        });
+    }
+    stand_ins
+}
+
+/// The slope on log axes over the last tenfold of x, by least squares.
+pub fn fitted_slope(data: &[Datum]) -> Option<f64> {
+    let last_x = data.last()?.x;
+    let logs: Vec<Datum> = data
+        .iter()
+        .filter(|at| at.x >= last_x / 10.0)
+        .map(|at| datum(libm::log(at.x), libm::log(at.y)))
+        .collect();
+    if logs.len() < LEAST_FITTED_POINTS {
+        return None;
+    }
+    let count = logs.len() as f64;
+    let sum_x: f64 = logs.iter().map(|at| at.x).sum();
+    let sum_y: f64 = logs.iter().map(|at| at.y).sum();
+    let sum_xx: f64 = logs.iter().map(|at| at.x * at.x).sum();
+    let sum_xy: f64 = logs.iter().map(|at| at.x * at.y).sum();
+    let slope = (count * sum_xy - sum_x * sum_y) / (count * sum_xx - sum_x * sum_x);
+    slope.is_finite().then_some(slope)
+}

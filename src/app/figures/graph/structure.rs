@@ -1,0 +1,183 @@
+//! As much of a model as its picture needs. It is small enough to send to the main thread, whatever the model's size.
+
+use serde::{Deserialize, Serialize};
+
+use super::layout::{self, MOST_IN_NETWORK};
+use crate::linalg::extent;
+use crate::mdp::{Mdp, Model, Outcome};
+use crate::plot::{Point, point};
+use crate::text::clipped;
+
+/// Beyond this, each state keeps only its likeliest edges.
+const MOST_EDGES: usize = 6000;
+const MOST_NAME_CHARACTERS: usize = 200;
+/// A grid world has this many actions: up, right, down and left.
+const GRID_ACTIONS: usize = 4;
+/// A longer step than this, which takes in diagonals, is a jump and says nothing of an action's heading.
+const LONGEST_GRID_STEP: f64 = 1.5;
+/// In a grid world, each action moves at least this far along its heading, on average over states.
+const LEAST_MEAN_DRIFT: f64 = 0.12;
+
+/// A model's states and the edges between them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    /// Grouped by the state they leave.
+    pub edges: Vec<Edge>,
+    pub actions: Vec<String>,
+    /// Each choice's state and action.
+    pub choices: Vec<(usize, usize)>,
+    /// Whether states are drawn as tiles.
+    pub tiled: bool,
+    /// Where each action tends to lead, in a grid world. Otherwise empty.
+    pub headings: Vec<[f64; 2]>,
+}
+
+/// A state.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Node {
+    pub name: String,
+    /// In the model's own units, with y pointing down.
+    pub position: [f64; 2],
+    pub is_end: bool,
+    pub is_start: bool,
+    /// Whether the editor has marked something in it.
+    pub is_flawed: bool,
+}
+
+/// The outcomes of one choice that lead to one state.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub choice: usize,
+    pub probability: f64,
+    /// The least and the greatest.
+    pub rewards: [f64; 2],
+}
+
+impl Graph {
+    /// Lays out the states that the model gives no position.
+    pub fn new(model: &Model) -> Self {
+        let mdp = &model.mdp;
+        let positions = layout::positions(model);
+        let headings = headings(mdp, &positions);
+        let on_lattice = positions.iter().all(is_on_lattice);
+        let node = |(state, at): (usize, &Point)| Node {
+            name: clipped(&mdp.states[state], MOST_NAME_CHARACTERS),
+            position: [at.x, at.y],
+            is_end: mdp.is_end(state),
+            is_start: mdp.start[state] > 0.0,
+            is_flawed: false,
+        };
+        Self {
+            nodes: positions.iter().enumerate().map(node).collect(),
+            edges: mdp
+                .live_states()
+                .flat_map(|state| edges(model, state))
+                .collect(),
+            actions: mdp.actions.iter().cloned().collect(),
+            choices: mdp
+                .choices
+                .iter()
+                .map(|choice| (choice.state, choice.action))
+                .collect(),
+            tiled: !headings.is_empty() || (on_lattice && positions.len() > MOST_IN_NETWORK),
+            headings,
+        }
+    }
+
+    /// The edges that leave a state.
+    pub fn edges_from(&self, state: usize) -> &[Edge] {
+        let start = self.edges.partition_point(|edge| edge.from < state);
+        let end = self.edges.partition_point(|edge| edge.from <= state);
+        &self.edges[start..end]
+    }
+
+    /// The action that an edge is an outcome of.
+    pub fn action_of(&self, edge: &Edge) -> usize {
+        let (_, action) = self.choices[edge.choice];
+        action
+    }
+
+    /// Whether its actions are the four moves on a grid.
+    pub fn is_grid_world(&self) -> bool {
+        !self.headings.is_empty()
+    }
+}
+
+fn is_on_lattice(position: &Point) -> bool {
+    position.x.fract() == 0.0 && position.y.fract() == 0.0
+}
+
+/// A state's edges, the likeliest first.
+fn edges(model: &Model, state: usize) -> Vec<Edge> {
+    let mdp = &model.mdp;
+    let key = |outcome: &&Outcome| (outcome.choice, outcome.next);
+    let mut outcomes: Vec<&Outcome> = mdp.outcomes[mdp.outcome_range(state)].iter().collect();
+    outcomes.sort_by_key(key);
+    let mut edges: Vec<Edge> = outcomes
+        .chunk_by(|a, b| key(a) == key(b))
+        .map(merged)
+        .collect();
+    let chance = |edge: &Edge| edge.probability * model.policy.chances()[edge.choice];
+    edges.sort_by(|a, b| chance(b).total_cmp(&chance(a)));
+    edges.truncate(MOST_EDGES / mdp.states.len());
+    edges
+}
+
+/// One edge for outcomes that have the same choice and next state.
+fn merged(outcomes: &[&Outcome]) -> Edge {
+    let first = outcomes[0];
+    let rewards = extent(outcomes.iter().map(|outcome| outcome.reward));
+    Edge {
+        from: first.state,
+        to: first.next,
+        choice: first.choice,
+        probability: outcomes.iter().map(|outcome| outcome.probability).sum(),
+        rewards: rewards.unwrap_or_default().into(),
+    }
+}
+
+/// A model is a grid world if its states sit on a lattice and its actions point different ways along it.
+fn headings(mdp: &Mdp, positions: &[Point]) -> Vec<[f64; 2]> {
+    let on_lattice = mdp
+        .live_states()
+        .all(|state| is_on_lattice(&positions[state]));
+    if !on_lattice || mdp.actions.len() != GRID_ACTIONS || positions.len() <= GRID_ACTIONS {
+        return Vec::new();
+    }
+    let drifts = drifts(mdp, positions);
+    let headings: Vec<[f64; 2]> = drifts
+        .iter()
+        .map(|drift| nearest_axis(drift).into())
+        .collect();
+    let are_distinct = (0..headings.len()).all(|i| !headings[..i].contains(&headings[i]));
+    let least_drift = LEAST_MEAN_DRIFT * mdp.live_states().count() as f64;
+    let are_clear = drifts.iter().all(|drift| drift.amax() > least_drift);
+    if are_distinct && are_clear {
+        headings
+    } else {
+        Vec::new()
+    }
+}
+
+/// By action: its expected step, summed over states.
+fn drifts(mdp: &Mdp, positions: &[Point]) -> Vec<Point> {
+    let mut drifts = vec![Point::zeros(); mdp.actions.len()];
+    for outcome in &mdp.outcomes {
+        let step = positions[outcome.next] - positions[outcome.state];
+        if step.norm() < LONGEST_GRID_STEP {
+            drifts[mdp.choices[outcome.choice].action] += step * outcome.probability;
+        }
+    }
+    drifts
+}
+
+fn nearest_axis(drift: &Point) -> Point {
+    if drift.x.abs() > drift.y.abs() {
+        point(drift.x.signum(), 0.0)
+    } else {
+        point(0.0, drift.y.signum())
+    }
+}

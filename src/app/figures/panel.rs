@@ -1,0 +1,128 @@
+//! What a figure declares about itself, and the page's layout that follows from the declarations.
+
+use serde::Serialize;
+
+use crate::app::editor::Change;
+use crate::app::{Table, ViewState};
+use crate::experiment::Tab;
+use crate::input::Edit;
+use crate::plot::Figure;
+
+/// The declaration of a figure.
+#[derive(Clone, Copy)]
+pub struct Panel {
+    /// Identifies it: in the page's `data-panel` attribute, and in an exported file's name.
+    pub key: &'static str,
+    /// Its name in the Export dialog.
+    pub name: &'static str,
+    /// Where on the page it and its table appear.
+    pub slots: &'static [Slot],
+    /// Whether it has anything to say about the experiment on show. If not, its slots stay empty.
+    pub applies: fn(&ViewState) -> bool,
+    /// What a worker has to work out for it, beyond the trials.
+    pub needs: &'static [Need],
+    /// The keys of the view's controls that stand above it.
+    pub controls: fn(&ViewState) -> &'static [&'static str],
+    /// Draws it and sets its description. Gives what letting go of the pointer would do.
+    pub draw: fn(&ViewState, &mut Figure) -> Option<Action>,
+    /// Its numbers, for those who cannot see it or want to copy from it.
+    pub table: fn(&ViewState) -> Table,
+}
+
+/// A place on the page.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slot {
+    /// The figure, above the tabs.
+    Stage,
+    /// The figure, on a tab.
+    Card(Tab),
+    /// Its table, beside a tab's figures.
+    Table(Tab),
+    /// Its table, in a fold with this title under a tab's figures.
+    Fold(Tab, &'static str),
+}
+
+/// A part of [`Analysis`](crate::app::Analysis) that is worked out only while something on show needs it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Need {
+    Frontier,
+    Returns,
+    /// The theory's report, which holds the eigenvalues.
+    Report,
+}
+
+/// What a click or a drag on a figure means.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(tag = "kind", content = "what", rename_all = "snake_case")]
+pub enum Action {
+    /// Edits to the experiment.
+    Edit(Vec<Edit>),
+    /// A change to the model in the editor.
+    Change(Change),
+}
+
+/// The figures and tables on show, by their kind of [`Slot`].
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Layout {
+    pub stage: Vec<LayoutEntry>,
+    pub cards: Vec<LayoutEntry>,
+    pub tables: Vec<LayoutEntry>,
+    pub folds: Vec<LayoutEntry>,
+}
+
+/// A figure in a slot.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct LayoutEntry {
+    pub key: &'static str,
+    /// The figure's name, or a fold's title.
+    pub title: &'static str,
+}
+
+impl ViewState {
+    /// What the stage and the open tab show.
+    pub fn layout(&self) -> Layout {
+        let open = self.summary.view.tab;
+        let mut layout = Layout::default();
+        for panel in super::ALL.iter().filter(|panel| (panel.applies)(self)) {
+            let entry = |title| LayoutEntry {
+                key: panel.key,
+                title,
+            };
+            for &slot in panel.slots {
+                match slot {
+                    Slot::Stage => layout.stage.push(entry(panel.name)),
+                    Slot::Card(tab) if tab == open => layout.cards.push(entry(panel.name)),
+                    Slot::Table(tab) if tab == open => layout.tables.push(entry(panel.name)),
+                    Slot::Fold(tab, title) if tab == open => layout.folds.push(entry(title)),
+                    Slot::Card(_) | Slot::Table(_) | Slot::Fold(..) => {}
+                }
+            }
+        }
+        layout
+    }
+
+    /// The figures that are on show, drawn or as tables.
+    pub fn panels_on_show(&self) -> impl Iterator<Item = &'static Panel> {
+        let is_on_show = |slot: &Slot| match *slot {
+            Slot::Stage => true,
+            Slot::Card(tab) | Slot::Table(tab) | Slot::Fold(tab, _) => tab == self.summary.view.tab,
+        };
+        super::ALL
+            .iter()
+            .filter(move |panel| (panel.applies)(self) && panel.slots.iter().any(is_on_show))
+    }
+
+    /// Draws a figure that nobody will click on.
+    pub fn draw(&self, panel: &Panel, mut figure: Figure) -> Figure {
+        (panel.draw)(self, &mut figure);
+        figure
+    }
+
+    /// A figure's numbers, cut to a length that the page can show.
+    pub fn table(&self, panel: &Panel) -> Table {
+        super::tables::truncated((panel.table)(self))
+    }
+}
