@@ -26,6 +26,7 @@ pub const SAMPLING: Choice<Sampling> = Choice {
     ],
 };
 
+/// How many outcomes are drawn at once for a trial.
 pub const BLOCK: usize = 256;
 /// One trial's next outcomes, as positions in [`Mdp::outcomes`].
 pub type Block = [u32; BLOCK];
@@ -34,12 +35,14 @@ pub type Block = [u32; BLOCK];
 #[derive(Clone)]
 pub struct Cursor {
     random: Generator,
-    /// Bits that the last block left over.
+    /// The generator gives bits for two draws at once. These are left over after an odd number.
     spare: Option<u32>,
+    /// Where the path's next outcome is drawn, once it has begun.
     here: Option<Span>,
 }
 
 impl Cursor {
+    /// At the start of this stream.
     pub fn new(random: Generator) -> Self {
         Self {
             random,
@@ -55,25 +58,35 @@ impl Cursor {
             draws[0] = draw(spare);
             draws = &mut draws[1..];
         }
-        let ((pairs, odd), mut random) = (draws.as_chunks_mut(), self.random.clone());
-        for [first, second] in pairs {
-            let bits = random.next_u64();
-            (*first, *second) = (draw(bits as u32), draw((bits >> 32) as u32));
+        // A local copy of the generator stays in registers.
+        let mut random = self.random.clone();
+        let (pairs, odd) = draws.as_chunks_mut();
+        for pair in pairs {
+            let (low, high) = halves(random.next_u64());
+            *pair = [draw(low), draw(high)];
         }
         if let [last] = odd {
-            let bits = random.next_u64();
-            (*last, self.spare) = (draw(bits as u32), Some((bits >> 32) as u32));
+            let (low, high) = halves(random.next_u64());
+            *last = draw(low);
+            self.spare = Some(high);
         }
         self.random = random;
     }
 
+    /// Fills `bits` with the stream's next random bits.
     pub fn fill_with_bits(&mut self, bits: &mut [u32]) {
         self.fill(bits, |bits| bits);
     }
 }
 
+#[inline(always)]
+fn halves(bits: u64) -> (u32, u32) {
+    (bits as u32, (bits >> 32) as u32)
+}
+
+/// Draws outcomes of one model under one policy.
 pub struct Sampler {
-    /// Every outcome once or, for paths with several starts, twice.
+    /// Every outcome, in order. A path with several starts has them all a second time, for an episode's first step.
     table: AliasTable,
     /// Where an independent sample, or an episode's first, is drawn.
     first: Span,
@@ -81,6 +94,7 @@ pub struct Sampler {
     onward: Box<[Span]>,
 }
 
+/// The chance of each outcome, where the state comes from `distribution`.
 fn joint(mdp: &Mdp, policy: &Policy, distribution: &[f64]) -> Vec<f64> {
     mdp.outcomes
         .iter()
@@ -102,23 +116,26 @@ impl Sampler {
     /// States follow one another, and an ended episode restarts from `start`.
     pub fn path(mdp: &Mdp, policy: &Policy, start: &[f64]) -> Self {
         let mut table = AliasTable::default();
-        let chances = |s| {
-            mdp.weighted_outcomes(s, policy)
-                .map(|(_, chance)| chance)
-                .collect::<Vec<_>>()
+        let mut of_state = Vec::new();
+        for state in 0..mdp.states.len() {
+            let outcomes = mdp.weighted_outcomes(state, policy);
+            let chances: Vec<f64> = outcomes.map(|(_, chance)| chance).collect();
+            of_state.push(table.push(&chances));
+        }
+        let first = match start.iter().position(|&chance| chance == 1.0) {
+            Some(only_start) => of_state[only_start],
+            None => table.push(&joint(mdp, policy, start)),
         };
-        let of_state: Vec<Span> = (0..mdp.states.len())
-            .map(|s| table.push(&chances(s)))
-            .collect();
-        let only_start = start.iter().position(|&chance| chance == 1.0);
-        let first = only_start.map_or_else(
-            || table.push(&joint(mdp, policy, start)),
-            |state| of_state[state],
-        );
         let onward = mdp
             .outcomes
             .iter()
-            .map(|o| if o.goes_on { of_state[o.next] } else { first })
+            .map(|outcome| {
+                if outcome.goes_on {
+                    of_state[outcome.next]
+                } else {
+                    first
+                }
+            })
             .collect();
         Self {
             table,
@@ -129,22 +146,26 @@ impl Sampler {
 
     /// Writes each trial's next `count` outcomes into its block.
     pub fn fill(&self, cursors: &mut [Cursor], blocks: &mut [Block], count: usize) {
-        for (cursor, block) in cursors.iter_mut().zip(&mut *blocks) {
-            if self.onward.is_empty() {
+        if self.onward.is_empty() {
+            for (cursor, block) in cursors.iter_mut().zip(blocks) {
                 cursor.fill(&mut block[..count], self.table.only_distribution());
-            } else {
-                cursor.fill_with_bits(&mut block[..count]);
             }
+        } else {
+            self.fill_paths(cursors, blocks, count);
+        }
+    }
+
+    fn fill_paths(&self, cursors: &mut [Cursor], blocks: &mut [Block], count: usize) {
+        assert!(count <= BLOCK);
+        for (cursor, block) in cursors.iter_mut().zip(&mut *blocks) {
+            cursor.fill_with_bits(&mut block[..count]);
         }
         // On a path each draw waits for the one before, so trials take turns and their waits overlap.
-        for step in 0..if self.onward.is_empty() {
-            0
-        } else {
-            count.min(BLOCK)
-        } {
+        for step in 0..count {
             for (cursor, block) in cursors.iter_mut().zip(&mut *blocks) {
-                block[step] = self.draw_on_path(cursor.here.unwrap_or(self.first), block[step]);
-                cursor.here = Some(self.onward[block[step] as usize]);
+                let outcome = self.draw_on_path(cursor.here.unwrap_or(self.first), block[step]);
+                block[step] = outcome;
+                cursor.here = Some(self.onward[outcome as usize]);
             }
         }
     }
@@ -152,24 +173,28 @@ impl Sampler {
     #[inline(always)]
     fn draw_on_path(&self, span: Span, bits: u32) -> u32 {
         let position = self.table.draw(span, bits);
-        position.min(position.wrapping_sub(self.onward.len() as u32))
+        // The position modulo the number of outcomes, without a branch. In the table's first copy of the outcomes
+        // the subtraction wraps round to a larger number.
+        let outcomes = self.onward.len() as u32;
+        position.min(position.wrapping_sub(outcomes))
     }
 
     /// The outcome that follows one on a path, or the first of all.
     pub fn draw_after(&self, outcome: Option<usize>, random: &mut Generator) -> usize {
-        self.draw_on_path(
-            outcome.map_or(self.first, |outcome| self.onward[outcome]),
-            random.next_u32(),
-        ) as usize
+        let span = outcome.map_or(self.first, |outcome| self.onward[outcome]);
+        self.draw_on_path(span, random.next_u32()) as usize
     }
 
     /// One trial's outcomes, one by one and for ever.
     pub fn draws(&self, random: Generator) -> impl Iterator<Item = usize> {
-        let (mut cursor, mut block) = ([Cursor::new(random)], [[0; BLOCK]]);
-        let blocks = std::iter::repeat_with(move || {
-            self.fill(&mut cursor, &mut block, BLOCK);
-            block[0]
-        });
-        blocks.flatten().map(|draw| draw as usize)
+        let mut cursors = [Cursor::new(random)];
+        let next_block = move || {
+            let mut blocks = [[0; BLOCK]];
+            self.fill(&mut cursors, &mut blocks, BLOCK);
+            blocks[0]
+        };
+        std::iter::repeat_with(next_block)
+            .flatten()
+            .map(|outcome| outcome as usize)
     }
 }

@@ -3,6 +3,9 @@
 //! Each pivot is the sum of what leaves its state, so nothing is subtracted and even tiny probabilities keep their
 //! digits. Rows are kept from their first entry to their last, so a banded chain costs little.
 
+use std::cmp::Reverse;
+use std::ops::Range;
+
 use super::{Sparse, Transitions, add_scaled, dot};
 
 /// Keeps a pivot that underflowed from dividing by zero, with room left for products.
@@ -22,6 +25,7 @@ struct FactorRow {
     reduced: Vec<f64>,
 }
 
+/// The triangular factors of I − Q.
 pub struct Elimination {
     /// The states, in the order in which they were eliminated.
     order: Vec<usize>,
@@ -46,19 +50,16 @@ impl Elimination {
     /// An upper bound on the multiplications that [`Elimination::new`] takes.
     pub fn work(transitions: &Transitions) -> f64 {
         let ordered = transitions.onward.restricted(&farthest_first(transitions));
-        let mut last_column = 0;
+        // Fill-in never reaches past the last column that any row so far has used.
+        let mut end = 0;
         // By row: the work of subtracting every earlier row.
         let mut work_before = vec![0.0];
         let mut total = 0.0;
-        for (i, row) in ordered.rows().enumerate() {
-            let first = row.first().map_or(i, |entry| entry.0.min(i));
-            total += work_before[i] - work_before[first];
-            last_column = row
-                .last()
-                .map_or(0, |entry| entry.0)
-                .max(last_column)
-                .max(i);
-            work_before.push(work_before[i] + (last_column - i + 1) as f64);
+        for (i, entries) in ordered.rows().enumerate() {
+            let band = band(entries, i);
+            total += work_before[i] - work_before[band.start];
+            end = end.max(band.end);
+            work_before.push(work_before[i] + (end - i) as f64);
         }
         total
     }
@@ -72,6 +73,7 @@ impl Elimination {
         entries.any(|&entry| entry > 0.0 && entry < NEAR_UNDERFLOW)
     }
 
+    /// (I − Q)⁻¹ b.
     pub fn solve(&self, b: &[f64]) -> Vec<f64> {
         let mut x = self.in_elimination_order(b);
         for (i, row) in self.rows.iter().enumerate() {
@@ -83,6 +85,7 @@ impl Elimination {
         self.in_state_order(&x)
     }
 
+    /// (I − Qᵀ)⁻¹ b.
     pub fn solve_transposed(&self, b: &[f64]) -> Vec<f64> {
         let mut x = self.in_elimination_order(b);
         for (i, row) in self.rows.iter().enumerate() {
@@ -120,7 +123,9 @@ pub fn stationary(chain: &Sparse) -> Vec<f64> {
         // Along a chain with drift the entries grow geometrically, and would overflow.
         if x[i] > HUGE {
             let size = x[i];
-            x.iter_mut().for_each(|x| *x /= size);
+            for entry in &mut x {
+                *entry /= size;
+            }
         }
         let solved = x[i];
         add_scaled(&mut x[row.first..], solved, &row.multipliers);
@@ -135,17 +140,28 @@ fn farthest_first(transitions: &Transitions) -> Vec<usize> {
     let mut order: Vec<usize> = (0..transitions.states()).collect();
     if transitions.stopping.contains(&0.0) {
         let steps = transitions.steps_to_stop();
-        order.sort_by_key(|&state| std::cmp::Reverse(steps[state]));
+        order.sort_by_key(|&state| Reverse(steps[state]));
     }
     order
 }
 
+/// The columns from a row's first entry to its last, widened to include the diagonal.
+fn band(entries: &[(usize, f64)], diagonal: usize) -> Range<usize> {
+    let first = entries.first().map_or(diagonal, |&(column, _)| column);
+    let last = entries.last().map_or(diagonal, |&(column, _)| column);
+    first.min(diagonal)..last.max(diagonal) + 1
+}
+
+/// Eliminates the states in order. Each row has the earlier rows folded into it, along with their chances of stopping.
 fn factorize(onward: &Sparse, mut stopping: Vec<f64>, least_pivot: f64) -> Vec<FactorRow> {
     let mut rows: Vec<FactorRow> = Vec::with_capacity(onward.height());
+    // The row being reduced, in full. It is all zeros between rows.
     let mut work = vec![0.0; onward.height()];
     for (i, entries) in onward.rows().enumerate() {
-        let first = entries.first().map_or(i, |entry| entry.0.min(i));
-        let mut end = 1 + entries.last().map_or(i, |entry| entry.0.max(i));
+        let Range {
+            start: first,
+            mut end,
+        } = band(entries, i);
         for &(column, probability) in entries {
             work[column] = probability;
         }

@@ -11,9 +11,9 @@ use super::{Sparse, Transitions, difference, elimination};
 
 /// Up to this many states, elimination takes a few milliseconds however dense the chain is.
 const FEW_STATES: usize = 250;
-/// So it does up to this many multiplications.
+/// Up to this many multiplications, elimination takes a few milliseconds however many states there are.
 const LITTLE_WORK: f64 = 2e7;
-/// GMRES subtracts, so it loses about as many digits as the number of steps before the chain stops has.
+/// The longest expected time to stop for which GMRES is used. It loses about a digit for each factor of ten in that.
 const LONGEST_FOR_GMRES: f64 = 2e5;
 /// GMRES is accurate only next to the largest entry, so a distribution with a smaller one needs elimination.
 const LEAST_SHARE_FOR_GMRES: f64 = 1e-9;
@@ -24,10 +24,12 @@ const LONGEST_WITH_UNDERFLOW: f64 = 1e250;
 pub struct Resolvent {
     transitions: Transitions,
     tries_gmres: bool,
+    /// Made when it is first needed, and used for every solution from then on.
     elimination: OnceCell<Elimination>,
 }
 
 impl Resolvent {
+    /// Chooses a method. The work of solving waits until an answer is asked for.
     pub fn new(transitions: Transitions) -> Self {
         let is_costly =
             transitions.states() > FEW_STATES && Elimination::work(&transitions) > LITTLE_WORK;
@@ -38,25 +40,24 @@ impl Resolvent {
         }
     }
 
+    /// (I − Q)⁻¹ b.
     pub fn solve(&self, b: &[f64]) -> Vec<f64> {
         let operator = |x: &[f64]| difference(x, &self.transitions.onward.apply(x));
-        self.iterate(&operator, b)
+        self.iterate(operator, b)
             .unwrap_or_else(|| self.eliminated().solve(b))
     }
 
+    /// (I − Qᵀ)⁻¹ b.
     pub fn solve_transposed(&self, b: &[f64]) -> Vec<f64> {
         let operator = |x: &[f64]| difference(x, &self.transitions.onward.apply_transposed(x));
-        self.iterate(&operator, b)
+        self.iterate(operator, b)
             .unwrap_or_else(|| self.eliminated().solve_transposed(b))
     }
 
     /// Whether the answers hang on chances that are too small for a double.
     pub fn is_out_of_range(&self) -> bool {
-        if !self
-            .elimination
-            .get()
-            .is_some_and(Elimination::may_have_underflowed)
-        {
+        let elimination = self.elimination.get();
+        if !elimination.is_some_and(Elimination::may_have_underflowed) {
             return false;
         }
         let lengths = self.solve(&vec![1.0; self.transitions.states()]);
@@ -65,7 +66,7 @@ impl Resolvent {
             .all(|&length| length < LONGEST_WITH_UNDERFLOW)
     }
 
-    fn iterate(&self, operator: &dyn Fn(&[f64]) -> Vec<f64>, b: &[f64]) -> Option<Vec<f64>> {
+    fn iterate(&self, operator: impl Fn(&[f64]) -> Vec<f64>, b: &[f64]) -> Option<Vec<f64>> {
         if self.tries_gmres && self.elimination.get().is_none() {
             gmres(operator, b)
         } else {
@@ -79,16 +80,14 @@ impl Resolvent {
     }
 }
 
+/// Whether the expected time to stop is short enough for GMRES, from every state.
 fn stops_soon(transitions: &Transitions) -> bool {
-    if transitions
-        .stopping
-        .iter()
-        .all(|chance| chance * LONGEST_FOR_GMRES >= 1.0)
-    {
+    let is_likely = |chance: &f64| chance * LONGEST_FOR_GMRES >= 1.0;
+    if transitions.stopping.iter().all(is_likely) {
         return true;
     }
     let operator = |x: &[f64]| difference(x, &transitions.onward.apply(x));
-    let lengths = gmres(&operator, &vec![1.0; transitions.states()]);
+    let lengths = gmres(operator, &vec![1.0; transitions.states()]);
     lengths.is_some_and(|lengths| {
         lengths
             .iter()
@@ -108,12 +107,11 @@ pub fn stationary(chain: &Sparse) -> Vec<f64> {
             .map(|(x, inflow)| x - inflow + mean)
             .collect()
     };
-    let iterated = if states > FEW_STATES {
-        gmres(&operator, &vec![share; states])
-    } else {
-        None
-    };
-    iterated
-        .filter(|shares| shares.iter().all(|&share| share > LEAST_SHARE_FOR_GMRES))
-        .unwrap_or_else(|| elimination::stationary(chain))
+    if states > FEW_STATES
+        && let Some(shares) = gmres(operator, &vec![share; states])
+        && shares.iter().all(|&share| share > LEAST_SHARE_FOR_GMRES)
+    {
+        return shares;
+    }
+    elimination::stationary(chain)
 }

@@ -13,12 +13,14 @@ const MOST_SWEEPS: usize = 60;
 
 /// The part of a singular value decomposition that is not rounding.
 pub struct Singular {
+    /// The singular values.
     pub values: Vec<f64>,
     /// The right singular vectors, a row for each value.
     pub directions: DMatrix<f64>,
 }
 
 impl Singular {
+    /// Decomposes `matrix`, by the slower method only where its columns' sizes call for that.
     pub fn new(matrix: DMatrix<f64>) -> Self {
         // QR shrinks a tall matrix, and its rounding goes with each column's own size.
         let triangle = matrix.qr().unpack_r();
@@ -44,23 +46,7 @@ impl Singular {
         let width = images.ncols();
         let mut directions = DMatrix::identity(width, width);
         for _ in 0..MOST_SWEEPS {
-            let mut has_rotated = false;
-            for (i, j) in (0..width).flat_map(|i| (i + 1..width).map(move |j| (i, j))) {
-                let Some(tangent) = orthogonalizing_tangent(&images, i, j) else {
-                    continue;
-                };
-                rotate(&mut images, i, j, tangent);
-                rotate(&mut directions, i, j, tangent);
-                has_rotated = true;
-                // A column that has cancelled to rounding must not be mixed into one that is really that small.
-                for k in [i, j] {
-                    if images.column(k).norm()
-                        <= RANK_TOLERANCE * directions.column(k).component_mul(sizes).norm()
-                    {
-                        images.column_mut(k).fill(0.0);
-                    }
-                }
-            }
+            let has_rotated = sweep(&mut images, &mut directions, sizes);
             if !has_rotated {
                 break;
             }
@@ -73,6 +59,31 @@ impl Singular {
             directions: directions.select_columns(&kept).transpose(),
         }
     }
+}
+
+/// Rotates each pair of columns of `images` that is not orthogonal, and `directions` likewise. Says whether any was.
+/// `sizes` are the lengths of the columns before any rotation.
+fn sweep(images: &mut DMatrix<f64>, directions: &mut DMatrix<f64>, sizes: &DVector<f64>) -> bool {
+    let width = images.ncols();
+    let mut has_rotated = false;
+    for i in 0..width {
+        for j in i + 1..width {
+            let Some(tangent) = orthogonalizing_tangent(images, i, j) else {
+                continue;
+            };
+            rotate(images, i, j, tangent);
+            rotate(directions, i, j, tangent);
+            has_rotated = true;
+            // A column that has cancelled to rounding must not be mixed into one that is really that small.
+            for k in [i, j] {
+                let size_of_terms = directions.column(k).component_mul(sizes).norm();
+                if images.column(k).norm() <= RANK_TOLERANCE * size_of_terms {
+                    images.column_mut(k).fill(0.0);
+                }
+            }
+        }
+    }
+    has_rotated
 }
 
 /// The tangent of the smallest rotation that makes two columns orthogonal, unless they are already.
@@ -108,14 +119,10 @@ pub fn orthonormal_columns(mut matrix: DMatrix<f64>) -> DMatrix<f64> {
             let (unit, mut column) = matrix.columns_range_pair_mut(earlier, j);
             column.axpy(-unit.dot(&column), &unit, 1.0);
         }
-        let left = matrix.column(j).norm();
-        matrix
-            .column_mut(j)
-            .scale_mut(if left > RANK_TOLERANCE * size {
-                1.0 / left
-            } else {
-                0.0
-            });
+        let remainder = matrix.column(j).norm();
+        let is_independent = remainder > RANK_TOLERANCE * size;
+        let factor = if is_independent { 1.0 / remainder } else { 0.0 };
+        matrix.column_mut(j).scale_mut(factor);
     }
     matrix
 }

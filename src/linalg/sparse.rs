@@ -6,10 +6,9 @@ use std::ops::{Add, Mul};
 use nalgebra::DMatrix;
 use wide::f64x4;
 
-use crate::simd::all_four;
-
 /// What a matrix can multiply: a number, or the numbers of several trials side by side.
 pub trait Scalar: Copy + Add<Output = Self> + Mul<Output = Self> {
+    /// `x`, for every trial.
     fn of(x: f64) -> Self;
 }
 
@@ -23,72 +22,87 @@ impl Scalar for f64 {
 impl Scalar for f64x4 {
     #[inline(always)]
     fn of(x: f64) -> Self {
-        all_four(x)
+        f64x4::splat(x)
     }
 }
 
+/// A matrix in compressed sparse rows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sparse {
     columns: usize,
+    /// Where each row begins in `entries`, and then where the last one ends.
     starts: Vec<usize>,
+    /// Columns and values. Within a row the columns rise, and every one is below `columns`, which the engine's
+    /// unchecked access relies on.
     entries: Vec<(usize, f64)>,
 }
 
 impl Sparse {
-    /// Entries that share a row and a column are added, and zeros are left out.
+    /// Each row lists columns and values. Entries that share a row and a column are added, and zeros are left out.
     pub fn from_rows<R: IntoIterator<Item = (usize, f64)>>(
         columns: usize,
         rows: impl IntoIterator<Item = R>,
     ) -> Self {
         let mut builder = Builder::new(columns);
         for row in rows {
-            row.into_iter()
-                .for_each(|(column, value)| builder.add(column, value));
+            for (column, value) in row {
+                builder.add(column, value);
+            }
             builder.close_row();
         }
         builder.matrix
     }
 
+    /// The non-zero entries of `matrix`.
     pub fn from_dense(matrix: &DMatrix<f64>) -> Self {
         let row = |i| (0..matrix.ncols()).map(move |j| (j, matrix[(i, j)]));
         Self::from_rows(matrix.ncols(), (0..matrix.nrows()).map(row))
     }
 
+    /// The square matrix with these values on its diagonal.
     pub fn diagonal(values: &[f64]) -> Self {
-        Self::from_rows(values.len(), values.iter().copied().enumerate().map(Some))
+        let rows = values.iter().enumerate().map(|(i, &value)| [(i, value)]);
+        Self::from_rows(values.len(), rows)
     }
 
+    /// The same matrix with its zeros written out.
     pub fn to_dense(&self) -> DMatrix<f64> {
         let mut dense = DMatrix::zeros(self.height(), self.columns);
         for (i, row) in self.rows().enumerate() {
-            row.iter().for_each(|&(j, value)| dense[(i, j)] = value);
+            for &(j, value) in row {
+                dense[(i, j)] = value;
+            }
         }
         dense
     }
 
+    /// The number of rows.
     pub fn height(&self) -> usize {
         self.starts.len() - 1
     }
 
+    /// The number of columns.
     pub fn width(&self) -> usize {
         self.columns
     }
 
+    /// The number of entries that are kept.
     pub fn nonzeros(&self) -> usize {
         self.entries.len()
     }
 
+    /// A row's columns and values, by rising column.
     #[inline(always)]
     pub fn row(&self, index: usize) -> &[(usize, f64)] {
-        // The page's build calls a function to index a `Vec`, but not to index a slice.
-        let starts = self.starts.as_slice();
-        &self.entries.as_slice()[starts[index]..starts[index + 1]]
+        &self.entries[self.starts[index]..self.starts[index + 1]]
     }
 
+    /// Every row, from the top.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[(usize, f64)]> {
         (0..self.height()).map(|index| self.row(index))
     }
 
+    /// The dot product of one row with `x`.
     #[inline(always)]
     pub fn dot_row<T: Scalar>(&self, index: usize, x: &[T]) -> T {
         let mut sum = T::of(0.0);
@@ -106,30 +120,35 @@ impl Sparse {
         }
     }
 
+    /// A x.
     pub fn apply<T: Scalar>(&self, x: &[T]) -> Vec<T> {
         (0..self.height())
             .map(|index| self.dot_row(index, x))
             .collect()
     }
 
+    /// Aᵀ x.
     pub fn apply_transposed(&self, x: &[f64]) -> Vec<f64> {
         let mut product = vec![0.0; self.columns];
-        x.iter()
-            .take(self.height())
-            .enumerate()
-            .for_each(|(index, &x)| self.add_row(index, x, &mut product));
+        for (index, &x) in x.iter().take(self.height()).enumerate() {
+            self.add_row(index, x, &mut product);
+        }
         product
     }
 
+    /// Aᵀ.
     #[must_use]
     pub fn transposed(&self) -> Self {
         let mut rows = vec![Vec::new(); self.columns];
         for (i, row) in self.rows().enumerate() {
-            row.iter().for_each(|&(j, value)| rows[j].push((i, value)));
+            for &(j, value) in row {
+                rows[j].push((i, value));
+            }
         }
         Self::from_rows(self.height(), rows)
     }
 
+    /// The product with `other` on the right.
     #[must_use]
     pub fn times(&self, other: &Self) -> Self {
         let scaled = |&(k, factor): &(usize, f64)| {
@@ -144,13 +163,12 @@ impl Sparse {
         )
     }
 
+    /// This matrix less `other`.
     #[must_use]
     pub fn minus(&self, other: &Self) -> Self {
         let row = |i| {
-            self.row(i)
-                .iter()
-                .copied()
-                .chain(other.row(i).iter().map(|&(j, value)| (j, -value)))
+            let negated = other.row(i).iter().map(|&(j, value)| (j, -value));
+            self.row(i).iter().copied().chain(negated)
         };
         Self::from_rows(self.columns, (0..self.height()).map(row))
     }
@@ -159,11 +177,11 @@ impl Sparse {
     #[must_use]
     pub fn scale_rows(&self, factor: impl Fn(usize) -> f64) -> Self {
         let mut scaled = self.clone();
-        for (i, bounds) in self.starts.windows(2).enumerate() {
+        for i in 0..self.height() {
             let factor = factor(i);
-            scaled.entries[bounds[0]..bounds[1]]
-                .iter_mut()
-                .for_each(|entry| entry.1 *= factor);
+            for (_, value) in &mut scaled.entries[self.starts[i]..self.starts[i + 1]] {
+                *value *= factor;
+            }
         }
         scaled
     }
@@ -172,9 +190,9 @@ impl Sparse {
     #[must_use]
     pub fn restricted(&self, kept: &[usize]) -> Self {
         let mut position = vec![None; self.columns];
-        kept.iter()
-            .enumerate()
-            .for_each(|(new, &old)| position[old] = Some(new));
+        for (new, &old) in kept.iter().enumerate() {
+            position[old] = Some(new);
+        }
         let row = |&i: &usize| {
             self.row(i)
                 .iter()
@@ -211,10 +229,12 @@ impl Sparse {
     }
 }
 
+/// Makes a matrix row by row.
 struct Builder {
     matrix: Sparse,
     /// Of the open row, by column.
     sums: Box<[f64]>,
+    /// The columns that the open row has used. One may be listed twice.
     touched: Vec<usize>,
 }
 
@@ -242,13 +262,12 @@ impl Builder {
 
     fn close_row(&mut self) {
         self.touched.sort_unstable();
-        let entries = self
-            .touched
-            .drain(..)
-            .map(|column| (column, std::mem::take(&mut self.sums[column])));
-        self.matrix
-            .entries
-            .extend(entries.filter(|entry| entry.1 != 0.0));
+        for column in self.touched.drain(..) {
+            let sum = std::mem::take(&mut self.sums[column]);
+            if sum != 0.0 {
+                self.matrix.entries.push((column, sum));
+            }
+        }
         self.matrix.starts.push(self.matrix.entries.len());
     }
 }

@@ -5,6 +5,7 @@ use super::Sparse;
 /// A matrix Q whose rows sum to at most 1, read as a chain that may stop.
 #[derive(Clone, Debug)]
 pub struct Transitions {
+    /// Q.
     pub onward: Sparse,
     /// What each row lacks of 1. It is summed from the ways to stop, since 1 minus the rest would lose a rare one.
     pub stopping: Vec<f64>,
@@ -19,7 +20,7 @@ impl Transitions {
         }
     }
 
-    /// The part of a chain that never stops on the states `kept`, in their order. Leaving them counts as stopping.
+    /// Restricts a stochastic matrix to the states `kept`, in their order. Leaving them counts as stopping.
     pub fn within(chain: &Sparse, kept: &[usize]) -> Self {
         let mut outside = vec![1.0; chain.height()];
         for &state in kept {
@@ -35,6 +36,7 @@ impl Transitions {
         }
     }
 
+    /// How many states there are.
     pub fn states(&self) -> usize {
         self.stopping.len()
     }

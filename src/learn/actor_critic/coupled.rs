@@ -7,96 +7,108 @@ use crate::learn::alias::{AliasTable, Span};
 use crate::learn::{BLOCK, Block, Cursor};
 use crate::mdp::{Mdp, Policy};
 
-const WHOLE: f64 = (1u64 << 32) as f64;
+/// A chance of 1, on the scale of 32 random bits.
+const WHOLE: f64 = (1u64 << u32::BITS) as f64;
 
-/// The part that no policy changes.
+/// The part of coupled sampling that no policy changes.
 pub struct Coupling {
     outcomes: AliasTable,
+    /// By choice: where its outcomes are in `outcomes`.
     of_choice: Vec<Span>,
-    /// The states that are not end states, each with its first choice.
-    live: Vec<(usize, u32)>,
-    /// By outcome: the position in `live` of where it leads, if the return goes on.
+    /// The states that are not end states. Everything else here refers to a state by its position in this list.
+    live: Vec<LiveState>,
+    /// By outcome: where it leads, if the return goes on.
     onward: Vec<Option<u32>>,
-    /// Thresholds for each state: one fewer than the most actions that any has.
-    stride: usize,
+    /// One fewer than the most actions that any state has.
+    thresholds_per_state: usize,
 }
 
-/// The part that follows one policy.
+struct LiveState {
+    state: usize,
+    first_choice: u32,
+}
+
+/// The part that follows one policy. A draw picks the option whose number is how many thresholds lie below it.
 pub struct Thresholds {
     /// Empty for uniform states.
     states: Vec<u32>,
+    /// By state, padded with a threshold that no draw is above.
     actions: Vec<u32>,
-    /// Where a trajectory stands, if that is what is sampled.
-    path: Option<Option<u32>>,
+    /// Whether states follow one another.
+    is_path: bool,
+    /// Where the path stands, within an episode.
+    position: Option<u32>,
 }
 
 impl Coupling {
+    /// Prepares to sample `mdp` under any pair of policies.
     pub fn new(mdp: &Mdp) -> Self {
         let mut outcomes = AliasTable::default();
-        let chances = |choice| {
-            mdp.outcomes_of(choice)
+        let mut of_choice = Vec::new();
+        for choice in &mdp.choices {
+            let chances: Vec<f64> = mdp
+                .outcomes_of(choice)
                 .iter()
                 .map(|outcome| outcome.probability)
-                .collect::<Vec<_>>()
-        };
-        let of_choice = mdp
-            .choices
-            .iter()
-            .map(|choice| outcomes.push(&chances(choice)))
-            .collect();
-        let live: Vec<_> = mdp
+                .collect();
+            of_choice.push(outcomes.push(&chances));
+        }
+        let live: Vec<LiveState> = mdp
             .live_states()
-            .map(|state| (state, mdp.choices_of(state).start as u32))
+            .map(|state| LiveState {
+                state,
+                first_choice: mdp.choices_of(state).start as u32,
+            })
             .collect();
-        let position = |state: usize| live.partition_point(|other| other.0 < state) as u32;
+        let position = |state: usize| live.partition_point(|other| other.state < state) as u32;
         let onward = mdp
             .outcomes
             .iter()
             .map(|outcome| outcome.goes_on.then(|| position(outcome.next)))
             .collect();
-        let stride = mdp
+        let most_actions = mdp
             .live_states()
-            .map(|state| mdp.choices_of(state).len() - 1)
-            .max()
-            .unwrap_or(0);
+            .map(|state| mdp.choices_of(state).len())
+            .max();
         Self {
             outcomes,
             of_choice,
             live,
             onward,
-            stride,
+            thresholds_per_state: most_actions.unwrap_or(1) - 1,
         }
     }
 
-    /// States come from `distribution`, or uniformly without one. On a `path` only each episode's first does.
+    /// States come from `distribution`, or uniformly without one. On a path only each episode's first does.
     pub fn thresholds(
         &self,
         mdp: &Mdp,
         policy: &Policy,
         distribution: Option<&[f64]>,
-        path: bool,
+        is_path: bool,
     ) -> Thresholds {
-        let mut actions = vec![u32::MAX; self.live.len() * self.stride];
-        for (&(state, _), row) in self.live.iter().zip(actions.chunks_mut(self.stride)) {
-            let chances = &policy.chances()[mdp.choices_of(state)];
-            row.iter_mut()
-                .zip(cumulative(chances[..chances.len() - 1].iter().copied()))
-                .for_each(|(slot, x)| *slot = x);
+        let mut actions = Vec::with_capacity(self.live.len() * self.thresholds_per_state);
+        for live in &self.live {
+            let end = actions.len() + self.thresholds_per_state;
+            let chances = &policy.chances()[mdp.choices_of(live.state)];
+            actions.extend(thresholds_between(chances.iter().copied()));
+            actions.resize(end, u32::MAX);
         }
-        let states = distribution.map(|chances| {
-            cumulative(
-                self.live[..self.live.len() - 1]
-                    .iter()
-                    .map(|s| chances[s.0]),
-            )
-        });
+        let states = match distribution {
+            Some(chances) => {
+                thresholds_between(self.live.iter().map(|live| chances[live.state])).collect()
+            }
+            None => Vec::new(),
+        };
         Thresholds {
-            states: states.into_iter().flatten().collect(),
+            states,
             actions,
-            path: path.then_some(None),
+            is_path,
+            position: None,
         }
     }
 
+    /// Writes each policy's next `count` outcomes into its block, both from the same random bits.
     pub fn fill(
         &self,
         policies: &mut [Thresholds; 2],
@@ -105,44 +117,54 @@ impl Coupling {
         count: usize,
     ) {
         let mut bits = [[0; 3]; BLOCK];
-        cursor.fill_with_bits(bits[..count].as_flattened_mut());
-        let (live, of_choice, stride) = (&self.live[..], &self.of_choice[..], self.stride);
-        for (
-            Thresholds {
-                states,
-                actions,
-                path,
-            },
-            block,
-        ) in policies.iter_mut().zip(blocks)
-        {
-            let (states, actions, mut position) = (&states[..], &actions[..], *path);
-            for (draw, &[for_state, for_action, for_outcome]) in
-                block.iter_mut().zip(&bits[..count])
-            {
-                let state = match position {
-                    Some(Some(state)) => state as usize,
-                    _ if states.is_empty() => {
-                        ((u64::from(for_state) * live.len() as u64) >> 32) as usize
-                    }
-                    _ => states.partition_point(|&threshold| threshold < for_state),
-                };
-                let mut choice = live[state].1;
-                for &threshold in &actions[state * stride..][..stride] {
-                    choice += u32::from(threshold < for_action);
-                }
-                *draw = self.outcomes.draw(of_choice[choice as usize], for_outcome);
-                if let Some(position) = &mut position {
-                    *position = self.onward[*draw as usize];
-                }
-            }
-            *path = position;
+        let bits = &mut bits[..count];
+        cursor.fill_with_bits(bits.as_flattened_mut());
+        for (policy, block) in policies.iter_mut().zip(blocks) {
+            self.fill_block(policy, bits, block);
         }
+    }
+
+    fn fill_block(&self, policy: &mut Thresholds, bits: &[[u32; 3]], block: &mut Block) {
+        let mut position = policy.position;
+        for (outcome, &[for_state, for_action, for_outcome]) in block.iter_mut().zip(bits) {
+            let state = match position {
+                Some(state) => state as usize,
+                None => self.draw_state(policy, for_state),
+            };
+            let choice = self.draw_choice(policy, state, for_action);
+            *outcome = self.outcomes.draw(self.of_choice[choice], for_outcome);
+            if policy.is_path {
+                position = self.onward[*outcome as usize];
+            }
+        }
+        policy.position = position;
+    }
+
+    #[inline(always)]
+    fn draw_state(&self, policy: &Thresholds, bits: u32) -> usize {
+        if policy.states.is_empty() {
+            ((u64::from(bits) * self.live.len() as u64) >> u32::BITS) as usize
+        } else {
+            policy.states.partition_point(|&threshold| threshold < bits)
+        }
+    }
+
+    #[inline(always)]
+    fn draw_choice(&self, policy: &Thresholds, state: usize, bits: u32) -> usize {
+        let first = state * self.thresholds_per_state;
+        let mut choice = self.live[state].first_choice;
+        // Counting has no branch to mispredict, unlike a search.
+        for &threshold in &policy.actions[first..][..self.thresholds_per_state] {
+            choice += u32::from(threshold < bits);
+        }
+        choice as usize
     }
 }
 
-fn cumulative(chances: impl Iterator<Item = f64>) -> impl Iterator<Item = u32> {
-    chances.scan(0.0, |sum, chance| {
+/// The cumulative chances of all options but the last, on the scale of [`WHOLE`].
+fn thresholds_between(chances: impl ExactSizeIterator<Item = f64>) -> impl Iterator<Item = u32> {
+    let count = chances.len() - 1;
+    chances.take(count).scan(0.0, |sum, chance| {
         *sum += chance;
         Some((*sum * WHOLE) as u32)
     })

@@ -4,32 +4,39 @@ use std::sync::Arc;
 
 use super::{Average, Evaluator, LANES, Schedule, mean_between};
 use crate::learn::engine::{Estimator, Notes};
-use crate::learn::{BLOCK, Block, Cursor};
+use crate::learn::{BLOCK, Cursor};
 use crate::random::Generator;
 
+/// A few trials of one evaluator, called lanes, that take their steps together.
 pub struct Walker {
     pub evaluator: Arc<Evaluator>,
     pub estimator: Box<dyn Estimator>,
+    /// How many steps each lane has taken.
     pub step: u64,
+    /// By lane.
     cursors: Vec<Cursor>,
 }
 
-/// One update of one trial. Its vectors hold any helper's weights too.
+/// One update of one trial. Its vectors hold any auxiliary weights too, such as TDC's h.
 pub struct Update {
+    /// The outcome that was drawn.
     pub outcome: usize,
+    /// The quantities that the update worked with.
     pub notes: Notes,
+    /// The weights before it.
     pub before: Vec<f64>,
+    /// The weights after it.
     pub after: Vec<f64>,
 }
 
 impl Walker {
+    /// Starts a lane at the first weights for each stream.
     pub fn new(evaluator: Arc<Evaluator>, streams: Vec<Generator>) -> Self {
-        let mut estimator = evaluator
-            .description
-            .method
-            .clone()
-            .start(&streams, evaluator.average != Average::None);
-        (0..streams.len()).for_each(|lane| estimator.restart(lane, &evaluator.initial));
+        let method = evaluator.description.method.clone();
+        let mut estimator = method.start(&streams, evaluator.average != Average::None);
+        for lane in 0..streams.len() {
+            estimator.restart(lane, &evaluator.initial);
+        }
         Self {
             evaluator,
             estimator,
@@ -38,40 +45,42 @@ impl Walker {
         }
     }
 
+    /// How many lanes there are.
     pub fn lanes(&self) -> usize {
         self.cursors.len()
     }
 
-    /// Gives the first lane's last outcome.
+    /// Learns until `end` steps have been taken, and gives the first lane's last outcome.
     pub fn walk_to(&mut self, end: u64) -> usize {
-        let (mut blocks, mut rates, mut last): ([Block; LANES], _, _) =
-            ([[0; BLOCK]; LANES], [1.0; BLOCK], 0);
-        let (blocks, schedule) = (&mut blocks[..self.cursors.len()], self.evaluator.schedule);
+        let sampler = &self.evaluator.task.sampler;
+        let schedule = self.evaluator.schedule;
+        let mut blocks = [[0; BLOCK]; LANES];
+        let blocks = &mut blocks[..self.cursors.len()];
+        let mut rates = [1.0; BLOCK];
+        let mut last_outcome = 0;
         while self.step < end {
             let count = (end - self.step).min(BLOCK as u64) as usize;
-            self.evaluator
-                .task
-                .sampler
-                .fill(&mut self.cursors, blocks, count);
-            let decays = schedule != Schedule::Constant;
-            if decays {
-                rates[..count]
-                    .iter_mut()
-                    .zip(self.step..)
-                    .for_each(|(rate, done)| *rate = schedule.rate(done));
+            sampler.fill(&mut self.cursors, blocks, count);
+            if schedule == Schedule::Constant {
+                self.estimator.learn(blocks, count, None);
+            } else {
+                for (rate, done) in rates[..count].iter_mut().zip(self.step..) {
+                    *rate = schedule.rate(done);
+                }
+                self.estimator.learn(blocks, count, Some(&rates));
             }
-            self.estimator
-                .learn(blocks, count, decays.then_some(&rates));
-            (self.step, last) = (self.step + count as u64, blocks[0][count - 1]);
+            self.step += count as u64;
+            last_outcome = blocks[0][count - 1];
         }
-        last as usize
+        last_outcome as usize
     }
 
-    /// A lane's weights as of when it last settled, less any helper's.
+    /// A lane's weights as of the last flush, without any auxiliary ones.
     pub fn weights(&self, lane: usize) -> &[f64] {
         &self.estimator.weights(lane)[..self.evaluator.initial.len()]
     }
 
+    /// The sum of a lane's iterates as of the last flush, without any auxiliary weights.
     pub fn total(&self, lane: usize) -> Vec<f64> {
         self.estimator.total(lane)[..self.evaluator.initial.len()].to_vec()
     }
@@ -93,20 +102,15 @@ impl Walker {
     /// Takes one step, and tells what it did to the first lane.
     pub fn explain_next(&mut self) -> Update {
         self.estimator.flush();
-        let (before, rate) = (
-            self.estimator.weights(0).to_vec(),
-            self.evaluator.schedule.rate(self.step),
-        );
+        let before = self.estimator.weights(0).to_vec();
+        let rate = self.evaluator.schedule.rate(self.step);
         let outcome = self.walk_to(self.step + 1);
         self.estimator.flush();
-        let (sample, stepper) = (
-            self.evaluator.task.samples[outcome],
-            self.evaluator.description.method.stepper(),
-        );
-        let mut notes = stepper.map_or_else(
-            || self.estimator.notes(0),
-            |plain| plain.explain(outcome, rate, &before),
-        );
+        let mut notes = match self.evaluator.description.method.stepper() {
+            Some(stepper) => stepper.explain(outcome, rate, &before),
+            None => self.estimator.notes(0),
+        };
+        let sample = self.evaluator.task.samples[outcome];
         notes.extend([
             ("r", sample.reward),
             ("g", sample.discount),
