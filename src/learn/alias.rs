@@ -1,5 +1,7 @@
 //! Walker's alias method: one draw from any finite distribution, in constant time and without a branch.
 
+#![allow(unsafe_code)]
+
 use std::hint::select_unpredictable;
 
 /// A bucket's whole mass. Integers keep a last-bit difference in a probability from reordering the table.
@@ -12,6 +14,7 @@ pub struct Span {
     length: u32,
 }
 
+/// A draw that lands here gives the bucket's own position with chance `own_mass / FULL`, and otherwise `alias`.
 #[derive(Clone, Copy, Debug)]
 struct Bucket {
     own_mass: u32,
@@ -25,31 +28,27 @@ pub struct AliasTable(Vec<Bucket>);
 impl AliasTable {
     /// Appends a distribution of weights, which need not sum to 1.
     pub fn push(&mut self, weights: &[f64]) -> Span {
-        let (first, length) = (self.0.len(), weights.len());
-        let whole = length as u64 * FULL;
-        let scale = whole as f64 / weights.iter().sum::<f64>();
-        let mut masses: Vec<u64> = weights
-            .iter()
-            .map(|weight| (weight * scale + 0.5) as u64)
-            .collect();
-        let rounded: u64 = masses.iter().sum();
-        if let Some(largest) = masses.iter_mut().max() {
-            *largest = *largest + whole - rounded;
-        }
+        let first = self.0.len();
+        let length = weights.len();
         self.0.extend((first..first + length).map(|own| Bucket {
             own_mass: 0,
             alias: own as u32,
         }));
+        // Each bucket that is short of mass is topped up from one that has enough, which becomes its alias.
+        let mut masses = integer_masses(weights);
         let (mut light, mut heavy): (Vec<usize>, Vec<usize>) =
             (0..length).partition(|&i| masses[i] < FULL);
-        while let (Some(short), Some(&donor)) = (light.pop(), heavy.last()) {
+        while let Some(short) = light.pop()
+            && let Some(&donor) = heavy.last()
+        {
             self.0[first + short] = Bucket {
                 own_mass: masses[short] as u32,
                 alias: (first + donor) as u32,
             };
             masses[donor] -= FULL - masses[short];
             if masses[donor] < FULL {
-                light.extend(heavy.pop());
+                heavy.pop();
+                light.push(donor);
             }
         }
         Span {
@@ -58,35 +57,48 @@ impl AliasTable {
         }
     }
 
+    /// Draws from the distribution at `span`, with these random bits.
+    ///
     /// 32 bits give each chance to within about 2⁻³², which a trial of 10⁹ samples cannot tell from exact.
     #[inline(always)]
     pub fn draw(&self, span: Span, bits: u32) -> u32 {
-        pick(
-            span,
-            bits,
-            #[inline(always)]
-            |position| self.0.as_slice()[position],
-        )
+        pick(span, bits, |position| self.0[position])
     }
 
-    /// Draws from a table that holds one distribution. Independent samples spend a third of their time here.
+    /// [`draw`](Self::draw) for a table that holds one distribution. Independent samples spend a third of their time
+    /// here, so it does without the bounds check.
     #[inline(always)]
     pub fn only_distribution(&self) -> impl Fn(u32) -> u32 {
         let buckets = self.0.as_slice();
         assert!(!buckets.is_empty());
-        // Safety: `pick` asks only for a position within the span, which is the whole table.
-        #[inline(always)]
+        let whole = Span {
+            first: 0,
+            length: buckets.len() as u32,
+        };
         move |bits| {
-            pick(
-                Span {
-                    first: 0,
-                    length: buckets.len() as u32,
-                },
-                bits,
-                |position| unsafe { *buckets.get_unchecked(position) },
-            )
+            pick(whole, bits, |position| {
+                debug_assert!(position < buckets.len());
+                // SAFETY: `pick` asks for position ⌊length · bits / 2³²⌋, which is 0 or is below the length. The
+                // table is not empty, and the length is at most the table's.
+                unsafe { *buckets.get_unchecked(position) }
+            })
         }
     }
+}
+
+/// The weights, scaled and rounded so that their mean is exactly [`FULL`].
+fn integer_masses(weights: &[f64]) -> Vec<u64> {
+    let whole = weights.len() as u64 * FULL;
+    let scale = whole as f64 / weights.iter().sum::<f64>();
+    let mut masses: Vec<u64> = weights
+        .iter()
+        .map(|weight| (weight * scale + 0.5) as u64)
+        .collect();
+    let rounded: u64 = masses.iter().sum();
+    if let Some(largest) = masses.iter_mut().max() {
+        *largest = *largest + whole - rounded;
+    }
+    masses
 }
 
 #[inline(always)]

@@ -150,6 +150,10 @@ pub(super) fn why_diverged(run: &Run) -> &'static str {
             "Bootstrapping, shared features and off-policy samples together make the mean update unstable here, however \
              small the step."
         }
+        Stability::NotAffine => {
+            "The step may be too large, or the rule itself may be unstable. Its update is not known to be affine, so \
+             no eigenvalues can tell which."
+        }
         Stability::Unknown => {
             "The step may be too large, or off-policy samples may make the mean update unstable. There are too many \
              weights to tell which."

@@ -5,6 +5,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use super::doubling::{making_up, spans_up_to};
 use super::linearized::Linearized;
 use crate::learn::evaluation::Average;
 use crate::linalg::add_product;
@@ -18,6 +19,7 @@ struct Span {
 }
 
 impl Span {
+    /// Bᴺ times `matrix`.
     fn advance(&self, matrix: &DMatrix<f64>) -> DMatrix<f64> {
         product(&self.drift, matrix) + matrix
     }
@@ -73,38 +75,31 @@ pub fn mean_squares(
     checkpoints: &[u64],
 ) -> Vec<Vec<f64>> {
     let size = first.len();
-    let mut spans = vec![Span {
+    let one_step = Span {
         drift: update.mean.clone(),
         total: &update.mean + DMatrix::identity(size, size),
-    }];
-    while checkpoints[checkpoints.len() - 1] >> spans.len() > 0 {
-        spans.push(spans[spans.len() - 1].doubled());
-    }
-    let spreads = spreads(update, &spans, forms, average);
+    };
+    let spans = spans_up_to(checkpoints[checkpoints.len() - 1], one_step, Span::doubled);
+    let noise_errors = noise_errors(update, &spans, forms, average);
     let at = |&step: &u64| {
         let mean = mean_average(&spans, first, average.skipped(step), step);
-        let square = |(form, spreads): (&DMatrix<f64>, &Vec<f64>)| {
-            mean.dot(&(form * &mean)) + between(spreads, step)
-        };
-        forms.iter().zip(&spreads).map(square).collect()
+        forms
+            .iter()
+            .zip(&noise_errors)
+            .map(|(form, errors)| mean.dot(&(form * &mean)) + interpolate(errors, step))
+            .collect()
     };
     checkpoints.iter().map(at).collect()
 }
 
 /// The mean of the average of the iterates after the first `skipped`.
 fn mean_average(spans: &[Span], first: &[f64], skipped: u64, step: u64) -> DVector<f64> {
-    let spanning = |steps: u64| {
-        spans
-            .iter()
-            .enumerate()
-            .filter(move |(bit, _)| steps >> bit & 1 == 1)
-    };
     let mut x = DVector::from_column_slice(first);
-    for (_, span) in spanning(skipped) {
+    for span in making_up(skipped, spans) {
         x += &span.drift * &x;
     }
     let mut sum = DVector::zeros(first.len());
-    for (_, span) in spanning(step - skipped) {
+    for span in making_up(step - skipped, spans) {
         sum += &span.total * &x;
         x += &span.drift * &x;
     }
@@ -112,7 +107,7 @@ fn mean_average(spans: &[Span], first: &[f64], skipped: u64, step: u64) -> DVect
 }
 
 /// The noise's part of the average's error, by form and then at steps 1, 2, 4 and so on.
-fn spreads(
+fn noise_errors(
     update: &Linearized,
     spans: &[Span],
     forms: &[DMatrix<f64>],
@@ -120,7 +115,7 @@ fn spreads(
 ) -> Vec<Vec<f64>> {
     let size = update.mean.nrows();
     let one_step = update.noise.clone().resize(size, size, 0.0);
-    let mut spreads: Vec<Vec<f64>> = forms.iter().map(|form| vec![form.dot(&one_step)]).collect();
+    let mut errors: Vec<Vec<f64>> = forms.iter().map(|form| vec![form.dot(&one_step)]).collect();
     let mut noise = Noise {
         last: one_step.clone(),
         cross: one_step.clone(),
@@ -134,18 +129,20 @@ fn spreads(
         } else {
             (&doubled.sum, 2.0 * steps)
         };
-        for (form, spreads) in forms.iter().zip(&mut spreads) {
-            spreads.push(form.dot(sum) / (count * count));
+        for (form, errors) in forms.iter().zip(&mut errors) {
+            errors.push(form.dot(sum) / (count * count));
         }
         noise = doubled;
         steps *= 2.0;
     }
-    spreads
+    errors
 }
 
-/// Follows a power law from one power of two to the next.
-fn between(spreads: &[f64], step: u64) -> f64 {
+/// The error at `step`, given those at steps 1, 2, 4 and so on. It follows a power law from each to the next.
+fn interpolate(errors: &[f64], step: u64) -> f64 {
     let below = step.ilog2() as usize;
     let share = libm::log2(step as f64) - below as f64;
-    libm::pow(spreads[below].max(0.0), 1.0 - share) * libm::pow(spreads[below + 1].max(0.0), share)
+    let earlier = errors[below].max(0.0);
+    let later = errors[below + 1].max(0.0);
+    libm::pow(earlier, 1.0 - share) * libm::pow(later, share)
 }

@@ -1,6 +1,7 @@
 //! What the papers promise: their constants, assumptions and bounds, and the exact error to hold them against.
 
 mod constants;
+mod doubling;
 mod fixed_noise;
 mod linearized;
 mod matrices;

@@ -1,6 +1,7 @@
 //! The inner loop. Three devices keep an update's cost to its non-zero features:
 //!
-//! - **A running scale.** The weights are w = scale · x, so shrinking or projecting them changes one number.
+//! - **A running scale.** The weights are w = scale · x, so shrinking or projecting them changes one number. To
+//!   project, ‖x‖² is kept up as x changes.
 //! - **A lazy total.** With clock_t = scale₁ + … + scale_t, w₁ + … + w_t = clock_t · x_t − Σ clock_{i−1} Δx_i. Each
 //!   Δx_i is a multiple of one feature row, so that sum is kept as one number for each row: its lag.
 //! - **Lanes.** Each update waits for the last, so several trials take turns and their waits overlap.
@@ -9,320 +10,237 @@ use std::ops::Range;
 
 use wide::f64x2;
 
+use super::change::{Change, Estimates, PerHead};
 use super::rows::{Layout, Rows};
-use super::slab::{CLOCK, SCALE, SQUARE_NORM, Slab, Slot};
-use super::{Row, Rule, Sample, Stepper, Weights};
+use super::table::{Lag, Table, Visit};
+use super::{Row, Rule, Stepper};
 use crate::learn::{BLOCK, Block};
-use crate::simd::both;
 
-/// Below this scale the lazy total would cancel its own digits, so the lane has to settle.
+/// Below this scale the lazy total would cancel its own digits, so the lane has to be flushed.
 pub const LEAST_SCALE: f64 = 1e-4;
+/// The largest fraction that a running scale can shrink by. It cannot follow weights that a step all but erases.
+pub const MOST_SHRINKAGE: f64 = 0.5;
 
-/// A [`Sample`] as the inner loop reads it. With tabular features it takes 16 bytes, so a large model stays in the cache.
-#[derive(Clone, Copy)]
-struct Packed<R> {
-    /// Of φ and φ′.
-    rows: [R; 2],
-    /// Which of [`Table::factors`] is its discount and ρ.
-    factors: u32,
-    reward: f64,
-}
-
-/// Every outcome, ready for one representation of features.
-pub struct Table<F: Rows> {
-    features: F,
-    layout: Layout,
-    samples: Box<[Packed<F::Row>]>,
-    factors: Vec<[f64; 2]>,
-    /// By the slot of a row's lag: each head's ‖φ‖².
-    square_norms: Vec<f64x2>,
-}
-
-/// The distinct pairs of discount and ρ, and which one each sample has. On-policy there are only two.
-fn factors(samples: &[Sample]) -> (Vec<[f64; 2]>, Vec<u32>) {
-    let mut pairs = Vec::new();
-    let index = |sample: &Sample| {
-        let pair = [sample.discount, sample.rho];
-        (pairs.len().saturating_sub(8)..pairs.len())
-            .find(|&i| pairs[i] == pair)
-            .unwrap_or_else(|| {
-                pairs.push(pair);
-                pairs.len() - 1
-            }) as u32
-    };
-    let indices = samples.iter().map(index).collect();
-    (pairs, indices)
-}
-
-fn square_norms(stepper: &Stepper, layout: &Layout) -> Vec<f64x2> {
-    let mut norms = vec![f64x2::ZERO; layout.slots];
-    for state in (0..layout.lags.len()).filter(|&state| stepper.has_features(state)) {
-        let of = |head: usize| {
-            stepper
-                .heads
-                .get(head)
-                .map_or(0.0, |features| features.square_norm(state))
-        };
-        norms[layout.lags[state]] = f64x2::from_array([of(0), of(1)]);
-    }
-    norms
-}
-
-impl<F: Rows> Table<F> {
-    pub fn new(features: F, stepper: &Stepper) -> Self {
-        let (layout, (factors, indices)) =
-            (features.layout(&stepper.heads), factors(&stepper.samples));
-        assert!(layout.lags.iter().all(|&slot| slot < layout.slots));
-        let row = |Row(state): Row| {
-            features.row(
-                &stepper.heads,
-                state as usize,
-                Slot::new(layout.lags[state as usize]),
-            )
-        };
-        let mut samples = Vec::with_capacity(indices.len());
-        for (sample, &factors) in stepper.samples.iter().zip(&indices) {
-            samples.push(Packed {
-                rows: [row(sample.here), row(sample.next)],
-                factors,
-                reward: sample.reward,
-            });
-        }
-        Self {
-            square_norms: square_norms(stepper, &layout),
-            features,
-            layout,
-            samples: samples.into(),
-            factors,
-        }
-    }
-
-    /// The rule sees its two rows as numbers 0 and 1, which the compiler resolves.
-    #[inline(always)]
-    fn sample(&self, outcome: u32) -> (Sample, [F::Row; 2]) {
-        let Packed {
-            rows,
-            factors,
-            reward,
-        } = self.samples[outcome as usize];
-        // Safety: `new` made the index from this list.
-        let [discount, rho] = unsafe { *self.factors.get_unchecked(factors as usize) };
-        (
-            Sample {
-                here: Row(0),
-                next: Row(1),
-                reward,
-                discount,
-                rho,
-            },
-            rows,
-        )
-    }
-
-    /// The first lane's slab, and the distance to the next. Each has every slot of the layout.
-    fn lanes<'a>(&self, slabs: &'a mut [f64x2], blocks: &[Block]) -> (Slab<'a>, usize) {
-        assert!(slabs.len() == blocks.len() * self.layout.slots);
-        (Slab::new(slabs), self.layout.slots)
-    }
+/// Where a kernel stopped.
+pub enum Stop {
+    /// Every lane has taken the steps before this one.
+    Before { step: usize },
+    /// At this step the rule asked to shrink this lane in a way that the kernel cannot follow. Only the lanes before
+    /// it have taken the step.
+    Refused { step: usize, lane: usize },
 }
 
 /// A rule compiled for one representation of features. `slabs` has a slab for each block, end to end.
 pub trait Kernel: Send + Sync {
     fn layout(&self) -> &Layout;
-    /// For weights that are never shrunk, so that a clock just counts steps. It leaves the slabs' clocks alone.
+
+    fn lags(&self) -> &[Lag];
+
+    /// For weights whose scale stays 1, so that a clock just counts steps. It takes the lanes' common `clock`, and
+    /// leaves those in the slabs alone.
     fn learn_unscaled(
         &self,
         slabs: &mut [f64x2],
         blocks: &[Block],
-        steps: usize,
+        steps: Range<usize>,
         clock: f64,
         averaged: bool,
-    );
-    /// Stops after a step that takes a scale too low, and gives the number of the next.
+    ) -> Stop;
+
+    /// It stops early after a step that takes a scale below [`LEAST_SCALE`].
     fn learn_scaled(
         &self,
         slabs: &mut [f64x2],
         blocks: &[Block],
         steps: Range<usize>,
         rates: &[f64; BLOCK],
-    ) -> usize;
+    ) -> Stop;
 }
 
-impl<R: Rule, F: Rows> Kernel for (R, Table<F>) {
-    fn layout(&self) -> &Layout {
-        &self.1.layout
-    }
+pub struct RuleKernel<R, F: Rows> {
+    rule: R,
+    radius: Option<f64>,
+    table: Table<F>,
+}
 
-    fn learn_unscaled(
-        &self,
-        slabs: &mut [f64x2],
-        blocks: &[Block],
-        steps: usize,
-        clock: f64,
-        averaged: bool,
-    ) {
-        if averaged {
-            learn_unscaled::<R, F, true>(self, slabs, blocks, steps, both(clock));
-        } else {
-            learn_unscaled::<R, F, false>(self, slabs, blocks, steps, both(clock));
+impl<R: Rule, F: Rows> RuleKernel<R, F> {
+    pub fn new(rule: R, stepper: &Stepper) -> Self {
+        Self {
+            rule,
+            radius: stepper.radius,
+            table: Table::new(stepper),
         }
     }
 
-    fn learn_scaled(
+    /// Compiling it with and without `AVERAGED` keeps a test and a register out of the inner loop.
+    fn unscaled_steps<const AVERAGED: bool>(
         &self,
         slabs: &mut [f64x2],
         blocks: &[Block],
         steps: Range<usize>,
-        rates: &[f64; BLOCK],
-    ) -> usize {
-        let (rule, table, radius) = (self.0, &self.1, self.0.radius());
-        let ((first, stride), square_norms) = (
-            table.lanes(slabs, blocks),
-            radius.and(Some(&table.square_norms[..])),
-        );
-        for step in steps.start..steps.end.min(BLOCK) {
-            let (mut slab, mut least) = (first, f64x2::ONE);
-            for block in blocks {
-                let ((sample, rows), scale) =
-                    (table.sample(block[step]), unsafe { slab.get(SCALE) });
-                let mut weights = Scaled {
-                    features: &table.features,
-                    rows,
-                    slab,
-                    scale,
-                    rate: both(rates[step]),
-                    square_norms,
-                };
-                rule.update(&mut weights, &sample);
-                let scale = match radius {
-                    Some(radius) => weights.projected_scale(radius),
-                    None => weights.scale,
-                };
-                unsafe {
-                    slab.set(SCALE, scale);
-                    slab.add(CLOCK, scale);
+        clock: f64,
+    ) -> Stop {
+        assert!(steps.end <= BLOCK);
+        let rule = self.rule;
+        let mut clock = f64x2::splat(clock);
+        for step in steps.clone() {
+            for (lane, mut visit) in self.table.visits(slabs, blocks, step).enumerate() {
+                let (here, next) = visit.dots();
+                let change = Change::of(&rule, estimates(here, next), &visit.sample(), None);
+                if !change.shrinks_by_at_most(0.0) {
+                    return Stop::Refused { step, lane };
                 }
-                (slab, least) = (slab.offset(stride), scale.fast_min(least));
+                let clock = AVERAGED.then_some(clock);
+                add_unscaled(&mut visit, Row::HERE, change.here, clock);
+                add_unscaled(&mut visit, Row::NEXT, change.next, clock);
             }
-            if least.simd_lt(both(LEAST_SCALE)).any() {
-                return step + 1;
+            clock += f64x2::ONE;
+        }
+        Stop::Before { step: steps.end }
+    }
+
+    /// `radius` is used only if `PROJECTED`.
+    fn scaled_steps<const PROJECTED: bool>(
+        &self,
+        slabs: &mut [f64x2],
+        blocks: &[Block],
+        steps: Range<usize>,
+        rates: &[f64; BLOCK],
+        radius: f64,
+    ) -> Stop {
+        assert!(steps.end <= BLOCK);
+        let rule = self.rule;
+        let radius = PROJECTED.then_some(radius);
+        for step in steps.clone() {
+            let rate = f64x2::splat(rates[step]);
+            let mut least_scale = f64x2::ONE;
+            for (lane, mut visit) in self.table.visits(slabs, blocks, step).enumerate() {
+                let scale = *visit.scale();
+                let (here, next) = visit.dots();
+                let estimates = estimates(here * scale, next * scale);
+                let change = Change::of(&rule, estimates, &visit.sample(), None);
+                if !change.shrinks_by_at_most(MOST_SHRINKAGE) {
+                    return Stop::Refused { step, lane };
+                }
+                least_scale = apply_scaled(&mut visit, change, rate, radius).fast_min(least_scale);
+            }
+            if least_scale.simd_lt(f64x2::splat(LEAST_SCALE)).any() {
+                return Stop::Before { step: step + 1 };
             }
         }
-        steps.end
+        Stop::Before { step: steps.end }
     }
 }
 
-/// Compiling it twice keeps a test and a register out of the inner loop.
-fn learn_unscaled<R: Rule, F: Rows, const AVERAGED: bool>(
-    &(rule, ref table): &(R, Table<F>),
-    slabs: &mut [f64x2],
-    blocks: &[Block],
-    steps: usize,
-    mut clock: f64x2,
+impl<R: Rule, F: Rows> Kernel for RuleKernel<R, F> {
+    fn layout(&self) -> &Layout {
+        self.table.layout()
+    }
+
+    fn lags(&self) -> &[Lag] {
+        self.table.lags()
+    }
+
+    fn learn_unscaled(
+        &self,
+        slabs: &mut [f64x2],
+        blocks: &[Block],
+        steps: Range<usize>,
+        clock: f64,
+        averaged: bool,
+    ) -> Stop {
+        if averaged {
+            self.unscaled_steps::<true>(slabs, blocks, steps, clock)
+        } else {
+            self.unscaled_steps::<false>(slabs, blocks, steps, clock)
+        }
+    }
+
+    fn learn_scaled(
+        &self,
+        slabs: &mut [f64x2],
+        blocks: &[Block],
+        steps: Range<usize>,
+        rates: &[f64; BLOCK],
+    ) -> Stop {
+        match self.radius {
+            Some(radius) => self.scaled_steps::<true>(slabs, blocks, steps, rates, radius),
+            None => self.scaled_steps::<false>(slabs, blocks, steps, rates, f64::INFINITY),
+        }
+    }
+}
+
+#[inline(always)]
+fn estimates(here: f64x2, next: f64x2) -> Estimates {
+    Estimates {
+        here: here.to_array(),
+        next: next.to_array(),
+    }
+}
+
+/// Without a `clock`, the lazy total is not kept.
+#[inline(always)]
+fn add_unscaled<F: Rows>(
+    visit: &mut Visit<F>,
+    row: Row,
+    amounts: Option<PerHead>,
+    clock: Option<f64x2>,
 ) {
-    let (first, stride) = table.lanes(slabs, blocks);
-    for step in 0..steps.min(BLOCK) {
-        let mut slab = first;
-        for block in blocks {
-            let (sample, rows) = table.sample(block[step]);
-            rule.update(
-                &mut Unscaled {
-                    features: &table.features,
-                    rows,
-                    slab,
-                    clock,
-                    averaged: AVERAGED,
-                },
-                &sample,
-            );
-            slab = slab.offset(stride);
-        }
-        clock += f64x2::ONE;
+    let Some(amounts) = amounts.map(f64x2::from_array) else {
+        return;
+    };
+    visit.add(row, amounts);
+    if let Some(clock) = clock {
+        *visit.lag(row) += amounts * clock;
     }
 }
 
-// In both kinds of weights below, the rows are a table's own and the slab is one that it checked.
-
-struct Unscaled<'a, F: Rows> {
-    features: &'a F,
-    rows: [F::Row; 2],
-    slab: Slab<'a>,
-    clock: f64x2,
-    averaged: bool,
-}
-
-impl<F: Rows> Weights for Unscaled<'_, F> {
-    #[inline(always)]
-    fn read(&self, _: &Sample) -> ([f64; 2], [f64; 2]) {
-        let (here, next) = unsafe { self.features.dots(self.slab, self.rows[0], self.rows[1]) };
-        (here.to_array(), next.to_array())
-    }
-
-    #[inline(always)]
-    fn add(&mut self, Row(row): Row, amounts: [f64; 2]) {
-        let (row, amounts) = (self.rows[row as usize], f64x2::from_array(amounts));
-        unsafe { self.features.add(self.slab, row, amounts) };
-        if self.averaged {
-            unsafe { self.slab.at(F::lag(row)).add(0, amounts * self.clock) };
-        }
-    }
-
-    #[inline(always)]
-    fn shrink(&mut self, fractions: [f64; 2]) {
-        debug_assert_eq!(fractions, [0.0; 2], "a rule that shrinks must say so");
-    }
-}
-
-struct Scaled<'a, F: Rows> {
-    features: &'a F,
-    rows: [F::Row; 2],
-    slab: Slab<'a>,
-    scale: f64x2,
-    /// Multiplies the step size.
+/// Makes `rate` times the change, projects onto the ball if there is one, and gives the new scale.
+#[inline(always)]
+fn apply_scaled<F: Rows>(
+    visit: &mut Visit<F>,
+    change: Change,
     rate: f64x2,
-    /// Given only where ‖x‖² has to be kept up.
-    square_norms: Option<&'a [f64x2]>,
-}
-
-impl<F: Rows> Scaled<'_, F> {
-    #[inline(always)]
-    fn projected_scale(&self, radius: f64) -> f64x2 {
-        let [first, second] =
-            (self.scale * self.scale * unsafe { self.slab.get(SQUARE_NORM) }).to_array();
+    radius: Option<f64>,
+) -> f64x2 {
+    let mut scale = *visit.scale();
+    if let Some(fractions) = change.shrink {
+        scale *= f64x2::ONE - f64x2::from_array(fractions) * rate;
+    }
+    let factor = rate / scale;
+    add_scaled(visit, Row::HERE, change.here, factor, radius.is_some());
+    add_scaled(visit, Row::NEXT, change.next, factor, radius.is_some());
+    if let Some(radius) = radius {
+        let [first, second] = (scale * scale * *visit.square_norm()).to_array();
+        let norm = (first + second).abs().sqrt();
         // At the rim a branch would go either way by chance, which costs more than dividing every time.
-        self.scale * both(radius / (first + second).abs().sqrt()).fast_min(f64x2::ONE)
+        scale *= f64x2::splat(radius / norm).fast_min(f64x2::ONE);
     }
+    *visit.scale() = scale;
+    *visit.clock() += scale;
+    scale
 }
 
-impl<F: Rows> Weights for Scaled<'_, F> {
-    #[inline(always)]
-    fn read(&self, _: &Sample) -> ([f64; 2], [f64; 2]) {
-        let (here, next) = unsafe { self.features.dots(self.slab, self.rows[0], self.rows[1]) };
-        (
-            (here * self.scale).to_array(),
-            (next * self.scale).to_array(),
-        )
+/// x += factor · amount · φ(row), keeping up the row's lag and, if asked to, ‖x‖².
+#[inline(always)]
+fn add_scaled<F: Rows>(
+    visit: &mut Visit<F>,
+    row: Row,
+    amounts: Option<PerHead>,
+    factor: f64x2,
+    keeps_norm: bool,
+) {
+    let Some(amounts) = amounts else {
+        return;
+    };
+    let amounts = f64x2::from_array(amounts) * factor;
+    if keeps_norm {
+        // ‖x + aφ‖² − ‖x‖² = a (2 xᵀφ + a ‖φ‖²).
+        let along = visit.dot(row);
+        let growth = amounts * (along + along + amounts * visit.row_square_norm(row));
+        *visit.square_norm() += growth;
     }
-
-    #[inline(always)]
-    fn add(&mut self, Row(row): Row, amounts: [f64; 2]) {
-        let (features, slab, row) = (self.features, self.slab, self.rows[row as usize]);
-        let amounts = f64x2::from_array(amounts) * (self.rate / self.scale);
-        unsafe {
-            if let Some(square_norms) = self.square_norms {
-                let along = features.dots(slab, row, row).0;
-                slab.add(
-                    SQUARE_NORM,
-                    amounts * (along + along + amounts * square_norms[F::lag(row).index()]),
-                );
-            }
-            features.add(slab, row, amounts);
-            slab.at(F::lag(row)).add(0, amounts * slab.get(CLOCK));
-        }
-    }
-
-    #[inline(always)]
-    fn shrink(&mut self, fractions: [f64; 2]) {
-        self.scale *= f64x2::ONE - f64x2::from_array(fractions) * self.rate;
-    }
+    visit.add(row, amounts);
+    let clock = *visit.clock();
+    *visit.lag(row) += amounts * clock;
 }

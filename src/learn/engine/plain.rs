@@ -3,61 +3,60 @@
 
 use std::sync::Arc;
 
-use super::{ByStep, Method, Notes, Row, Rule, Sample, SecondHead, Stepwise, Weights};
-use crate::learn::evaluation::EvaluationTask;
+use super::affinity::looks_affine;
+use super::change::{Change, Estimates, Notebook};
+use super::{ByStep, Inputs, Method, Notes, Rule, Sample, SecondHead, Stepwise};
 use crate::linalg::{add_scaled, norm};
-use crate::mdp::{Features, Outcome};
+use crate::mdp::Features;
 
-type Update = dyn Fn(&mut Plain, &Sample) + Send + Sync;
+/// Rough costs of a step: of committing each weight, of calling the rule, and of each feature that it uses.
+const NANOSECONDS_PER_WEIGHT: usize = 3;
+const NANOSECONDS_PER_UPDATE: usize = 30;
+const NANOSECONDS_PER_FEATURE: usize = 4;
 
+/// A rule whose type has been erased.
+type ErasedRule = dyn Fn(Estimates, &Sample, Option<Notebook>) -> Change + Send + Sync;
+
+/// A rule on a task, one update at a time.
 pub struct Stepper {
     /// Each head's features.
     pub heads: Vec<Arc<Features>>,
-    /// By outcome, with states as rows.
+    /// By outcome.
     pub samples: Arc<[Sample]>,
+    /// [`Rule::radius`].
     pub radius: Option<f64>,
-    update: Box<Update>,
+    /// [`Rule::IS_AFFINE`]. See [`Stepper::is_affine`] before relying on it.
+    pub is_declared_affine: bool,
+    rule: Box<ErasedRule>,
 }
 
-impl Sample {
-    pub fn new(outcome: &Outcome, discount: f64, rho: f64) -> Self {
-        // Where the return ends φ′ is multiplied by zero, so any row will do.
-        let next = if outcome.goes_on {
-            outcome.next
-        } else {
-            outcome.state
-        };
-        Self {
-            here: Row(outcome.state as u32),
-            next: Row(next as u32),
-            reward: outcome.reward,
-            discount,
-            rho,
-        }
-    }
-
-    /// The states whose features are φ and φ′, for a sample of [`EvaluationTask::samples`].
-    pub fn states(&self) -> (usize, usize) {
-        (self.here.0 as usize, self.next.0 as usize)
-    }
+/// Weights, and the change that updates have asked for since the last commit. Both hold the heads end to end.
+pub struct Plain {
+    pub weights: Vec<f64>,
+    pub change: Vec<f64>,
 }
 
 impl Stepper {
-    pub fn new<R: Rule>(rule: R, task: &EvaluationTask) -> Self {
-        let second = match R::SECOND_HEAD {
-            SecondHead::None => None,
-            SecondHead::Helper => Some(&task.features),
-            SecondHead::SecondMoment => Some(&task.square_features),
-        };
+    /// # Panics
+    /// If the rule's radius is negative.
+    pub fn new<R: Rule>(rule: R, task: &impl Inputs) -> Self {
+        let mut heads = vec![task.features().clone()];
+        match R::SECOND_HEAD {
+            SecondHead::None => {}
+            SecondHead::Helper => heads.push(task.features().clone()),
+            SecondHead::SecondMoment => heads.push(task.square_features().clone()),
+        }
+        let radius = rule.radius();
+        let is_negative = radius.is_some_and(|radius| radius < 0.0);
+        assert!(!is_negative, "a rule's radius cannot be negative");
         Self {
-            heads: [&task.features]
-                .into_iter()
-                .chain(second)
-                .cloned()
-                .collect(),
-            samples: task.samples.clone(),
-            radius: rule.radius(),
-            update: Box::new(move |weights, sample| rule.update(weights, sample)),
+            heads,
+            samples: task.samples().clone(),
+            radius,
+            is_declared_affine: R::IS_AFFINE,
+            rule: Box::new(move |estimates, sample, notebook| {
+                Change::of(&rule, estimates, sample, notebook)
+            }),
         }
     }
 
@@ -66,146 +65,93 @@ impl Stepper {
         self.heads.iter().map(|features| features.width()).sum()
     }
 
-    /// An end state has none.
+    /// Whether any head has a non-zero feature in this state. An end state has none.
     pub fn has_features(&self, state: usize) -> bool {
         self.heads
             .iter()
             .any(|features| !features.table.row(state).is_empty())
     }
 
-    /// Weights that are not given are zero.
+    /// Whether the rule says that it is affine, and also passes a numerical test of that on each of the samples.
+    /// Projection onto the ball is no part of this.
+    pub fn is_affine(&self) -> bool {
+        let rule = |estimates, sample: &Sample| (self.rule)(estimates, sample, None);
+        self.is_declared_affine && looks_affine(rule, &self.samples)
+    }
+
+    /// Starts from these weights, with zeros for any not given.
     pub fn plain(&self, given: &[f64]) -> Plain {
         let mut weights = given.to_vec();
         weights.resize(self.width(), 0.0);
         Plain {
-            heads: self.heads.clone(),
             change: vec![0.0; weights.len()],
             weights,
-            factor: 1.0,
-            notes: Vec::new(),
         }
     }
 
     /// Adds `factor` times the update that this outcome causes to [`Plain::change`].
     pub fn apply(&self, outcome: usize, factor: f64, plain: &mut Plain) {
-        plain.notes.clear();
-        plain.factor = factor;
-        (self.update)(plain, &self.samples[outcome]);
+        let sample = &self.samples[outcome];
+        let (here, next) = sample.states();
+        let asked = (self.rule)(self.estimates(sample, &plain.weights), sample, None);
+        let mut first = 0;
+        for (head, features) in self.heads.iter().enumerate() {
+            let columns = first..first + features.width();
+            first = columns.end;
+            let change = &mut plain.change[columns.clone()];
+            let fraction = asked.shrink.map_or(0.0, |fractions| fractions[head]);
+            if fraction != 0.0 {
+                add_scaled(change, -factor * fraction, &plain.weights[columns]);
+            }
+            if let Some(amounts) = asked.here {
+                features.table.add_row(here, factor * amounts[head], change);
+            }
+            if let Some(amounts) = asked.next {
+                features.table.add_row(next, factor * amounts[head], change);
+            }
+        }
     }
 
     /// Moves the weights by their change, and then back into the ball if there is one.
     pub fn commit(&self, plain: &mut Plain) {
         add_scaled(&mut plain.weights, 1.0, &plain.change);
         plain.change.fill(0.0);
-        if let Some((radius, size)) = self
-            .radius
-            .map(|radius| (radius, norm(&plain.weights)))
-            .filter(|(radius, size)| size > radius)
-        {
-            plain
-                .weights
-                .iter_mut()
-                .for_each(|weight| *weight *= radius / size);
-        }
-    }
-}
-
-pub struct Plain {
-    heads: Vec<Arc<Features>>,
-    factor: f64,
-    pub weights: Vec<f64>,
-    pub change: Vec<f64>,
-    /// What the last update named.
-    pub notes: Notes,
-}
-
-impl Plain {
-    fn offset(&self, head: usize) -> usize {
-        head * self.heads[0].width()
-    }
-}
-
-impl Weights for Plain {
-    fn read(&self, sample: &Sample) -> ([f64; 2], [f64; 2]) {
-        let value = |head: usize, Row(state): Row| {
-            let row = self
-                .heads
-                .get(head)
-                .map_or(&[][..], |features| features.table.row(state as usize));
-            row.iter().fold(0.0, |sum, &(column, x)| {
-                sum + self.weights[self.offset(head) + column] * x
-            })
+        let Some(radius) = self.radius else {
+            return;
         };
-        (
-            [value(0, sample.here), value(1, sample.here)],
-            [value(0, sample.next), value(1, sample.next)],
-        )
-    }
-
-    fn add(&mut self, Row(state): Row, amounts: [f64; 2]) {
-        for (head, features) in self.heads.iter().enumerate() {
-            let (offset, amount) = (self.offset(head), self.factor * amounts[head]);
-            features
-                .table
-                .row(state as usize)
-                .iter()
-                .for_each(|&(column, x)| self.change[offset + column] += amount * x);
+        let size = norm(&plain.weights);
+        if size > radius {
+            for weight in &mut plain.weights {
+                *weight *= radius / size;
+            }
         }
     }
 
-    fn shrink(&mut self, fractions: [f64; 2]) {
-        for (head, features) in self
-            .heads
-            .iter()
-            .enumerate()
-            .filter(|(head, _)| fractions[*head] != 0.0)
-        {
-            let range = self.offset(head)..self.offset(head) + features.width();
-            add_scaled(
-                &mut self.change[range.clone()],
-                -self.factor * fractions[head],
-                &self.weights[range],
-            );
-        }
-    }
-
-    fn note(&mut self, name: &'static str, value: f64) {
-        self.notes.push((name, value));
-    }
-
-    fn note_step(&mut self, name: &'static str, size: f64) {
-        self.note(name, self.factor * size);
-    }
-}
-
-impl Stepper {
     /// The quantities of the update that `outcome` causes at these weights.
     pub fn explain(&self, outcome: usize, rate: f64, weights: &[f64]) -> Notes {
-        let mut plain = self.plain(weights);
-        let ([v, u], [v_next, u_next]) = plain.read(&self.samples[outcome]);
-        self.apply(outcome, rate, &mut plain);
-        [
-            &[("v", v), ("v′", v_next), ("u", u), ("u′", u_next)],
-            &plain.notes[..],
-        ]
-        .concat()
+        let sample = &self.samples[outcome];
+        let estimates = self.estimates(sample, &self.plain(weights).weights);
+        let [v, u] = estimates.here;
+        let [v_next, u_next] = estimates.next;
+        let mut notes = vec![("v", v), ("v′", v_next), ("u", u), ("u′", u_next)];
+        let notebook = Notebook {
+            notes: &mut notes,
+            rate,
+        };
+        (self.rule)(estimates, sample, Some(notebook));
+        notes
     }
 
     /// Learns from each sample or, given every outcome's chance, from the expected update in its place.
     pub fn into_method(self: Arc<Self>, chances: Option<Vec<f64>>) -> Arc<dyn Method> {
-        let (width, stepper) = (self.width(), Some(self.clone()));
-        let per_row = self
-            .heads
-            .iter()
-            .map(|head| head.table.nonzeros() / head.table.height())
-            .sum::<usize>();
-        let nanoseconds =
-            (3 * width + chances.as_ref().map_or(1, Vec::len) * (30 + 4 * per_row)) as f64;
+        let width = self.width();
+        let nanoseconds = self.nanoseconds_per_step(chances.as_ref().map_or(1, Vec::len));
         let chances: Option<Arc<[f64]>> = chances.map(Arc::from);
+        let stepper = self.clone();
         let begin = move |weights: Vec<f64>, _| -> Box<dyn Stepwise> {
             Box::new(PlainTrial {
-                plain: self.plain(&weights),
-                stepper: self.clone(),
+                plain: stepper.plain(&weights),
+                stepper: stepper.clone(),
                 chances: chances.clone(),
             })
         };
@@ -214,26 +160,50 @@ impl Stepper {
             width,
             nanoseconds,
             numbers: width,
-            stepper,
+            stepper: Some(self),
         })
+    }
+
+    #[inline]
+    fn estimates(&self, sample: &Sample, mut weights: &[f64]) -> Estimates {
+        let (here, next) = sample.states();
+        let mut estimates = Estimates::default();
+        for (head, features) in self.heads.iter().enumerate() {
+            estimates.here[head] = features.table.dot_row(here, weights);
+            estimates.next[head] = features.table.dot_row(next, weights);
+            weights = &weights[features.width()..];
+        }
+        estimates
+    }
+
+    fn nanoseconds_per_step(&self, updates: usize) -> f64 {
+        let features_per_row: usize = self
+            .heads
+            .iter()
+            .map(|features| features.table.nonzeros() / features.table.height())
+            .sum();
+        let per_update = NANOSECONDS_PER_UPDATE + NANOSECONDS_PER_FEATURE * features_per_row;
+        (NANOSECONDS_PER_WEIGHT * self.width() + updates * per_update) as f64
     }
 }
 
 struct PlainTrial {
     stepper: Arc<Stepper>,
     plain: Plain,
+    /// By outcome, where each step is the expected update.
     chances: Option<Arc<[f64]>>,
 }
 
 impl Stepwise for PlainTrial {
     fn learn(&mut self, outcome: usize, rate: f64) {
-        match &self.chances {
-            None => self.stepper.apply(outcome, rate, &mut self.plain),
-            Some(chances) => {
-                for (outcome, chance) in chances.iter().enumerate().filter(|entry| *entry.1 > 0.0) {
+        if let Some(chances) = &self.chances {
+            for (outcome, &chance) in chances.iter().enumerate() {
+                if chance > 0.0 {
                     self.stepper.apply(outcome, rate * chance, &mut self.plain);
                 }
             }
+        } else {
+            self.stepper.apply(outcome, rate, &mut self.plain);
         }
         self.stepper.commit(&mut self.plain);
     }

@@ -1,86 +1,135 @@
-//! One trial's numbers, without bounds checks. Those would be a third of the inner loop's instructions.
+//! One trial's numbers, called a slab. It is a run of slots, and a slot holds a number for each head.
 //!
-//! The `unsafe` in this folder rests on each representation making rows that name only the slots
-//! of its own layout, and on a slab having all of those.
+//! Release builds access slots without bounds checks, which would be a third of the inner loop's instructions. Debug
+//! builds check every access.
 
-use std::marker::PhantomData;
+#![allow(unsafe_code)]
+
+use std::slice;
 
 use wide::f64x2;
 
-/// A place in a slab, kept in bytes so that the inner loop need not multiply.
-#[derive(Clone, Copy, Default)]
-pub struct Slot(u16);
-
-impl Slot {
-    pub const fn new(index: usize) -> Self {
-        assert!(
-            index < 4096,
-            "the limits on states and features keep a slab this small"
-        );
-        Self((index * size_of::<f64x2>()) as u16)
-    }
-
-    pub fn index(self) -> usize {
-        usize::from(self.0) / size_of::<f64x2>()
-    }
-}
-
-/// The first slots of every slab: each head's running scale, clock and ‖x‖².
+/// The slot of each head's running scale. It and the next two are explained in `kernel`.
 pub const SCALE: usize = 0;
+/// The slot of each head's clock.
 pub const CLOCK: usize = 1;
+/// The slot of each head's ‖x‖².
 pub const SQUARE_NORM: usize = 2;
+/// The slots before the first weight or lag: the three above, and one that fills up their cache line.
 pub const HEADER: usize = 4;
 
-#[derive(Clone, Copy)]
-pub struct Slab<'a> {
-    first: *mut f64x2,
-    slots: PhantomData<&'a mut [f64x2]>,
+const SLOT_BYTES: usize = size_of::<f64x2>();
+
+/// An integer type that a [`Slot`] can be kept in.
+///
+/// # Safety
+/// `to_usize` must give back the number that `try_from` was given.
+pub unsafe trait Offset: Copy + Send + Sync + TryFrom<usize> + 'static {
+    fn to_usize(self) -> usize;
 }
 
+// SAFETY: `try_from` keeps the value, and so does widening.
+unsafe impl Offset for u16 {
+    #[inline(always)]
+    fn to_usize(self) -> usize {
+        usize::from(self)
+    }
+}
+
+// SAFETY: `try_from` keeps the value, which came from a `usize` and so fits in one.
+unsafe impl Offset for u32 {
+    #[inline(always)]
+    fn to_usize(self) -> usize {
+        self as usize
+    }
+}
+
+/// A place in a slab, kept in bytes so that the inner loop need not multiply.
+///
+/// `u32` reaches 4 GB. `u16` reaches 64 kB, and is used where that is enough because it makes samples smaller.
+#[derive(Clone, Copy)]
+pub struct Slot<O = u32>(O);
+
+impl<O: Offset> Slot<O> {
+    /// Whether this type can name every slot of a slab that has this many.
+    pub fn can_address(slots: usize) -> bool {
+        Self::try_new(slots.saturating_sub(1)).is_some()
+    }
+
+    /// # Panics
+    /// If the slot is out of this type's reach.
+    pub fn new(index: usize) -> Self {
+        Self::try_new(index).expect("one trial's weights take less than 4 GB")
+    }
+
+    fn try_new(index: usize) -> Option<Self> {
+        let bytes = index.checked_mul(SLOT_BYTES)?;
+        O::try_from(bytes).ok().map(Self)
+    }
+
+    #[inline(always)]
+    pub fn place(self) -> Place {
+        Place {
+            bytes: self.0.to_usize(),
+        }
+    }
+}
+
+/// A [`Slot`] that has been loaded for use. It is always a whole number of slots into the slab.
+#[derive(Clone, Copy)]
+pub struct Place {
+    bytes: usize,
+}
+
+impl Place {
+    #[inline(always)]
+    pub fn of(index: usize) -> Self {
+        Self {
+            bytes: index * SLOT_BYTES,
+        }
+    }
+
+    #[inline(always)]
+    pub fn following(self) -> Self {
+        Self {
+            bytes: self.bytes + SLOT_BYTES,
+        }
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.bytes / SLOT_BYTES
+    }
+}
+
+pub struct Slab<'a>(&'a mut [f64x2]);
+
 impl<'a> Slab<'a> {
+    #[inline(always)]
     pub fn new(slots: &'a mut [f64x2]) -> Self {
-        Self {
-            first: slots.as_mut_ptr(),
-            slots: PhantomData,
-        }
-    }
-
-    /// The slab that starts this many slots on.
-    #[inline(always)]
-    pub fn offset(self, slots: usize) -> Self {
-        Self {
-            first: self.first.wrapping_add(slots),
-            ..self
-        }
-    }
-
-    /// The slab that starts at this slot.
-    #[inline(always)]
-    pub fn at(self, Slot(bytes): Slot) -> Self {
-        Self {
-            first: self.first.wrapping_byte_add(bytes.into()),
-            ..self
-        }
+        Self(slots)
     }
 
     /// # Safety
-    /// `slot` must lie in the slice that the slab was made from.
+    /// `place` must lie in the slab.
     #[inline(always)]
-    pub unsafe fn get(self, slot: usize) -> f64x2 {
-        unsafe { *self.first.add(slot) }
+    pub unsafe fn at(&mut self, place: Place) -> &mut f64x2 {
+        debug_assert!(place.index() < self.0.len());
+        // SAFETY: A place is a whole number of slots, and the caller promises that the slab has that slot.
+        unsafe { &mut *self.0.as_mut_ptr().byte_add(place.bytes) }
     }
 
+    /// The slots after the header, as `count` groups of `HEADS` pairs.
+    ///
     /// # Safety
-    /// As for `get`.
+    /// The slab must have at least `HEADER + count * HEADS * 2` slots.
     #[inline(always)]
-    pub unsafe fn set(self, slot: usize, value: f64x2) {
-        unsafe { *self.first.add(slot) = value }
-    }
-
-    /// # Safety
-    /// As for `get`.
-    #[inline(always)]
-    pub unsafe fn add(self, slot: usize, amount: f64x2) {
-        unsafe { self.set(slot, self.get(slot) + amount) }
+    pub unsafe fn groups<const HEADS: usize>(
+        &mut self,
+        count: usize,
+    ) -> &mut [[[f64x2; 2]; HEADS]] {
+        debug_assert!(HEADER + count * HEADS * 2 <= self.0.len());
+        // SAFETY: Nested arrays of slots are laid out as the slots are, and the caller promises that there are enough.
+        unsafe { slice::from_raw_parts_mut(self.0.as_mut_ptr().add(HEADER).cast(), count) }
     }
 }

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use super::{Estimator, Method, Notes, Stepper};
 use crate::learn::{BLOCK, Block};
 use crate::linalg::add_scaled;
-use crate::random::Generator;
+use crate::random::{Generator, fork};
 
 /// One trial of such a learner.
 pub trait Stepwise: Send {
-    /// `rate` scales the step size.
+    /// Learns from one outcome. `rate` scales the step size.
     fn learn(&mut self, outcome: usize, rate: f64);
     /// Brings the weights up to date, where `learn` does not.
     fn flush(&mut self) {}
+    /// The weights, as of the last flush.
     fn weights(&self) -> &[f64];
     /// The quantities of the last step.
     fn notes(&self) -> Notes {
@@ -23,12 +24,16 @@ pub trait Stepwise: Send {
 /// Makes a trial from its first weights, and a stream for any draws of its own.
 pub type Begin = Box<dyn Fn(Vec<f64>, Generator) -> Box<dyn Stepwise> + Send + Sync>;
 
+/// The [`Method`] of a [`Stepwise`] learner.
 pub struct ByStep {
     pub begin: Begin,
+    /// The number of weights.
     pub width: usize,
+    /// What one step costs, roughly.
     pub nanoseconds: f64,
-    /// Kept for each trial besides its weights.
+    /// How many numbers a trial keeps besides its weights.
     pub numbers: usize,
+    /// The update in plain form, if it has one.
     pub stepper: Option<Arc<Stepper>>,
 }
 
@@ -73,9 +78,10 @@ struct Lanes {
 
 impl Estimator for Lanes {
     fn restart(&mut self, lane: usize, weights: &[f64]) {
-        let (lane, mut weights) = (&mut self.lanes[lane], weights.to_vec());
+        let lane = &mut self.lanes[lane];
+        let mut weights = weights.to_vec();
         weights.resize(self.method.width, 0.0);
-        lane.trial = (self.method.begin)(weights, crate::random::fork(&mut lane.random));
+        lane.trial = (self.method.begin)(weights, fork(&mut lane.random));
         lane.total.fill(0.0);
     }
 
@@ -91,7 +97,9 @@ impl Estimator for Lanes {
     }
 
     fn flush(&mut self) {
-        self.lanes.iter_mut().for_each(|lane| lane.trial.flush());
+        for lane in &mut self.lanes {
+            lane.trial.flush();
+        }
     }
 
     fn weights(&self, lane: usize) -> &[f64] {

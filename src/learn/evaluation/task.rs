@@ -360,3 +360,17 @@ pub fn check_path(mdp: &Mdp, behavior: &Policy, sampling: Sampling, field: &Fiel
         [Edit::set(&field.path, "iid")],
     )]))
 }
+
+impl crate::learn::engine::Inputs for EvaluationTask {
+    fn features(&self) -> &Arc<Features> {
+        &self.features
+    }
+
+    fn square_features(&self) -> &Arc<Features> {
+        &self.square_features
+    }
+
+    fn samples(&self) -> &Arc<[Sample]> {
+        &self.samples
+    }
+}

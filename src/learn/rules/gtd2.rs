@@ -35,6 +35,7 @@ struct Gtd2 {
 
 impl Rule for Gtd2 {
     const SECOND_HEAD: SecondHead = SecondHead::Helper;
+    const IS_AFFINE: bool = true;
 
     #[inline(always)]
     fn update(&self, weights: &mut impl Weights, sample: &Sample) {

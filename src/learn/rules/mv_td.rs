@@ -57,6 +57,7 @@ pub struct MvTd {
 
 impl Rule for MvTd {
     const SECOND_HEAD: SecondHead = SecondHead::SecondMoment;
+    const IS_AFFINE: bool = true;
 
     #[inline(always)]
     fn update(&self, weights: &mut impl Weights, sample: &Sample) {

@@ -33,6 +33,7 @@ struct Td {
 
 impl Rule for Td {
     const SECOND_HEAD: SecondHead = SecondHead::None;
+    const IS_AFFINE: bool = true;
 
     #[inline(always)]
     fn update(&self, weights: &mut impl Weights, sample: &Sample) {

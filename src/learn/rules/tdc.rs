@@ -51,6 +51,7 @@ pub(super) struct Tdc {
 
 impl Rule for Tdc {
     const SECOND_HEAD: SecondHead = SecondHead::Helper;
+    const IS_AFFINE: bool = true;
 
     #[inline(always)]
     fn update(&self, weights: &mut impl Weights, sample: &Sample) {

@@ -40,6 +40,7 @@ struct Tdrc {
 
 impl Rule for Tdrc {
     const SECOND_HEAD: SecondHead = SecondHead::Helper;
+    const IS_AFFINE: bool = true;
 
     #[inline(always)]
     fn update(&self, weights: &mut impl Weights, sample: &Sample) {

@@ -1,0 +1,100 @@
+//! Features of which at most two are non-zero in any state, as with Baird's or with interpolation.
+//!
+//! A slab has a slot of weights for each column, a spare slot, and then a lag for each state. A row carries its
+//! entries itself, padded to two.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use wide::f64x2;
+
+use super::{Arrangement, Layout, Rows, weight_positions};
+use crate::learn::engine::slab::{HEADER, Offset, Place, Slab, Slot};
+use crate::mdp::Features;
+
+const NANOSECONDS: f64 = 5.0;
+
+pub struct Narrow<O>(PhantomData<O>);
+
+#[derive(Clone, Copy)]
+pub struct TwoEntries<O> {
+    values: [f64; 2],
+    slots: [Slot<O>; 2],
+    lag: Slot<O>,
+}
+
+pub fn fits(features: &Features) -> bool {
+    features.table.rows().all(|row| row.len() <= 2)
+}
+
+/// The size of a slab for these features.
+pub fn slots(features: &Features) -> usize {
+    first_lag(features) + features.table.height()
+}
+
+fn first_lag(features: &Features) -> usize {
+    HEADER + features.width() + 1
+}
+
+impl<O: Offset> TwoEntries<O> {
+    fn of_state(features: &Features, state: usize) -> Self {
+        // Padding points at the spare slot, so that it never waits for a write to a real weight.
+        let padding = (features.width(), 0.0);
+        let row = features.table.row(state);
+        let entries = [0, 1].map(|index| row.get(index).copied().unwrap_or(padding));
+        Self {
+            values: entries.map(|(_, value)| value),
+            slots: entries.map(|(column, _)| Slot::new(HEADER + column)),
+            lag: Slot::new(first_lag(features) + state),
+        }
+    }
+
+    /// # Safety
+    /// The slab must have the layout that this row was made for.
+    #[inline(always)]
+    unsafe fn dot(self, slab: &mut Slab) -> f64x2 {
+        let [i, j] = self.slots;
+        let [x, y] = self.values;
+        // SAFETY: The caller promises a slab that has this row's slots.
+        unsafe { *slab.at(i.place()) * f64x2::splat(x) + *slab.at(j.place()) * f64x2::splat(y) }
+    }
+}
+
+// SAFETY: The methods touch only a row's two slots. Those are at most `HEADER + width`, which is before the first lag.
+unsafe impl<O: Offset> Rows for Narrow<O> {
+    type Row = TwoEntries<O>;
+
+    fn arrange(heads: &[Arc<Features>]) -> Arrangement<Self> {
+        let features = &heads[0];
+        Arrangement {
+            features: Self(PhantomData),
+            rows: (0..features.table.height())
+                .map(|state| TwoEntries::of_state(features, state))
+                .collect(),
+            layout: Layout {
+                weights: weight_positions(heads, |head, column| 2 * column + head),
+                slots: slots(features),
+                nanoseconds: NANOSECONDS,
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn lag(&self, row: Self::Row) -> Place {
+        row.lag.place()
+    }
+
+    #[inline(always)]
+    unsafe fn dots(&self, slab: &mut Slab, here: Self::Row, next: Self::Row) -> (f64x2, f64x2) {
+        // SAFETY: The caller gives a slab of the layout that both rows were made for.
+        unsafe { (here.dot(slab), next.dot(slab)) }
+    }
+
+    #[inline(always)]
+    unsafe fn add(&self, slab: &mut Slab, row: Self::Row, amounts: f64x2) {
+        for (slot, value) in row.slots.into_iter().zip(row.values) {
+            // SAFETY: The caller gives a slab of the layout that the row was made for.
+            unsafe { *slab.at(slot.place()) += amounts * f64x2::splat(value) };
+        }
+    }
+}
