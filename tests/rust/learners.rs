@@ -1,78 +1,27 @@
+//! The learners of a value, against independent transcriptions of their updates.
+
+mod contracts;
+mod large_models;
+mod transcribed;
+
 use nalgebra::DVector;
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use tdlab::learn::evaluation::{EvaluationTask, Evaluator};
+use tdlab::learn::evaluation::Evaluator;
 use tdlab::random;
 use tdlab::run::{Collector, ResultBatch, TrialPartition, results};
+pub use transcribed::transcription;
 
 use crate::support::*;
 
-/// The updates as the papers print them, on dense vectors, with every iterate kept.
-pub fn transcription(
-    task: &EvaluationTask,
-    run: &Value,
-    initial: &[f64],
-    outcomes: &[usize],
-) -> Vec<DVector<f64>> {
-    let (mdp, number) = (&task.model.mdp, |key: &str| run[key].as_f64());
-    let (phi_v, phi_u) = (
-        task.features.table.to_dense().transpose(),
-        task.square_features.table.to_dense().transpose(),
-    );
-    let (mut v, mut u) = (
-        DVector::from_column_slice(&initial[..phi_v.nrows()]),
-        DVector::from_column_slice(&initial[phi_v.nrows()..]),
-    );
-    let mut h = &v * 0.0;
-    let mut iterates = Vec::new();
-    for outcome in outcomes.iter().map(|&k| mdp.outcomes[k]) {
-        let (r, g) = (
-            outcome.reward,
-            if outcome.goes_on { mdp.gamma } else { 0.0 },
-        );
-        let rho = task.target.chances()[outcome.choice] / task.behavior.chances()[outcome.choice];
-        let (phi, next) = (phi_v.column(outcome.state), phi_v.column(outcome.next));
-        let delta = r + g * v.dot(&next) - v.dot(&phi);
-        match run["algorithm"].as_str().unwrap() {
-            "td" => v += phi * number("step").unwrap() * rho * delta,
-            "tdc" => {
-                v += (phi * delta - next * g * phi.dot(&h)) * number("alpha").unwrap() * rho;
-                h += phi * number("beta").unwrap() * (rho * delta - phi.dot(&h));
-            }
-            _ => {
-                let (beta, zeta) = (
-                    number("step").unwrap(),
-                    number("regularization").unwrap_or(0.0),
-                );
-                let (psi, psi_next) = (phi_u.column(outcome.state), phi_u.column(outcome.next));
-                let epsilon =
-                    r * r + 2.0 * g * r * v.dot(&next) + g * g * u.dot(&psi_next) - u.dot(&psi);
-                v += (phi * rho * delta - &v * zeta) * beta;
-                u += (psi * rho * epsilon - &u * zeta) * beta;
-                let shrink =
-                    (number("radius").unwrap_or(f64::MAX) / v.norm().hypot(u.norm())).min(1.0);
-                (v, u) = (v * shrink, u * shrink);
-            }
-        }
-        iterates.push(DVector::from_iterator(
-            initial.len(),
-            v.iter().chain(&u).copied(),
-        ));
-    }
-    iterates
-}
+const SAMPLINGS: [&str; 3] = ["iid", "trajectory", "uniform"];
 
 /// One setting for each of the engine's representations of features.
 fn feature_settings(states: usize) -> [Value; 7] {
     let band = |state: usize, width: usize| {
+        let columns = state..state + width;
         (0..20)
-            .map(|j| {
-                if (state..state + width).contains(&j) {
-                    0.5
-                } else {
-                    0.0
-                }
-            })
+            .map(|j| if columns.contains(&j) { 0.5 } else { 0.0 })
             .collect()
     };
     [
@@ -86,6 +35,36 @@ fn feature_settings(states: usize) -> [Value; 7] {
     ]
 }
 
+/// A random off-policy model, once with each setting of features.
+fn off_policy_models(seed: u64, states: usize) -> [Value; 7] {
+    let behavior = json!({ "behavior": { "epsilon_greedy": 0.8 } });
+    let model = merged(&random_model(seed, states), &behavior);
+    feature_settings(states).map(|features| merged(&model, &features))
+}
+
+/// Holds one trial of `rule` to its transcription, at every checkpoint and with each kind of averaging.
+fn assert_follows_transcription(model: &Value, rule: &Value, steps: usize, seed: u64) {
+    let averages = ["none", "all", "tail"];
+    let runs = averages.map(|average| merged(rule, &json!({ "average": average })));
+    let plan =
+        plan(&json!({ "model": model, "runs": runs, "steps": steps, "trials": 1, "seed": seed }));
+    let evaluator = learner::<Evaluator>(&plan, 0);
+    let draws = evaluator.task.sampler.draws(random::stream(seed, 0));
+    let outcomes: Vec<usize> = draws.take(steps).collect();
+    let iterates = transcription(&evaluator.task, rule, &evaluator.initial, &outcomes);
+    for frame in Collector::complete(plan).frames.iter().flatten() {
+        let step = frame.step as usize;
+        let skipped = match averages[frame.run] {
+            "none" => step - 1,
+            "all" => 0,
+            _ => step / 2,
+        };
+        let window = &iterates[skipped..step];
+        let mean = window.iter().sum::<DVector<f64>>() / window.len() as f64;
+        assert_close(&frame.estimate.weights, mean.as_slice(), 1e-9);
+    }
+}
+
 proptest! {
     #![proptest_config(cases(6))]
 
@@ -94,6 +73,10 @@ proptest! {
         let rules = [
             json!({ "algorithm": "td", "step": 0.05 }),
             json!({ "algorithm": "tdc", "alpha": 0.05, "beta": 0.02 }),
+            json!({ "algorithm": "tdc", "alpha": 0.05, "beta": 0.02, "rho": "textbook" }),
+            json!({ "algorithm": "gtd2", "alpha": 0.05, "beta": 0.02 }),
+            json!({ "algorithm": "tdrc", "alpha": 0.05, "beta": 0.02, "regularization": 1.5 }),
+            json!({ "algorithm": "tdrc", "alpha": 0.05, "beta": 0.1, "regularization": 8 }),
             json!({ "algorithm": "mv-td", "step": 0.05 }),
             json!({ "algorithm": "mv-td", "step": 0.1, "regularization": 0.9 }),
             json!({ "algorithm": "mv-td", "step": 0.1, "regularization": 10 }),
@@ -101,19 +84,20 @@ proptest! {
             json!({ "algorithm": "mv-td", "step": 0.2, "radius": 0.3 }),
             json!({ "algorithm": "mv-td", "step": 0.2, "radius": 0.3, "regularization": 0.1, "initial": "solution" }),
         ];
-        let sampling = ["iid", "trajectory", "uniform"][sampling];
-        for (features, rule) in feature_settings(states).iter().flat_map(|features| rules.iter().map(move |rule| (features, rule))) {
-            let model = merged(&merged(&random_model(seed, states), features), &json!({ "behavior": { "epsilon_greedy": 0.8 } }));
-            let runs = ["none", "all", "tail"].map(|average| merged(rule, &json!({ "average": average, "sampling": sampling })));
-            let plan = plan(&json!({ "model": model, "runs": runs, "steps": steps, "trials": 1, "seed": seed }));
-            let evaluator = learner::<Evaluator>(&plan, 0);
-            let outcomes: Vec<usize> = evaluator.task.sampler.draws(random::stream(seed, 0)).take(steps).collect();
-            let iterates = transcription(&evaluator.task, rule, &evaluator.initial, &outcomes);
-            for frame in Collector::complete(plan).frames.iter().flatten() {
-                let t = frame.step as usize;
-                let window = &iterates[[t - 1, 0, t / 2][frame.run]..t];
-                let mean = window.iter().sum::<DVector<f64>>() / window.len() as f64;
-                assert_close(&frame.estimate.weights, mean.as_slice(), 1e-9);
+        let sampling = json!({ "sampling": SAMPLINGS[sampling] });
+        for model in off_policy_models(seed, states) {
+            for rule in &rules {
+                assert_follows_transcription(&model, &merged(rule, &sampling), steps, seed);
+            }
+        }
+    }
+
+    #[test]
+    fn td_with_a_trace_is_the_plain_update(seed in 0..1000u64, states in 3..7usize, steps in 1..1500usize) {
+        for model in off_policy_models(seed, states) {
+            for trace in [0.3, 1.0] {
+                let rule = json!({ "algorithm": "td", "step": 0.02, "trace": trace });
+                assert_follows_transcription(&model, &rule, steps, seed);
             }
         }
     }
@@ -122,11 +106,14 @@ proptest! {
     fn samples_follow_the_long_run_distribution(seed: u64, states in 1..6usize) {
         let start: Value = (0..states).map(|s| (s.to_string(), json!(1.0 / states as f64))).collect();
         let model = merged(&random_model(seed, states), &json!({ "start": start, "policy": { "epsilon_greedy": 0.5 } }));
-        for sampling in ["iid", "trajectory", "uniform"] {
+        for sampling in SAMPLINGS {
             let plan = plan(&json!({ "model": model, "runs": [{ "algorithm": "td", "sampling": sampling }] }));
             let task = &learner::<Evaluator>(&plan, 0).task;
             let mut shares = vec![0.0; task.samples.len()];
-            task.sampler.draws(random::stream(seed, 0)).take(400_000).for_each(|k| shares[k] += 1.0 / 4e5);
+            let draws = 400_000;
+            for outcome in task.sampler.draws(random::stream(seed, 0)).take(draws) {
+                shares[outcome] += 1.0 / draws as f64;
+            }
             assert_close(&shares, &task.chances(), 0.004);
         }
     }
@@ -168,7 +155,8 @@ fn a_trial_sees_the_same_draws_in_every_run_and_ensemble() {
             &json!({ "model": { "preset": "garnet" }, "runs": runs, "steps": 1000, "trials": trials }),
         )
     };
-    let (few, many) = (experiment(3), experiment(40));
+    let few = experiment(3);
+    let many = experiment(40);
     let finals = |run: &Value| numbers(&run["curves"]["error"]["final"]);
     assert_eq!(finals(&few[0]), finals(&many[0])[..3]);
     assert_close(&finals(&many[1]), &finals(&many[0]), 1e-12);
@@ -189,9 +177,8 @@ fn mv_td_learns_the_variance_down_to_the_floor() {
         &[curve(0)["floor"].as_f64().unwrap()],
         0.02,
     );
-    assert!(
-        curve(0)["floor"].as_f64().unwrap() > 5.0 && curve(1)["floor"].as_f64().unwrap() < 1e-9
-    );
+    assert!(curve(0)["floor"].as_f64().unwrap() > 5.0);
+    assert!(curve(1)["floor"].as_f64().unwrap() < 1e-9);
     assert_close(
         &[last(&runs[1]["curves"]["return_variance"]["mean"])],
         &[7.5556640625],
@@ -209,7 +196,8 @@ fn theory_settings_are_the_theorems() {
     let plan = plan(&json!({ "model": model, "runs": runs, "steps": 200 }));
     let rule = |run| mv_td(&plan, run);
     // M = [[1/2, 0], [−1/2, 3/4]], ξ = (1/2, 1/4) and c = 4.25 + 1.
-    let (mu, c) = (0.625 - 0.125f64.hypot(0.25), 5.25);
+    let mu = 0.625 - 0.125f64.hypot(0.25);
+    let c = 5.25;
     assert_close(
         &[rule(0).step, rule(0).radius.unwrap()],
         &[mu / c, 1.1 * 0.5f64.hypot(0.25) / mu],
@@ -227,10 +215,8 @@ fn theory_settings_are_the_theorems() {
 fn overflow_is_a_result() {
     let runs = json!([{ "algorithm": "td", "step": 1, "average": "tail" }, { "algorithm": "td", "sampling": "iid" }]);
     let runs = run(&json!({ "model": { "preset": "theta-2theta" }, "runs": runs, "trials": 5 }));
-    assert_eq!(
-        (&runs[0]["diverged"], &runs[1]["diverged"]),
-        (&json!(5), &json!(0))
-    );
+    assert_eq!(runs[0]["diverged"], 5);
+    assert_eq!(runs[1]["diverged"], 0);
     assert_eq!(
         runs[0]["curves"]["error"]["final"],
         json!([null, null, null, null, null])

@@ -8,14 +8,34 @@ use tdlab::theory::{Kind, Overlay, overlays, theorem_checks};
 
 use crate::support::*;
 
+/// The line for this theorem, or the prediction where `theorem` is empty.
 fn find<'a>(overlays: &'a [Overlay], run: usize, curve: Curve, theorem: &str) -> Option<&'a [f64]> {
     let is_it = |overlay: &&Overlay| {
-        (overlay.run, overlay.curve, overlay.theorem.as_str()) == (run, curve, theorem)
+        overlay.run == run && overlay.curve == curve && overlay.theorem == theorem
     };
     overlays
         .iter()
         .find(is_it)
         .map(|overlay| &overlay.values[..])
+}
+
+/// Fails on a NaN or an infinity on either side, since a comparison with one says nothing of the bound.
+#[track_caller]
+fn assert_bounds(theorem: &str, bound: &[f64], error: &[f64]) {
+    assert!(!bound.is_empty(), "Theorem {theorem} has no values");
+    assert_eq!(bound.len(), error.len(), "Theorem {theorem}");
+    for (bound, error) in bound.iter().zip(error) {
+        assert!(
+            bound.is_finite() && error.is_finite() && bound > error,
+            "Theorem {theorem} gives {bound} for an error of {error}"
+        );
+    }
+}
+
+/// The last value of the first run's line for the squared error.
+fn final_squared_error(lines: &[Overlay], theorem: &str) -> f64 {
+    let values = find(lines, 0, Curve::SquaredError, theorem).unwrap();
+    *values.last().unwrap()
 }
 
 fn one_state(gamma: f64, reward: f64, feature: f64) -> Value {
@@ -45,11 +65,13 @@ proptest! {
             prop_assert!(predictions.len() >= 9);
             for Overlay { run, curve, values, .. } in predictions {
                 let curves = plan.runs[run].learner.curves();
-                let (index, power) = (curves.iter().position(|&other| other == curve).unwrap(), if curve.is_squared() { 1 } else { 2 });
+                let index = curves.iter().position(|&other| other == curve).unwrap();
+                let power = if curve.is_squared() { 1 } else { 2 };
                 for (frame, predicted) in collector.frames[run].iter().zip(values) {
                     let squares: Vec<f64> = frame.values.chunks(curves.len()).map(|trial| trial[index].powi(power)).collect();
                     let (mean, error) = mean_and_error(&squares);
-                    prop_assert!((mean - predicted.powi(power)).abs() <= 5.0 * error + 1e-9 * mean, "{} {:?} at {}", rule, curve, frame.step);
+                    let miss = (mean - predicted.powi(power)).abs();
+                    prop_assert!(miss.is_finite() && miss <= 5.0 * error + 1e-9 * mean, "{} {:?} at {}", rule, curve, frame.step);
                 }
             }
         }
@@ -78,14 +100,15 @@ proptest! {
         prop_assert!(plan.runs.len() == 3 || bounds.len() == 7);
         for bound in bounds {
             let exact = find(&lines, bound.run, bound.curve, "").unwrap();
-            prop_assert!(bound.values.iter().zip(exact).all(|(bound, exact)| bound >= exact), "Theorem {}", bound.theorem);
+            assert_bounds(&bound.theorem, &bound.values, exact);
         }
     }
 }
 
 #[test]
 fn theorem_3_2_fails_as_printed_and_holds_as_corrected() {
-    let (model, steps) = (one_state(0.99, 0.001, 1.0), 40_836.0);
+    let model = one_state(0.99, 0.001, 1.0);
+    let steps = 40_836.0;
     let runs =
         json!([{ "algorithm": "mv-td", "step": "theory", "average": "all", "initial": [100, 0] }]);
     let plan = plan(&json!({ "model": model, "runs": runs, "steps": steps }));
@@ -95,14 +118,9 @@ fn theorem_3_2_fails_as_printed_and_holds_as_corrected() {
     let printed = 10.0 * (first / (mv_td(&plan, 0).step * steps)).powi(2) / mu
         + 10.0 * noise / (mu * mu * steps);
     let lines = overlays(&plan);
-    let [exact, ours] = ["", "3.2"].map(|theorem| {
-        *find(&lines, 0, Curve::SquaredError, theorem)
-            .unwrap()
-            .last()
-            .unwrap()
-    });
+    let exact = final_squared_error(&lines, "");
     assert_close(&[exact, printed], &[3971.0, 989.0], 1e-3);
-    assert!(ours > exact);
+    assert_bounds("3.2", &[final_squared_error(&lines, "3.2")], &[exact]);
 }
 
 /// The printed form gives 0.00028 here.
@@ -112,14 +130,9 @@ fn theorem_3_3_covers_the_bias_of_regularising() {
     let lines = overlays(&plan(
         &json!({ "model": one_state(0.1, 0.1, 0.1), "runs": runs, "steps": 2e6 }),
     ));
-    let [exact, ours] = ["", "3.3"].map(|theorem| {
-        *find(&lines, 0, Curve::SquaredError, theorem)
-            .unwrap()
-            .last()
-            .unwrap()
-    });
+    let exact = final_squared_error(&lines, "");
     assert_close(&[exact], &[0.0125], 5e-5);
-    assert!(ours > exact);
+    assert_bounds("3.3", &[final_squared_error(&lines, "3.3")], &[exact]);
 }
 
 #[test]
@@ -137,19 +150,13 @@ fn high_probability_bounds_stand_above_the_quantile() {
         (&runs[1]["curves"]["regularized_error"], "3.5"),
     ] {
         let bound = &curve["bounds"][0];
-        assert_eq!(
-            (
-                &bound["theorem"],
-                &bound["statistic"],
-                curve.get("prediction")
-            ),
-            (&json!(theorem), &json!("quantile"), None)
-        );
-        assert!(
-            numbers(&bound["values"])
-                .iter()
-                .zip(numbers(&curve["quantile"]))
-                .all(|(bound, found)| *bound > found)
+        assert_eq!(bound["theorem"], theorem);
+        assert_eq!(bound["statistic"], "quantile");
+        assert_eq!(curve.get("prediction"), None);
+        assert_bounds(
+            theorem,
+            &numbers(&bound["values"]),
+            &numbers(&curve["quantile"]),
         );
     }
 }
@@ -197,20 +204,10 @@ fn many_weights_get_the_limiting_curve() {
         &json!({ "model": { "preset": { "garnet": { "states": 30, "branching": 9 } }, "gamma": 0.3 }, "runs": runs, "steps": 3e5 }),
     );
     let curve = &runs[0]["curves"]["error"];
-    assert_eq!(
-        (
-            &curve["prediction_kind"],
-            runs[1]["curves"]["error"].get("prediction")
-        ),
-        (&json!("limit"), None)
-    );
-    assert_eq!(
-        (
-            &runs[2]["diverged"],
-            runs[2]["curves"]["error"].get("prediction")
-        ),
-        (&json!(100), None)
-    );
+    assert_eq!(curve["prediction_kind"], "limit");
+    assert_eq!(runs[1]["curves"]["error"].get("prediction"), None);
+    assert_eq!(runs[2]["diverged"], 100);
+    assert_eq!(runs[2]["curves"]["error"].get("prediction"), None);
     assert_close(
         &[last(&curve["rms"]) / last(&curve["prediction"])],
         &[1.0],
@@ -233,7 +230,9 @@ fn remedies_lead_to_each_theorem() {
             let edits = obstacle(&document)
                 .map(|unmet| unmet.remedy.unwrap().edits)
                 .unwrap_or_default();
-            edits.iter().for_each(|edit| document.edit(edit).unwrap());
+            for edit in &edits {
+                document.edit(edit).unwrap();
+            }
         }
         assert!(obstacle(&document).is_none(), "{theorem}");
     }
