@@ -7,8 +7,11 @@ import { root, run, runPackage, WASM_TARGET, wasmEnvironment } from "./tools.mjs
 await buildSite();
 
 run("cargo", ["fmt", "--check"]);
-run("cargo", ["clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
-run("cargo", ["clippy", "--locked", "--lib", "--target", WASM_TARGET, "--", "-D", "warnings"], wasmEnvironment());
+const clippy = (...options) => ["clippy", "--locked", ...options, "--", "-D", "warnings"];
+run("cargo", clippy("--all-targets"));
+run("cargo", clippy("--lib", "--no-default-features"));
+run("cargo", clippy("--lib", "--no-default-features", "--target", WASM_TARGET), wasmEnvironment());
+run("cargo", ["doc", "--locked", "--no-deps"], { ...process.env, RUSTDOCFLAGS: "-D warnings" });
 runPackage("prettier/bin/prettier.cjs", ["--check", "--log-level", "warn", "."]);
 runPackage("eslint/bin/eslint.js", ["--max-warnings", "0", "."]);
 runPackage("typescript/bin/tsc", []);

@@ -22,7 +22,7 @@ function pathRemapping(environment) {
 
 export function buildWasm() {
   const environment = wasmEnvironment();
-  const build = ["build", "--locked", "--release", "--lib", "--target", WASM_TARGET];
+  const build = ["build", "--locked", "--release", "--lib", "--no-default-features", "--target", WASM_TARGET];
   run("cargo", [...build, ...pathRemapping(environment)], environment);
 
   const compiled = join(targetFolder(), WASM_TARGET, "release/tdlab.wasm");

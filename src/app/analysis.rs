@@ -1,4 +1,4 @@
-//! What the stage asks a worker to work out beside the trials, and what comes back.
+//! What the page asks a worker to work out beside the trials, and what comes back.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,11 +7,10 @@ use super::report::Report;
 use super::walkthrough::Walkthrough;
 use crate::exact::optimal_policy;
 use crate::mdp::Policy;
-use crate::risk::{Frontier, Returns};
-use crate::run::Plan;
-use crate::theory::{Overlay, overlays};
+use crate::risk::{Frontier, Returns, Whose};
+use crate::run::{Overlay, Plan, overlays};
 
-/// A question is about the experiment on show, and holds whatever else its answer depends on.
+/// A request is about the experiment on show, and holds whatever else its answer depends on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum AnalysisRequest {
     Overlays,
@@ -73,26 +72,21 @@ impl Analysis {
     }
 }
 
-/// The name of the histogram of what the graph shows.
-pub const LEARNED: &str = "Learned policy";
-
 fn returns(plan: &Plan, state: Option<usize>, learned: &[f64]) -> Returns {
     let mdp = &plan.model.mdp;
-    let start = state.map_or_else(
-        || mdp.start.clone(),
-        |state| {
-            (0..mdp.states.len())
-                .map(|s| f64::from(s == state))
-                .collect()
-        },
-    );
+    let start = match state {
+        Some(state) => (0..mdp.states.len())
+            .map(|other| f64::from(other == state))
+            .collect(),
+        None => mdp.start.clone(),
+    };
     if learned.is_empty() {
-        return Returns::new(mdp, &start, &[("The policy", plan.model.policy.clone())]);
+        return Returns::new(mdp, &start, &[(Whose::Given, plan.model.policy.clone())]);
     }
     let mut policies = vec![
-        ("First policy (uniform)", Policy::uniform(mdp)),
-        (LEARNED, Policy::from_chances(learned.to_vec())),
+        (Whose::First, Policy::uniform(mdp)),
+        (Whose::Learned, Policy::from_chances(learned.to_vec())),
     ];
-    policies.extend(optimal_policy(mdp).map(|policy| ("Risk-neutral policy", policy)));
+    policies.extend(optimal_policy(mdp).map(|policy| (Whose::RiskNeutral, policy)));
     Returns::new(mdp, &start, &policies)
 }

@@ -5,12 +5,19 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{ViewState, figures};
-use crate::experiment::Tab;
 use crate::experiment::lessons::{LESSONS, lesson};
+use crate::experiment::{Experiment, Tab};
 use crate::input::{Edit, Result};
+use crate::learn::Goal;
 use crate::plot;
 use crate::plot::{Figure, Theme};
 use crate::run::{Collector, Plan};
+
+const THUMBNAIL_TRIALS: usize = 20;
+/// An actor's trial costs far more.
+const THUMBNAIL_ACTORS: usize = 2;
+const THUMBNAIL_WIDTH: f64 = 360.0;
+const THUMBNAIL_HEIGHT: f64 = 250.0;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -33,8 +40,11 @@ pub fn lessons() -> Vec<Lesson> {
 /// A lesson's main figure without its words, from a few trials, as SVG.
 pub fn thumbnail(key: &str, dark: bool) -> Result<String> {
     let mut document = lesson(key)?;
-    let is_actor = document.tree["runs"][0]["algorithm"] == "actor-critic";
-    document.edit(&Edit::set("/trials", if is_actor { 2 } else { 20 }))?;
+    let trials = match Experiment::read(&document)?.goal {
+        Goal::Evaluate => THUMBNAIL_TRIALS,
+        Goal::Improve => THUMBNAIL_ACTORS,
+    };
+    document.edit(&Edit::set("/trials", trials))?;
     let plan = Arc::new(Plan::new(&document)?);
     let panel = match plan.view.tab {
         _ if plan.view.paused => &figures::graph::PANEL,
@@ -45,7 +55,10 @@ pub fn thumbnail(key: &str, dark: bool) -> Result<String> {
     let view_state = ViewState::finished(&Collector::complete(plan));
     Ok(plot::svg(
         &view_state
-            .draw(panel, Figure::new(360.0, 250.0, Theme::new(dark)))
+            .draw(
+                panel,
+                Figure::new(THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT, Theme::new(dark)),
+            )
             .thumbnail(),
     ))
 }

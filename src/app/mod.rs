@@ -18,7 +18,7 @@ mod view_state;
 mod walkthrough;
 mod worker;
 
-pub use analysis::{Analysis, AnalysisRequest, LEARNED};
+pub use analysis::{Analysis, AnalysisRequest};
 pub use article::Table;
 pub use figures::{Action, Panel};
 pub use form::{Form, evaluating};

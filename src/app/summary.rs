@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::figures::graph::Graph;
 use crate::experiment::View;
-use crate::learn::actor_critic::{ActorCritic, Objective};
+use crate::learn::actor_critic::Objective;
 use crate::learn::evaluation::{EvaluationTask, Evaluator};
 use crate::learn::{Curve, Estimate, Goal};
 use crate::run::{Plan, Run, Sweep, Watch};
@@ -50,31 +50,10 @@ pub struct RunSummary {
     pub mspbe_quadratic: Option<([f64; 2], [f64; 3])>,
 }
 
-fn unlearned(task: &EvaluationTask) -> Vec<bool> {
-    let is_tabular = task.features.are_tabular();
-    task.distribution
-        .iter()
-        .map(|&weight| is_tabular && weight == 0.0)
-        .collect()
-}
-
 impl RunSummary {
     fn new(plan: &Plan, run: &Run) -> Self {
-        let (learner, evaluator) = (&run.learner, run.learner_as::<Evaluator>());
-        let mspbe_quadratic = evaluator
-            .as_ref()
-            .filter(|evaluator| evaluator.task.features.width() == 2)
-            .map(|evaluator| {
-                let (task, matrix) = (&evaluator.task, evaluator.task.equation.whitened_matrix());
-                let (hessian, outside) = (
-                    matrix.transposed().times(&matrix).to_dense(),
-                    task.outside_span(&evaluator.initial),
-                );
-                (
-                    [0, 1].map(|i| task.fixed_point[i] + outside[i]),
-                    [hessian[(0, 0)], hessian[(0, 1)], hessian[(1, 1)]],
-                )
-            });
+        let learner = &run.learner;
+        let evaluator = learner.evaluation();
         Self {
             label: run.label.clone(),
             curves: learner.curves().to_vec(),
@@ -86,22 +65,38 @@ impl RunSummary {
             samples_per_step: learner.cost().samples_per_step,
             watch: Watch::new(plan, run),
             first: learner.first_estimate(),
-            objective: run
-                .learner_as::<ActorCritic>()
-                .map(|actor| actor.recipe.objective),
-            value_weights: evaluator
-                .as_ref()
-                .map_or(0, |evaluator| evaluator.task.features.width()),
-            unlearned: evaluator
-                .as_ref()
-                .map(|evaluator| unlearned(&evaluator.task))
-                .unwrap_or_default(),
+            objective: learner.recipe().map(|recipe| recipe.objective),
             limit: evaluator
                 .map(|evaluator| evaluator.limit.clone())
                 .unwrap_or_default(),
-            mspbe_quadratic,
+            value_weights: evaluator.map_or(0, |evaluator| evaluator.task.features.width()),
+            unlearned: evaluator
+                .map(|evaluator| unlearned(&evaluator.task))
+                .unwrap_or_default(),
+            mspbe_quadratic: evaluator.and_then(mspbe_quadratic),
         }
     }
+}
+
+fn unlearned(task: &EvaluationTask) -> Vec<bool> {
+    let is_tabular = task.features.are_tabular();
+    task.distribution
+        .iter()
+        .map(|&weight| is_tabular && weight == 0.0)
+        .collect()
+}
+
+fn mspbe_quadratic(evaluator: &Evaluator) -> Option<([f64; 2], [f64; 3])> {
+    let task = &evaluator.task;
+    if task.features.width() != 2 {
+        return None;
+    }
+    let matrix = task.equation.whitened_matrix();
+    let hessian = matrix.transposed().times(&matrix).to_dense();
+    // No update moves the part of the first weights that lies outside the features' span.
+    let unmoved = task.outside_span(&evaluator.initial);
+    let minimum = [0, 1].map(|i| task.fixed_point[i] + unmoved[i]);
+    Some((minimum, [hessian[(0, 0)], hessian[(0, 1)], hessian[(1, 1)]]))
 }
 
 /// `θ1`, `θ2`, … and then a helper's `h1`, …; or `v1`, … and then the second moment's `u1`, ….
@@ -111,41 +106,42 @@ pub fn weight_names(of_value: usize, all: usize, second_moment: bool) -> Vec<Str
     } else {
         ["θ", "h"]
     };
-    (0..all)
-        .map(|i| {
-            if i < of_value {
-                format!("{first}{}", i + 1)
-            } else {
-                format!("{second}{}", i + 1 - of_value)
-            }
-        })
+    let numbered = |letter: &'static str, count: usize| {
+        (1..=count).map(move |number| format!("{letter}{number}"))
+    };
+    numbered(first, of_value)
+        .chain(numbered(second, all.saturating_sub(of_value)))
+        .take(all)
         .collect()
 }
 
 impl ExperimentSummary {
     pub fn new(plan: &Plan) -> Self {
-        let (model, moments) = (&plan.model, plan.model.truth.clone());
+        let Plan {
+            model, experiment, ..
+        } = plan;
+        let moments = model.truth.clone();
         let policy = model.policy.chances().to_vec();
         Self {
-            graph: Graph::new(model),
+            graph: Graph::new(&plan.setup),
             truth: Estimate {
                 weights: Vec::new(),
                 value: moments.value,
                 variance: moments.variance,
                 policy,
             },
-            goal: plan.goal,
+            goal: experiment.goal,
             runs: plan
                 .runs
                 .iter()
                 .map(|run| RunSummary::new(plan, run))
                 .collect(),
             checkpoints: plan.checkpoints.to_vec(),
-            trials: plan.trials,
+            trials: experiment.trials,
             view: plan.view.clone(),
             start: model.mdp.start.clone(),
-            delta: plan.delta,
-            theory: plan.theory,
+            delta: experiment.delta,
+            theory: experiment.theory,
             sweep: plan.sweep.clone(),
             model_number: 0,
         }
@@ -157,12 +153,12 @@ impl ExperimentSummary {
 
     /// Where a run's step lies on the convergence plot.
     pub fn x_of(&self, run: usize, step: u64) -> f64 {
-        (step
-            * if self.view.against_samples {
-                self.runs[run].samples_per_step
-            } else {
-                1
-            }) as f64
+        let unit = if self.view.against_samples {
+            self.runs[run].samples_per_step
+        } else {
+            1
+        };
+        (step * unit) as f64
     }
 
     /// An actor's own values are exact already, so beside them the truth is that of the model's policy.

@@ -146,8 +146,8 @@ mod tests {
 
     use super::*;
     use crate::app::WorkerState;
-    use crate::learn::ALGORITHMS;
-    use crate::theory::theorem_checks;
+    use crate::learn::algorithms;
+    use crate::run::theorem_checks;
 
     fn assert_converts(formula: &str) {
         let html = to_mathml(formula).unwrap_or_else(|error| panic!("{formula}: {error:?}"));
@@ -166,11 +166,11 @@ mod tests {
 
     #[test]
     fn every_update_converts_with_any_numbers() {
-        for algorithm in ALGORITHMS {
-            for (formula, worked) in algorithm.formulas {
-                assert_converts(formula);
+        for algorithm in algorithms() {
+            for formula in algorithm.formulas {
+                assert_converts(formula.symbols);
                 for number in ["0.25", "1,234", "10⁻⁵", "(−1.2×10⁻⁵)", "∞"] {
-                    assert_converts(&filled(worked, number));
+                    assert_converts(&filled(formula.worked, number));
                 }
             }
         }
@@ -190,8 +190,8 @@ mod tests {
             let plan = worker.plan().unwrap();
             for run in 0..plan.runs.len() {
                 for theorem in theorem_checks(plan, run).theorems {
-                    assert_converts(theorem.formula);
-                    numbers.insert(theorem.number);
+                    assert_converts(theorem.statement.formula);
+                    numbers.insert(theorem.statement.number);
                 }
             }
         }

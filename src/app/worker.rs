@@ -16,6 +16,10 @@ use crate::run::{Collector, Frame, Plan, ResultBatch, WorkerJob};
 
 /// Firefox refuses longer addresses.
 const LONGEST_LINK: usize = 1_000_000;
+/// A row takes this much however well it packs, so a huge table is not worth trying.
+const LEAST_BYTES_PER_ROW: usize = 4;
+/// How long a worker goes between looks at the clock.
+const SLICE_NANOSECONDS: f64 = 5e5;
 /// How many actors' paths the page gets to draw.
 const MOST_PATHS: usize = 100;
 
@@ -43,78 +47,90 @@ pub struct WorkerState {
     /// The last good experiment's text, with which an edit of it needs no parsing.
     text: String,
     plan: Option<Arc<Plan>>,
-    job: u32,
+    job_number: u32,
     collector: Option<Collector>,
-    share: Option<WorkerJob>,
+    job: Option<WorkerJob>,
     model_number: u32,
 }
 
 impl WorkerState {
-    /// Checks `text` with `edits` applied. Bad input leaves the lab as it was.
+    /// Checks `text` with `edits` applied. Bad input leaves the worker as it was.
     pub fn open(&mut self, text: &str, edits: &[Edit], afresh: bool) -> Result<Opened> {
         let (plan, imported) = self.check(text, edits)?;
-        match &mut self.collector {
-            Some(collector)
-                if !afresh && collector.plan.document.has_same_results(&plan.document) =>
-            {
-                collector.plan = plan.clone()
-            }
-            stale => {
-                let kept = stale
-                    .take()
-                    .filter(|old| !afresh && old.plan.has_same_cells(&plan));
-                stale.insert(Collector::new(plan.clone())).cells =
-                    kept.map(|old| old.cells).unwrap_or_default();
-                self.job += 1;
-            }
+        self.collect_for(&plan, afresh);
+        if self
+            .plan
+            .as_ref()
+            .is_none_or(|last| !Arc::ptr_eq(&last.model, &plan.model))
+        {
+            self.model_number += 1;
         }
-        self.model_number += u32::from(
-            self.plan
-                .as_ref()
-                .is_none_or(|last| !Arc::ptr_eq(&last.model, &plan.model)),
-        );
         self.text = plan.document.to_json();
         self.plan = Some(plan.clone());
+        let groups: usize = (0..plan.runs.len()).map(|run| plan.groups(run).len()).sum();
+        let (summary, offers) = match imported {
+            Some(imported) => (imported.summary(&plan.model.mdp), imported.offers),
+            None => Default::default(),
+        };
         Ok(Opened {
             text: self.text.clone(),
             form: Form::new(&plan),
-            job: self.job,
+            job: self.job_number,
             seconds: plan.seconds(),
-            groups: (0..plan.runs.len())
-                .map(|run| plan.groups(run).len())
-                .sum::<usize>()
-                .max(plan.cells()),
-            summary: imported
-                .as_ref()
-                .map(|imported| imported.summary(&plan.model.mdp))
-                .unwrap_or_default(),
-            offers: imported.map(|imported| imported.offers).unwrap_or_default(),
+            groups: groups.max(plan.cells()),
             known_cells: self
                 .collector()?
                 .cells
                 .iter()
                 .map(|cell| cell.index)
                 .collect(),
+            summary,
+            offers,
         })
     }
 
-    fn check(&self, text: &str, edits: &[Edit]) -> Result<(Arc<Plan>, Option<Imported>)> {
-        let (mut opened, is_read) = match &self.plan {
-            // What an edit replaces whole need not be readable.
-            _ if edits.iter().any(|edit| edit.path.is_empty()) => {
-                (Imported::own(Document::new(Value::Null)), false)
+    /// Keeps whichever results still hold under the new plan, unless it is to run `afresh`.
+    fn collect_for(&mut self, plan: &Arc<Plan>, afresh: bool) {
+        let mut collector = Collector::new(plan.clone());
+        match self.collector.take().filter(|_| !afresh) {
+            Some(old) if old.plan.experiment.has_same_results(&plan.experiment) => {
+                collector = old;
+                collector.plan = plan.clone();
             }
-            Some(plan) if text == self.text => (Imported::own(plan.document.clone()), false),
-            _ => (import(text)?, true),
-        };
-        edits
-            .iter()
-            .try_for_each(|edit| opened.document.edit(edit))?;
+            old => {
+                if let Some(old) = old.filter(|old| old.plan.has_same_cells(plan)) {
+                    collector.cells = old.cells;
+                }
+                self.job_number += 1;
+            }
+        }
+        self.collector = Some(collector);
+    }
+
+    /// The plan, and what was imported if `text` had to be read.
+    fn check(&self, text: &str, edits: &[Edit]) -> Result<(Arc<Plan>, Option<Imported>)> {
+        let known = self.known_document(text, edits);
+        let is_read = known.is_none();
+        let mut opened =
+            known.map_or_else(|| import(text), |document| Ok(Imported::own(document)))?;
+        for edit in edits {
+            opened.document.edit(edit)?;
+        }
         if is_read {
             opened.add_learners()?;
         }
         let plan = Plan::following(&opened.document, self.plan.as_deref())?;
         Ok((Arc::new(plan), is_read.then_some(opened)))
+    }
+
+    /// The document that the edits start from, where that takes no reading.
+    fn known_document(&self, text: &str, edits: &[Edit]) -> Option<Document> {
+        // What an edit replaces whole need not be readable.
+        if edits.iter().any(|edit| edit.path.is_empty()) {
+            return Some(Document::new(Value::Null));
+        }
+        let plan = self.plan.as_ref().filter(|_| text == self.text)?;
+        Some(Document::clone(&plan.document))
     }
 
     /// The editor's draft after a change. Without a `draft` it starts from the experiment that is open.
@@ -131,11 +147,13 @@ impl WorkerState {
         Ok((draft, selected))
     }
 
-    /// Takes up an experiment that another lab has opened.
+    /// Takes up an experiment that another worker has opened.
     pub fn adopt(&mut self, text: &str) -> Result<&Arc<Plan>> {
-        self.share = None;
+        self.job = None;
         if text != self.text {
-            (self.plan, self.text) = (Some(self.check(text, &[])?.0), text.into());
+            let (plan, _) = self.check(text, &[])?;
+            self.plan = Some(plan);
+            self.text = text.into();
         }
         self.plan()
     }
@@ -169,74 +187,78 @@ impl WorkerState {
 
     /// `None` if the model is too large for a link.
     pub fn link(&self) -> Result<Option<String>> {
-        // A row takes some bytes however well it packs, so a huge table is not worth trying.
         let document = &self.plan()?.document;
-        let hopeless = document
-            .rows
-            .as_ref()
-            .is_some_and(|rows| rows.len() > LONGEST_LINK / 4);
-        Ok((!hopeless)
-            .then(|| link::encode(document))
-            .filter(|link| link.len() <= LONGEST_LINK))
+        let rows = document.rows.as_ref().map_or(0, |rows| rows.len());
+        if rows * LEAST_BYTES_PER_ROW > LONGEST_LINK {
+            return Ok(None);
+        }
+        Ok(Some(link::encode(document)).filter(|link| link.len() <= LONGEST_LINK))
     }
 
-    pub fn start_share(
+    /// Takes on job number `index` of `count`.
+    pub fn start_job(
         &mut self,
         text: &str,
         index: usize,
         count: usize,
         known_cells: &[usize],
     ) -> Result<()> {
-        self.share = Some(WorkerJob::new(
-            self.adopt(text)?.clone(),
-            index,
-            count,
-            known_cells,
-        ));
+        let plan = self.adopt(text)?.clone();
+        self.job = Some(WorkerJob::new(plan, index, count, known_cells));
         Ok(())
     }
 
-    /// Works for as long as `has_time` says. Gives nothing once the share is done.
+    /// Works for as long as `has_time` says. Gives nothing once the job is done.
     pub fn advance(&mut self, has_time: impl Fn() -> bool) -> Option<ResultBatch> {
-        self.share.take_if(|share| share.is_done());
-        let (share, mut batch) = (self.share.as_mut()?, ResultBatch::default());
-        share.advance(5e5, &mut batch);
-        while !share.is_done() && has_time() {
-            share.advance(5e5, &mut batch);
+        self.job.take_if(|job| job.is_done());
+        let job = self.job.as_mut()?;
+        let mut batch = ResultBatch::default();
+        loop {
+            job.advance(SLICE_NANOSECONDS, &mut batch);
+            if job.is_done() || !has_time() {
+                return Some(batch);
+            }
         }
-        Some(batch)
     }
 
-    /// Gives what this harvest completes, less what drawing has no use for.
-    pub fn absorb(&mut self, job: u32, batch: ResultBatch) -> ResultUpdate {
-        let Some(collector) = self.collector.as_mut().filter(|_| job == self.job) else {
+    /// Gives what this batch completes. A batch of an earlier job is dropped.
+    pub fn absorb(&mut self, job_number: u32, batch: ResultBatch) -> ResultUpdate {
+        let Some(collector) = self
+            .collector
+            .as_mut()
+            .filter(|_| job_number == self.job_number)
+        else {
             return ResultUpdate::default();
         };
-        let (before, cells): (Vec<usize>, _) = (
-            collector.frames.iter().map(Vec::len).collect(),
-            batch.cells.clone(),
-        );
+        let known_frames: Vec<usize> = collector.frames.iter().map(Vec::len).collect();
+        let cells = batch.cells.clone();
         collector.absorb(batch);
         let fresh = collector
             .frames
             .iter()
-            .zip(before)
-            .flat_map(|(frames, before)| &frames[before..]);
-        let slim = |frame: &Frame| {
-            let trials = match collector.plan.goal {
-                Goal::Evaluate => 0,
-                Goal::Improve if frame.step < collector.plan.steps() => MOST_PATHS,
-                Goal::Improve => collector.plan.trials,
-            };
-            let mut frame = frame.clone();
-            frame.values.truncate(trials * frame.statistics.len());
-            frame
-        };
+            .zip(known_frames)
+            .flat_map(|(frames, known)| &frames[known..]);
         ResultUpdate {
-            frames: fresh.map(slim).collect(),
+            frames: fresh
+                .map(|frame| for_drawing(frame, &collector.plan))
+                .collect(),
             cells,
         }
     }
+}
+
+/// The frame without the single trials that no figure draws.
+fn for_drawing(frame: &Frame, plan: &Plan) -> Frame {
+    let trials = match plan.experiment.goal {
+        Goal::Evaluate => 0,
+        Goal::Improve if frame.step < plan.steps() => MOST_PATHS,
+        Goal::Improve => plan.experiment.trials,
+    };
+    let mut frame = frame.clone();
+    for measured in &mut frame.measured {
+        measured.values.truncate(trials);
+    }
+    frame
 }
 
 fn nothing_open() -> InputError {

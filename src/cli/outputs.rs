@@ -4,12 +4,12 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::app::{ViewState, figures};
+use crate::input::{InputError, Result};
+use crate::plot;
+use crate::plot::{Figure, Theme};
+use crate::run::{Collector, Results, curves_csv};
 use same_file::Handle;
-use tdlab::app::{ViewState, figures};
-use tdlab::input::{InputError, Result};
-use tdlab::plot;
-use tdlab::plot::{Figure, Theme};
-use tdlab::run::{Collector, curves_csv, results};
 
 use super::STANDARD_STREAM;
 
@@ -72,7 +72,7 @@ impl Outputs {
             .map(|output| output.write(collector))
             .collect();
         if !self.0.iter().any(Output::is_printed) {
-            outcomes.push(print(&results(collector).to_string()));
+            outcomes.push(print(&Results::new(collector).to_json()));
         }
         outcomes.into_iter().collect()
     }

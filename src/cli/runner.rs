@@ -3,17 +3,18 @@
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex};
 
+use crate::input::{InputError, Result};
+use crate::run::{Collector, Plan, WorkerJob};
 use indicatif::{ProgressBar, ProgressStyle};
-use tdlab::input::{InputError, Result};
-use tdlab::run::{Collector, Plan, ResultBatch, WorkerJob};
+
+const MOST_THREADS: usize = 1024;
+/// rayon takes this to mean one thread for each core.
+const EVERY_CORE: usize = 0;
 
 pub fn run(plan: Arc<Plan>, threads: Option<NonZeroUsize>) -> Result<Collector> {
-    const SLICE_NANOSECONDS: f64 = 1e7;
-    let threads = threads.map_or(0, |threads| {
-        threads
-            .get()
-            .min(plan.trials * plan.runs.len() + plan.cells())
-            .min(1024)
+    let useful = plan.experiment.trials * plan.runs.len() + plan.cells();
+    let threads = threads.map_or(EVERY_CORE, |threads| {
+        threads.get().min(useful).min(MOST_THREADS)
     });
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(|error| InputError::new("--threads", error.to_string()))?;
@@ -23,10 +24,9 @@ pub fn run(plan: Arc<Plan>, threads: Option<NonZeroUsize>) -> Result<Collector> 
     let progress = ProgressBar::new(plan.steps() * (1 + plan.cells() as u64)).with_style(style);
     let collector = Mutex::new(Collector::new(plan.clone()));
     pool.broadcast(|thread| {
-        let mut share = WorkerJob::new(plan.clone(), thread.index(), thread.num_threads(), &[]);
-        while !share.is_done() {
-            let mut batch = ResultBatch::default();
-            share.advance(SLICE_NANOSECONDS, &mut batch);
+        let mut job = WorkerJob::new(plan.clone(), thread.index(), thread.num_threads(), &[]);
+        while !job.is_done() {
+            let batch = job.next_batch();
             let mut collector = collector.lock().expect("no thread panics");
             collector.absorb(batch);
             progress.set_position(collector.step() + collector.cells.len() as u64 * plan.steps());

@@ -2,11 +2,11 @@
 
 use std::io::Read;
 
-use tdlab::experiment::link;
-use tdlab::import::{Imported, NamedPolicy, import};
-use tdlab::input::{InputError, Result, limits};
-use tdlab::mdp::Repair;
-use tdlab::run::Plan;
+use crate::experiment::Repair;
+use crate::experiment::link;
+use crate::import::{Imported, NamedPolicy, import};
+use crate::input::{InputError, Result, limits};
+use crate::run::Plan;
 
 use super::STANDARD_STREAM;
 

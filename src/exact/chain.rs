@@ -1,7 +1,7 @@
 //! The Markov chain that a policy makes of a model, and how long its episodes last.
 
 use crate::linalg::{Resolvent, Sparse, add_scaled};
-use crate::mdp::{Mdp, Policy};
+use crate::mdp::{Mdp, ModelError, Policy};
 
 /// What a policy makes of a model.
 #[derive(Clone, Debug)]
@@ -49,6 +49,17 @@ pub fn endless_state(mdp: &Mdp, policy: &Policy) -> Option<usize> {
     mdp.live_states().find(|&s| !can_end[s])
 }
 
+/// With γ = 1 the return is defined only if every episode ends. `name` is what a message calls the policy.
+pub fn check_ends(mdp: &Mdp, policy: &Policy, name: &'static str) -> Result<(), ModelError> {
+    match endless_state(mdp, policy) {
+        Some(state) => Err(ModelError::EndlessEpisodes {
+            policy: name,
+            state: mdp.states[state].clone(),
+        }),
+        None => Ok(()),
+    }
+}
+
 /// How many steps a return lasts: 1/(1 − γ), or for γ = 1 the longest expected episode.
 pub fn horizon(mdp: &Mdp, policy: &Policy) -> f64 {
     if mdp.gamma < 1.0 {
@@ -67,6 +78,10 @@ pub fn discounted_length(mdp: &Mdp, policy: &Policy) -> f64 {
 
 /// What finding one policy's moments costs, roughly.
 pub fn nanoseconds_to_solve(mdp: &Mdp) -> f64 {
-    let (states, outcomes) = (mdp.states.len() as f64, mdp.outcomes.len() as f64);
-    2000.0 + 60.0 * outcomes + (states * states * states / 4.0).min(3000.0 * outcomes)
+    const OVERHEAD: f64 = 2000.0;
+    const BUILDING_PER_OUTCOME: f64 = 60.0;
+    const ITERATING_PER_OUTCOME: f64 = 3000.0;
+    let outcomes = mdp.outcomes.len() as f64;
+    let eliminating = (mdp.states.len() as f64).powi(3) / 4.0;
+    OVERHEAD + BUILDING_PER_OUTCOME * outcomes + eliminating.min(ITERATING_PER_OUTCOME * outcomes)
 }

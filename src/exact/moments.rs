@@ -36,10 +36,12 @@ impl Resolvents {
     }
 }
 
-/// By state. An answer that doubles cannot resolve is NaN.
+/// The exact mean and variance of a policy's return, by state. An answer that doubles cannot resolve is NaN.
 #[derive(Clone, Debug)]
 pub struct Moments {
+    /// The mean.
     pub value: Vec<f64>,
+    /// The variance.
     pub variance: Vec<f64>,
 }
 

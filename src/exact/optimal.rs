@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use super::chain::{discounted_length, endless_state};
 use crate::linalg::{Resolvent, Sparse};
-use crate::mdp::{Mdp, Outcome, Policy};
+use crate::mdp::{Mdp, ModelError, Outcome, Policy};
 
 /// An action replaces another only if it gains more than this, relative to the size of their terms.
 const LEAST_GAIN: f64 = 1e-14;
@@ -22,16 +22,18 @@ const SWEEP_BUDGET: usize = 10_000_000;
 /// Among equally good actions, episodes longer than this are only loitering.
 const LOITERING: f64 = 1e9;
 
-/// A deterministic optimal policy. With γ = 1 it is the best of those that end every episode; the error is a state
-/// from which that is impossible, or from which never ending pays more.
-pub fn optimal_policy(mdp: &Mdp) -> Result<Policy, usize> {
+/// A deterministic optimal policy. With γ = 1 it is the best of those that end every episode; there is none if that is
+/// impossible from some state, or if never ending pays more.
+pub fn optimal_policy(mdp: &Mdp) -> Result<Policy, ModelError> {
     let every_choice = vec![true; mdp.choices.len()];
     let search = Search {
         mdp,
         allowed: &every_choice,
         reward: |outcome| outcome.reward,
     };
-    let (policy, optimum) = search.run()?;
+    let (policy, optimum) = search
+        .run()
+        .map_err(|state| ModelError::NoOptimalPolicy(mdp.states[state].clone()))?;
     let ties = search.best_choices(&optimum, TIE);
 
     // Over a long episode the tiny losses of near ties can add up, so a way of breaking them has to be checked.
@@ -92,6 +94,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// The error is a state from which the best episodes never end.
     fn run(&self) -> Result<(Policy, Values), usize> {
         let mut policy = self.first_policy()?;
         let mut values = self.evaluate(&policy);

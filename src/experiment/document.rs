@@ -1,5 +1,6 @@
 //! An experiment as it is stored and edited, before it is checked.
 
+mod rows;
 mod unique_keys;
 
 use std::fmt;
@@ -10,9 +11,10 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
-use super::link;
+use super::{Repair, VERSION, link};
 use crate::input::{Edit, InputError, Result, limits};
-use crate::mdp::{Repair, Row, Rows};
+use crate::mdp::Row;
+use rows::Rows;
 use unique_keys::{UniqueKeys, repeated_key};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -74,38 +76,27 @@ impl Document {
             .replace('\u{fffd}', "\\ufffd")
     }
 
-    /// Whether the two differ at most in how they are shown.
-    pub fn has_same_results(&self, other: &Self) -> bool {
-        let shown = |key: &str| ["title", "notes", "view", "lesson", "try"].contains(&key);
-        let mut keys = [self, other]
-            .into_iter()
-            .filter_map(|document| document.tree.as_object())
-            .flat_map(Map::keys);
-        self.rows == other.rows && keys.all(|key| shown(key) || self.tree[key] == other.tree[key])
-    }
-
-    /// The runs' feature tables count too, since they can keep a looping state from being an end state.
-    pub fn has_same_model(&self, other: &Self) -> bool {
-        self.tree["model"] == other.tree["model"]
-            && self.rows == other.rows
-            && self.run_tables().eq(other.run_tables())
-    }
-
-    pub fn run_tables(&self) -> impl Iterator<Item = &Value> {
-        let runs = self.tree["runs"].as_array().into_iter().flatten();
-        runs.flat_map(|run| [&run["features"], &run["square_features"]])
-            .filter(|features| features["table"].is_object())
+    /// With its version and seed written out, so that it means the same whatever later defaults are.
+    #[must_use]
+    pub fn pinned(&self, seed: u64) -> Self {
+        let mut pinned = self.clone();
+        if let Some(keys) = pinned.tree.as_object_mut() {
+            keys.shift_insert(0, "version".into(), VERSION.into());
+            keys.insert("seed".into(), seed.into());
+        }
+        pinned
     }
 
     /// An edit of the whole experiment, at the empty path, replaces it.
     pub fn edit(&mut self, edit: &Edit) -> Result<()> {
-        match (edit.path.as_str(), Repair::of(edit)) {
-            ("", _) => *self = Self::from_json(&edit.value.to_string())?,
-            (_, Some(repair)) => self
-                .rows
-                .iter_mut()
-                .for_each(|rows| repair.apply(Arc::make_mut(rows))),
-            _ => edit.apply(&mut self.tree)?,
+        if edit.path.is_empty() {
+            *self = Self::from_json(&edit.value.to_string())?;
+        } else if let Some(repair) = Repair::of(edit) {
+            if let Some(rows) = &mut self.rows {
+                repair.apply(Arc::make_mut(rows));
+            }
+        } else {
+            edit.apply(&mut self.tree)?;
         }
         Ok(())
     }

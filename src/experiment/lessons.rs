@@ -2,7 +2,8 @@
 //! model, runs and seed are part of the format: changing them would change what stored links show.
 
 use super::Document;
-use crate::input::{Edit, Fields, InputError, Remedy, Result, limits};
+use crate::input::{Edit, Field, Fields, InputError, Remedy, Result, limits};
+use crate::text::clipped;
 
 macro_rules! lessons {
     ($($key:literal),*) => { [$(($key, include_str!(concat!("../../lessons/", $key, ".json")))),*] };
@@ -32,26 +33,27 @@ pub fn lesson(key: &str) -> Result<Document> {
     Document::from_json(text)
 }
 
-/// Checks an experiment's `lesson`, and gives the changes under its `try`.
-pub fn read(experiment: &mut Fields) -> Result<Vec<Remedy>> {
-    experiment.get("lesson").map(|key| key.text()).transpose()?;
-    let Some(list) = experiment.get("try") else {
-        return Ok(Vec::new());
-    };
-    limits::check(&list.place, "things to try", list.items()?.len(), 12)?;
-    let mut tries = Vec::new();
-    for item in list.items()? {
-        let mut fields = Fields::new(item)?;
-        let (label, changes) = (fields.at("label").text()?, fields.at("set"));
-        let edits = changes
-            .object()?
-            .iter()
-            .map(|(path, value)| Edit::set(path, value.clone()));
-        tries.push(Remedy::new(
-            crate::text::clipped(label, 100),
-            edits.collect::<Vec<_>>(),
-        ));
-        fields.finish()?;
-    }
-    Ok(tries)
+/// Reads an experiment's `try`: the changes that its author suggests.
+pub fn read_tries(list: &Field) -> Result<Vec<Remedy>> {
+    const MOST_TRIES: usize = 12;
+    limits::check(
+        &list.place,
+        "things to try",
+        list.items()?.len(),
+        MOST_TRIES,
+    )?;
+    list.items()?.map(read_try).collect()
+}
+
+fn read_try(item: Field) -> Result<Remedy> {
+    const LONGEST_LABEL: usize = 100;
+    let mut fields = Fields::new(item)?;
+    let label = fields.at("label").text()?;
+    let changes = fields.at("set").object()?;
+    fields.finish()?;
+    let edits: Vec<Edit> = changes
+        .iter()
+        .map(|(path, value)| Edit::set(path, value.clone()))
+        .collect();
+    Ok(Remedy::new(clipped(label, LONGEST_LABEL), edits))
 }

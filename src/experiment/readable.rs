@@ -7,8 +7,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use serde_json::{Value, json};
 
 use super::presets::PRESETS;
+use super::spec::KEYS;
 use crate::input::{Edit, InputError, Result, limits};
-use crate::run::plan::KEYS;
 use crate::text::quoted;
 
 /// Everything that a chat program might read as markup or as the end of a link.

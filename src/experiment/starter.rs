@@ -3,10 +3,11 @@
 
 use serde_json::{Value, json};
 
+use super::ModelSetup;
 use crate::exact::discounted_length;
-use crate::input::Edit;
+use crate::input::{Edit, json_number};
 use crate::learn::rules::FeatureScale;
-use crate::mdp::{Model, Policy, json_number};
+use crate::mdp::Policy;
 use crate::text::round_to;
 
 /// Bolder than the learners' own default, since a tail average removes its noise.
@@ -28,16 +29,14 @@ pub struct Starter {
 }
 
 impl Starter {
-    /// For learning `policy` in `model`.
-    pub fn new(model: &Model, policy: &Policy) -> Self {
-        let heads = [
-            &model.features,
-            model.square_features.as_ref().unwrap_or(&model.features),
-        ];
+    /// For learning `policy` in the model.
+    pub fn new(setup: &ModelSetup, policy: &Policy) -> Self {
+        let task = setup.task_settings();
+        let heads = [&task.features, &task.square_features];
         let largest_norm = heads[0].largest_norm().max(heads[1].largest_norm());
         // Each weight gets its share of the samples, and news has to travel the length of an episode.
         let time_constant =
-            model.features.width() as f64 * discounted_length(&model.mdp, policy) / STEP;
+            task.features.width() as f64 * discounted_length(&setup.model.mdp, policy) / STEP;
         Self {
             step: FeatureScale::new(largest_norm, STEP).step(STEP),
             // The long run may all but never visit a state. Uniform samples reach each, but can make TD diverge where

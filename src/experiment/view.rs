@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::input::{
-    Choice, Control, Field, Fields, Input, InputError, Label, Number, Pick, Result,
-};
-use crate::learn::{Curve, Goal};
+use crate::input::{Field, Fields, InputError, Result};
+use crate::learn::{Curve, Goal, Learner};
 use crate::mdp::Mdp;
-use crate::run::Run;
+use crate::parameter::{
+    Alternative, Arguments, Choice, InForce, Label, Number, Parameter, Settings,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Center {
@@ -58,34 +58,36 @@ pub enum Speed {
 pub const TAB: Choice<Tab> = Choice {
     label: Label::new("tab", "Details", ""),
     options: &[
-        ("frontier", "Frontier", Tab::Frontier),
-        ("values", "Values", Tab::Values),
-        ("returns", "Returns", Tab::Returns),
-        ("weights", "Weights", Tab::Weights),
-        ("theory", "Theory", Tab::Theory),
-        ("sweep", "Sweep", Tab::Sweep),
-        ("edit", "Edit model", Tab::Edit),
+        Alternative::new("frontier", "Frontier", Tab::Frontier),
+        Alternative::new("values", "Values", Tab::Values),
+        Alternative::new("returns", "Returns", Tab::Returns),
+        Alternative::new("weights", "Weights", Tab::Weights),
+        Alternative::new("theory", "Theory", Tab::Theory),
+        Alternative::new("sweep", "Sweep", Tab::Sweep),
+        Alternative::new("edit", "Edit model", Tab::Edit),
     ],
 };
 const SPEED: Choice<Speed> = Choice {
     label: Label::new("speed", "Speed", ""),
     options: &[
-        ("step", "Step by step", Speed::Steps(0.7)),
-        ("slow", "Slow", Speed::Steps(8.0)),
-        ("medium", "Medium", Speed::Decades(0.25)),
-        ("fast", "Fast", Speed::Decades(1.0)),
-        ("full", "Flat out", Speed::FlatOut),
+        Alternative::new("step", "Step by step", Speed::Steps(0.7)),
+        Alternative::new("slow", "Slow", Speed::Steps(8.0)),
+        Alternative::new("medium", "Medium", Speed::Decades(0.25)),
+        Alternative::new("fast", "Fast", Speed::Decades(1.0)),
+        Alternative::new("full", "Flat out", Speed::FlatOut),
     ],
 };
 const MEASURE: Choice<bool> = Choice {
     label: Label::new("measure", "Measure", ""),
     options: &[
-        ("final", "At the last step", false),
-        ("area", "Area under the curve", true),
+        Alternative::new("final", "At the last step", false),
+        Alternative::new("area", "Area under the curve", true),
     ],
 };
-const STATE: Label = Label::new("state", "From state", "");
-const POINT: Number = Number::new(Label::new("point", "Frontier point", ""), 0.0, 1e6).whole();
+pub const STATE: Label = Label::new("state", "From state", "");
+pub const POINT: Number = Number::new(Label::new("point", "Frontier point", ""), 0.0, 1e6)
+    .whole()
+    .optional();
 const PREDICTIONS: Label = Label::new("predictions", "Draw predictions", "");
 const BOUNDS: Label = Label::new("bounds", "Draw bounds", "");
 const GUIDES: Label = Label::new("guides", "Draw guides, up to a constant", "");
@@ -97,36 +99,69 @@ const EPSILON: Number = Number::new(
 .log_slider(1e-4, 1.0);
 const PAUSED: Label = Label::new("paused", "Start paused", "");
 const CONCEALED: Label = Label::new("concealed", "Hide the exact answer until “Reveal”", "");
-const SHADE: Choice<Shade> = Choice {
+pub const SHADE: Choice<Shade> = Choice {
     label: Label::new("shade", "Colour by", ""),
     options: &[
-        ("mean", "Colour: mean", Shade::Mean),
-        ("deviation", "Colour: deviation", Shade::Deviation),
+        Alternative::new("mean", "Colour: mean", Shade::Mean),
+        Alternative::new("deviation", "Colour: deviation", Shade::Deviation),
     ],
 };
-const RUN: Label = Label::new("run", "Learner shown", "");
-const TRIAL: Label = Label::new("trial", "Trial shown", "");
-const CURVE: Label = Label::new("curve", "Curve", "");
+/// Files number runs from 1, and trials too, with 0 for all of them.
+pub const RUN: Number = Number::new(Label::new("run", "Learner shown", ""), 1.0, 1e4).whole();
+pub const TRIAL: Number = Number::new(Label::new("trial", "Trial shown", ""), 0.0, 1e4).whole();
+pub const CURVE: Label = Label::new("curve", "Curve", "");
 const CENTER: Choice<Center> = Choice {
     label: Label::new("center", "Line", ""),
     options: &[
-        ("mean", "Mean", Center::Mean),
-        ("median", "Median", Center::Median),
-        ("rms", "RMS", Center::Rms),
+        Alternative::new("mean", "Mean", Center::Mean),
+        Alternative::new("median", "Median", Center::Median),
+        Alternative::new("rms", "RMS", Center::Rms),
     ],
 };
 const BAND: Choice<Band> = Choice {
     label: Label::new("band", "Band", ""),
     options: &[
-        ("spread", "95% of trials", Band::Spread),
-        ("confidence", "95% CI of the mean", Band::Confidence),
-        ("none", "No band", Band::None),
+        Alternative::new("spread", "95% of trials", Band::Spread),
+        Alternative::new("confidence", "95% CI of the mean", Band::Confidence),
+        Alternative::new("none", "No band", Band::None),
     ],
 };
-const AXIS: Choice<bool> = Choice {
+pub const AXIS: Choice<bool> = Choice {
     label: Label::new("axis", "Against", ""),
-    options: &[("steps", "Iterations", false), ("samples", "Samples", true)],
+    options: &[
+        Alternative::new("steps", "Iterations", false),
+        Alternative::new("samples", "Samples", true),
+    ],
 };
+
+const PARAMETERS: &[Parameter] = &[
+    Parameter::Number(RUN),
+    Parameter::Number(TRIAL),
+    Parameter::Choice(&SHADE),
+    Parameter::Choice(&CENTER),
+    Parameter::Choice(&BAND),
+    Parameter::Choice(&AXIS),
+    Parameter::Choice(&TAB),
+    Parameter::Number(POINT),
+    Parameter::Toggle(PREDICTIONS),
+    Parameter::Toggle(BOUNDS),
+    Parameter::Toggle(GUIDES),
+    Parameter::Number(EPSILON),
+    Parameter::Choice(&MEASURE),
+    Parameter::Choice(&SPEED),
+    Parameter::Toggle(PAUSED),
+    Parameter::Toggle(CONCEALED),
+];
+const DEFAULT_EPSILON: f64 = 0.01;
+
+/// The view as files give it. It may name a run, a curve or a state that is gone, as after an edit.
+#[derive(Clone)]
+pub struct ViewSpec {
+    hidden: Vec<String>,
+    curve: Option<Curve>,
+    state: Option<String>,
+    arguments: Arguments,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct View {
@@ -157,136 +192,124 @@ pub struct View {
     pub hidden: Vec<String>,
 }
 
-impl View {
-    pub fn read(
-        field: Field,
-        runs: &[Run],
-        mdp: &Mdp,
-        watched: usize,
-    ) -> Result<(Self, Vec<Control>)> {
-        let (mut fields, goal) = (Fields::new(field)?, runs[0].algorithm.goal);
-        let mut hidden = Vec::new();
-        if let Some(list) = fields.get("hide") {
-            hidden = list
-                .items()?
-                .map(|item| item.name())
-                .collect::<Result<_>>()?;
-        }
-        let samples: Vec<u64> = runs
-            .iter()
-            .map(|run| run.learner.cost().samples_per_step)
-            .collect();
-        let countable = goal == Goal::Improve && !samples.contains(&0);
-        let run = read_position(
-            &mut fields,
-            RUN,
-            1,
-            runs.iter().map(|run| run.label.clone()),
-        )?;
-        let trials = ["All trials".into()]
-            .into_iter()
-            .chain((1..=watched).map(|trial| format!("Trial {trial}")));
-        let view = Self {
-            trial: read_position(&mut fields, TRIAL, 0, trials)?.checked_sub(1),
-            shade: fields.choice(&SHADE, Shade::Mean)?,
-            curve: read_curve(&mut fields, runs)?,
-            center: fields.choice(&CENTER, Center::Mean)?,
-            band: fields.choice(&BAND, Band::Spread)?,
-            against_samples: fields
-                .choice(&AXIS, samples.iter().any(|&count| count != samples[0]))?
-                && countable,
-            tab: read_tab(&mut fields, goal, &hidden)?,
-            state: read_state(&mut fields, mdp)?,
-            point: fields
-                .optional_number(&POINT, None)?
-                .map(|point| point as usize),
-            predictions: fields.toggle(PREDICTIONS, true)?,
-            bounds: fields.toggle(BOUNDS, true)?,
-            guides: fields.toggle(GUIDES, false)?,
-            epsilon: fields.number(&EPSILON, 0.01)?,
-            area: fields.choice(&MEASURE, false)?,
-            speed: fields.choice(&SPEED, Speed::FlatOut)?,
-            paused: fields.toggle(PAUSED, false)?,
-            concealed: fields.toggle(CONCEALED, false)?,
-            hidden,
-            run,
-        };
-        [RUN, TRIAL]
-            .into_iter()
-            .for_each(|owner| fields.drop_with(owner, &[POINT.label]));
-        let has_variance = runs[run].learner.curves().contains(&Curve::ReturnVariance);
-        let mut controls = fields.finish()?;
-        let idle = [
-            (AXIS.label, !countable),
-            (SHADE.label, !has_variance),
-            (RUN, runs.len() == 1),
-        ];
-        controls.retain(|control| {
-            !idle
+/// What there is to show.
+pub struct Viewable<'a> {
+    pub learners: Vec<&'a dyn Learner>,
+    pub goal: Goal,
+    pub mdp: &'a Mdp,
+    /// How many trials can be looked at one by one.
+    pub watched: usize,
+}
+
+impl Viewable<'_> {
+    /// Those that some run measures.
+    pub fn curves(&self) -> Vec<Curve> {
+        let is_measured = |curve: &Curve| {
+            self.learners
                 .iter()
-                .any(|(label, idle)| *idle && label.key == control.label.key)
-        });
-        Ok((view, controls))
+                .any(|learner| learner.curves().contains(curve))
+        };
+        Curve::ALL.into_iter().filter(is_measured).collect()
+    }
+
+    /// Whether the plot can count samples in place of steps, and would then differ.
+    pub fn counts_samples(&self) -> bool {
+        self.goal == Goal::Improve
+            && self
+                .learners
+                .iter()
+                .all(|learner| learner.cost().samples_per_step > 0)
+    }
+
+    fn has_unequal_steps(&self) -> bool {
+        let first = self.learners[0].cost().samples_per_step;
+        self.learners
+            .iter()
+            .any(|learner| learner.cost().samples_per_step != first)
     }
 }
 
-/// A position in a list that files number from `first`. One past the end, as after a removal, means the first.
-fn read_position(
-    fields: &mut Fields,
-    label: Label,
-    first: usize,
-    names: impl Iterator<Item = String>,
-) -> Result<usize> {
-    let field = fields.at(label.key);
-    let options: Vec<Pick> = names
-        .zip(first..)
-        .map(|(name, number)| Pick::setting(&name, &field.path, number))
-        .collect();
-    let numbering = Number::new(label, first as f64, 1e4).whole();
-    let given = fields
-        .get(label.key)
-        .map_or(Ok(first as f64), |field| field.number(&numbering))? as usize
-        - first;
-    let selected = if given < options.len() { given } else { 0 };
-    fields.show(label, Input::Pick { options, selected });
-    Ok(selected)
+impl ViewSpec {
+    pub fn read(field: Field) -> Result<Self> {
+        let mut fields = Fields::new(field)?;
+        let hidden = fields.read("hide", |list| {
+            list.items()?.map(|item| item.name()).collect()
+        })?;
+        let spec = Self {
+            hidden: hidden.unwrap_or_default(),
+            curve: fields.read(CURVE.key, read_curve)?,
+            state: fields.read(STATE.key, Field::name)?,
+            arguments: fields.arguments(PARAMETERS)?,
+        };
+        fields.finish()?;
+        Ok(spec)
+    }
+
+    /// The view, with its plain settings in force. Whatever is gone gives way to the first of its kind.
+    pub fn resolve(&self, shown: &Viewable) -> (View, Vec<InForce>) {
+        let mut settings = Settings::new(&self.arguments);
+        let position =
+            |parameter: &Number| (self.arguments.number(parameter)? as usize).checked_sub(1);
+        let curves = shown.curves();
+        let state = self
+            .state
+            .as_ref()
+            .and_then(|name| shown.mdp.states.get_index_of(name));
+        let view = View {
+            run: position(&RUN)
+                .filter(|&run| run < shown.learners.len())
+                .unwrap_or(0),
+            trial: position(&TRIAL).filter(|&trial| trial < shown.watched),
+            curve: self
+                .curve
+                .filter(|curve| curves.contains(curve))
+                .unwrap_or(curves[0]),
+            state: state.filter(|&state| !shown.mdp.is_end(state)),
+            tab: self.tab(shown.goal),
+            shade: settings.choice(&SHADE, Shade::Mean),
+            center: settings.choice(&CENTER, Center::Mean),
+            band: settings.choice(&BAND, Band::Spread),
+            against_samples: settings.choice(&AXIS, shown.has_unequal_steps())
+                && shown.counts_samples(),
+            point: settings
+                .optional_number(POINT, None)
+                .map(|point| point as usize),
+            predictions: settings.toggle(PREDICTIONS, true),
+            bounds: settings.toggle(BOUNDS, true),
+            guides: settings.toggle(GUIDES, false),
+            epsilon: settings.number(EPSILON, DEFAULT_EPSILON),
+            area: settings.choice(&MEASURE, false),
+            speed: settings.choice(&SPEED, Speed::FlatOut),
+            paused: settings.toggle(PAUSED, false),
+            concealed: settings.toggle(CONCEALED, false),
+            hidden: self.hidden.clone(),
+        };
+        (view, settings.into_list())
+    }
+
+    /// A tab that is hidden, or that belongs to the other kind of learner, gives way to the first.
+    fn tab(&self, goal: Goal) -> Tab {
+        let visible: Vec<Tab> = Tab::visible(goal, &self.hidden)
+            .map(|tab| tab.meaning)
+            .collect();
+        let wanted = self
+            .arguments
+            .choice(&TAB)
+            .filter(|tab| visible.contains(tab));
+        wanted.or(visible.first().copied()).unwrap_or(Tab::Values)
+    }
 }
 
-/// A curve that no run has, as after its learner is removed, gives way to the first that one does.
-fn read_curve(fields: &mut Fields, runs: &[Run]) -> Result<Curve> {
-    let field = fields.at(CURVE.key);
-    let word = if field.value.is_null() {
-        None
-    } else {
-        Some(field.text()?)
-    };
-    if let Some(word) = word.filter(|&word| Curve::ALL.iter().all(|curve| curve.key() != word)) {
-        return Err(InputError::unknown(
-            &field.place,
-            "curve",
-            word,
-            Curve::ALL.map(Curve::key),
-        ));
-    }
-    let offered: Vec<Curve> = Curve::ALL
-        .into_iter()
-        .filter(|curve| runs.iter().any(|run| run.learner.curves().contains(curve)))
-        .collect();
-    let selected = offered
-        .iter()
-        .position(|curve| Some(curve.key()) == word)
-        .unwrap_or(0);
-    let options = offered
-        .iter()
-        .map(|curve| Pick::setting(curve.name(), &field.path, curve.key()))
-        .collect();
-    fields.show(CURVE, Input::Pick { options, selected });
-    Ok(offered[selected])
+fn read_curve(field: &Field) -> Result<Curve> {
+    let word = field.text()?;
+    let curve = Curve::ALL.into_iter().find(|curve| curve.key() == word);
+    curve
+        .ok_or_else(|| InputError::unknown(&field.place, "curve", word, Curve::ALL.map(Curve::key)))
 }
 
 impl Tab {
-    /// The tabs that an experiment of this kind has, each with its key and name.
-    pub fn all(goal: Goal) -> impl Iterator<Item = (&'static str, &'static str, Self)> {
+    /// The tabs that an experiment of this kind has.
+    pub fn all(goal: Goal) -> impl Iterator<Item = Alternative<Self>> {
         let foreign = if goal == Goal::Evaluate {
             Self::Frontier
         } else {
@@ -295,51 +318,11 @@ impl Tab {
         TAB.options
             .iter()
             .copied()
-            .filter(move |option| option.2 != foreign)
+            .filter(move |tab| tab.meaning != foreign)
     }
-}
 
-/// A tab that is hidden, or that belongs to the other kind of learner, gives way to the first.
-fn read_tab(fields: &mut Fields, goal: Goal, hidden: &[String]) -> Result<Tab> {
-    let wanted = fields.choice(&TAB, Tab::Frontier)?;
-    let shown = || {
-        Tab::all(goal)
-            .filter(|tab| hidden.iter().all(|key| key != tab.0))
-            .map(|tab| tab.2)
-    };
-    Ok(shown()
-        .find(|&tab| tab == wanted)
-        .or(shown().next())
-        .unwrap_or(Tab::Values))
-}
-
-/// A state that is gone, as after an edit, gives way to the start.
-fn read_state(fields: &mut Fields, mdp: &Mdp) -> Result<Option<usize>> {
-    const LISTED: usize = 200;
-    let field = fields.at(STATE.key);
-    let name = fields
-        .get(STATE.key)
-        .map(|field| field.name())
-        .transpose()?;
-    let state = name
-        .and_then(|name| mdp.states.get_index_of(&name))
-        .filter(|&state| !mdp.is_end(state));
-    let (mut options, mut selected) = (vec![Pick::setting("From the start", &field.path, ())], 0);
-    for other in mdp
-        .live_states()
-        .filter(|&other| other < LISTED || state == Some(other))
-    {
-        selected = if state == Some(other) {
-            options.len()
-        } else {
-            selected
-        };
-        options.push(Pick::setting(
-            &format!("From {}", mdp.states[other]),
-            &field.path,
-            mdp.states[other].as_str(),
-        ));
+    /// Those whose keys are not among the `hidden`.
+    pub fn visible(goal: Goal, hidden: &[String]) -> impl Iterator<Item = Alternative<Self>> {
+        Self::all(goal).filter(|tab| hidden.iter().all(|key| key != tab.word))
     }
-    fields.show(STATE, Input::Pick { options, selected });
-    Ok(state)
 }

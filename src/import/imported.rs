@@ -6,10 +6,11 @@ use serde_json::{Value, json};
 
 use super::summary::{Origin, Origins};
 use crate::experiment::Document;
+use crate::experiment::ModelSetup;
 use crate::experiment::starter::Starter;
+use crate::input::json_number;
 use crate::input::{Remedy, Result};
-use crate::mdp::{Row, json_number};
-use crate::run::read_model;
+use crate::mdp::Row;
 
 /// The discount for a file that has none.
 const ASSUMED_GAMMA: f64 = 0.9;
@@ -94,8 +95,8 @@ impl Imported {
         if tree.get("model").is_none() || tree.get("runs").is_some() {
             return Ok(());
         }
-        let model = read_model(&self.document)?;
-        let starter = Starter::new(&model, &model.policy);
+        let model = ModelSetup::read(&self.document)?;
+        let starter = Starter::new(&model, &model.model.policy);
         let mut edits = starter.edits(&[("mv-td", "none"), ("mv-td", "tail")]);
         edits.retain(|edit| tree.pointer(&edit.path).is_none());
         for edit in &edits {

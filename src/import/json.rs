@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
+use crate::experiment::spec::model::GAMMA;
 use crate::input::{Field, InputError, Result};
-use crate::mdp::GAMMA;
 use crate::text::quoted;
 
 /// The names of the discount.

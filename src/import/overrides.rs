@@ -8,7 +8,7 @@ use crate::input::{Edit, InputError, Result};
 
 /// A policy that one word can ask for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum NamedPolicy {
     /// Each of a state's actions equally often
     Uniform,

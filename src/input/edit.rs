@@ -3,6 +3,9 @@ use serde_json::{Map, Value};
 
 use super::{InputError, Result};
 
+/// No experiment is nested this deeply, and a link must not be able to build one that is.
+const DEEPEST: usize = 16;
+
 /// Sets one value of an experiment. Controls, remedies and links all change experiments this way.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -32,42 +35,53 @@ impl Edit {
         {
             return Ok(());
         }
-        let nowhere = || InputError::new(&self.path, "the experiment has no such place");
-        let keys: Vec<String> = self
-            .path
-            .split('/')
-            .skip(1)
-            .map(|key| key.replace("~1", "/").replace("~0", "~"))
-            .collect();
-        let (last, parents) = keys
-            .split_last()
-            .filter(|_| keys.len() <= 16)
-            .ok_or_else(nowhere)?;
+        self.try_apply(root)
+            .ok_or_else(|| InputError::new(&self.path, "the experiment has no such place"))
+    }
+
+    fn try_apply(&self, root: &mut Value) -> Option<()> {
+        let unescape = |key: &str| key.replace("~1", "/").replace("~0", "~");
+        let keys: Vec<String> = self.path.split('/').skip(1).map(unescape).collect();
+        let (last, parents) = keys.split_last().filter(|_| keys.len() <= DEEPEST)?;
         let mut parent = root;
         for key in parents {
-            parent = match parent {
-                Value::Array(items) => {
-                    let index: usize = key.parse().map_err(|_| nowhere())?;
-                    items.extend((index == items.len()).then_some(Value::Null));
-                    items.get_mut(index).ok_or_else(nowhere)?
-                }
-                other => as_object(other).entry(key).or_insert(Value::Null),
-            };
+            parent = child_or_new(parent, key)?;
         }
-        match (parent, self.value.clone()) {
-            (Value::Array(items), value) => {
-                match (last.parse::<usize>().map_err(|_| nowhere())?, value) {
-                    (index, Value::Null) if index < items.len() => drop(items.remove(index)),
-                    (index, value) if index < items.len() => items[index] = value,
-                    (index, value) if index == items.len() && !value.is_null() => items.push(value),
-                    _ => return Err(nowhere()),
-                }
-            }
-            (other, Value::Null) => drop(as_object(other).shift_remove(last)),
-            (other, value) => drop(as_object(other).insert(last.clone(), value)),
+        if let Value::Array(items) = parent {
+            return set_item(items, last.parse().ok()?, self.value.clone());
         }
-        Ok(())
+        if self.value.is_null() {
+            as_object(parent).shift_remove(last);
+        } else {
+            as_object(parent).insert(last.clone(), self.value.clone());
+        }
+        Some(())
     }
+}
+
+/// A key that is missing, or the index just past a list's end, is made on the way.
+fn child_or_new<'a>(parent: &'a mut Value, key: &str) -> Option<&'a mut Value> {
+    let Value::Array(items) = parent else {
+        return Some(as_object(parent).entry(key).or_insert(Value::Null));
+    };
+    let index: usize = key.parse().ok()?;
+    if index == items.len() {
+        items.push(Value::Null);
+    }
+    items.get_mut(index)
+}
+
+fn set_item(items: &mut Vec<Value>, index: usize, value: Value) -> Option<()> {
+    if index < items.len() && value.is_null() {
+        items.remove(index);
+    } else if index < items.len() {
+        items[index] = value;
+    } else if index == items.len() && !value.is_null() {
+        items.push(value);
+    } else {
+        return None;
+    }
+    Some(())
 }
 
 /// Going through a word, as in `"preset": "minimax"`, opens it into an object that takes parameters.

@@ -3,6 +3,12 @@ use serde::Serialize;
 use super::Edit;
 use crate::text::quoted;
 
+const LISTED_NAMES: usize = 20;
+/// Comparing two names takes the product of their lengths, so long ones are compared by their beginnings.
+const COMPARED_CHARACTERS: usize = 64;
+/// With more mistakes than one in this many characters, a name is another word rather than a typo.
+const CHARACTERS_PER_TYPO: usize = 3;
+
 pub type Result<T> = std::result::Result<T, InputError>;
 
 /// Bad input: where it is, why it is bad and, where we know, how to mend it.
@@ -48,41 +54,11 @@ impl InputError {
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Self {
-        Self::none_of(place, kind, name, &known.into_iter().collect::<Vec<_>>())
-    }
-
-    fn none_of(place: &str, kind: &str, name: &str, known: &[&str]) -> Self {
-        const LISTED: usize = 20;
-        let clip = |text: &str| {
-            text.chars()
-                .take(64)
-                .collect::<String>()
-                .to_ascii_lowercase()
-        };
-        let typed = clip(name);
-        let nearest = known
-            .iter()
-            .map(|other| (strsim::osa_distance(&typed, &clip(other)), other))
-            .min();
-        let hint = match nearest {
-            Some((distance, other)) if distance * 3 <= typed.len() => {
-                format!("; did you mean {}?", quoted(other))
-            }
-            Some(_) => {
-                let names: Vec<String> = known
-                    .iter()
-                    .take(LISTED)
-                    .map(|other| quoted(other))
-                    .collect();
-                format!(
-                    "; expected one of {}{}",
-                    names.join(", "),
-                    if known.len() > LISTED { ", …" } else { "" }
-                )
-            }
-            None => "; none is expected here".into(),
-        };
-        Self::new(place, format!("unknown {kind} {}{hint}", quoted(name)))
+        let known: Vec<&str> = known.into_iter().collect();
+        Self::new(
+            place,
+            format!("unknown {kind} {}; {}", quoted(name), hint(name, &known)),
+        )
     }
 
     #[must_use]
@@ -90,4 +66,34 @@ impl InputError {
         self.remedies.extend(remedies);
         self
     }
+}
+
+fn hint(name: &str, known: &[&str]) -> String {
+    let comparable = |text: &str| {
+        text.chars()
+            .take(COMPARED_CHARACTERS)
+            .collect::<String>()
+            .to_ascii_lowercase()
+    };
+    let typed = comparable(name);
+    let distances = known
+        .iter()
+        .map(|other| (strsim::osa_distance(&typed, &comparable(other)), other));
+    let Some((distance, nearest)) = distances.min() else {
+        return "none is expected here".into();
+    };
+    if distance * CHARACTERS_PER_TYPO <= typed.len() {
+        return format!("did you mean {}?", quoted(nearest));
+    }
+    let names: Vec<String> = known
+        .iter()
+        .take(LISTED_NAMES)
+        .map(|other| quoted(other))
+        .collect();
+    let more = if known.len() > LISTED_NAMES {
+        ", …"
+    } else {
+        ""
+    };
+    format!("expected one of {}{more}", names.join(", "))
 }

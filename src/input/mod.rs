@@ -1,12 +1,16 @@
-//! What users give us, and how it is checked: errors, limits and declared parameters.
+//! What users give us as JSON: reading it, naming its places, refusing it and editing it.
 
 mod edit;
 mod error;
+mod field;
 mod fields;
+mod json;
 pub mod limits;
-mod param;
+mod place;
 
 pub use edit::Edit;
 pub use error::{InputError, Remedy, Result};
-pub use fields::{Field, Fields, number_name};
-pub use param::{Choice, Control, Input, Label, Number, Pick};
+pub use field::Field;
+pub use fields::Fields;
+pub use json::{json_number, number_name};
+pub use place::Place;

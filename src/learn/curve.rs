@@ -2,20 +2,42 @@ use serde::{Deserialize, Serialize};
 
 /// A quantity that is measured in every trial at every checkpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Curve {
+    /// The distance from the weights to their fixed point, in the Σ norm.
     Error,
+    /// The root mean square error against the true values, over the reachable states.
     ValueError,
+    /// The mean squared projected Bellman error.
     Mspbe,
+    /// The squared distance from all weights to their fixed point.
     SquaredError,
+    /// The root mean square error against the true variances.
     VarianceError,
+    /// The squared distance from all weights to the regularised fixed point.
     RegularizedError,
+    /// The actor's objective, mean − λ · variance.
     Objective,
+    /// The mean of the return from the start.
     ReturnMean,
+    /// The variance of the return from the start.
     ReturnVariance,
+    /// That variance, as the actor's critics estimate it.
     CriticVariance,
+    /// The squared norm of the objective's gradient.
     SquaredGradient,
+    /// The mean of that over the iterates so far.
     AverageSquaredGradient,
+    /// The risk aversion, where it adapts to a limit.
     Lambda,
+}
+
+struct Words {
+    /// In results and links.
+    key: &'static str,
+    /// On the page.
+    name: &'static str,
+    formula: &'static str,
 }
 
 impl Curve {
@@ -35,9 +57,8 @@ impl Curve {
         Self::Lambda,
     ];
 
-    /// Its key in results, its name on the page and its formula.
-    fn words(self) -> [&'static str; 3] {
-        match self {
+    fn words(self) -> Words {
+        let [key, name, formula] = match self {
             Self::Error => [
                 "error",
                 "Distance to the fixed point",
@@ -83,19 +104,20 @@ impl Curve {
                 "‖∇L‖² over the iterates so far",
             ],
             Self::Lambda => ["lambda", "Risk aversion as it adapts", "λ"],
-        }
+        };
+        Words { key, name, formula }
     }
 
     pub fn key(self) -> &'static str {
-        self.words()[0]
+        self.words().key
     }
 
     pub fn name(self) -> &'static str {
-        self.words()[1]
+        self.words().name
     }
 
     pub fn formula(self) -> &'static str {
-        self.words()[2]
+        self.words().formula
     }
 
     pub fn is_better_high(self) -> bool {

@@ -3,28 +3,8 @@
 use rand::Rng;
 
 use super::alias::{AliasTable, Span};
-use crate::input::{Choice, Label};
 use crate::mdp::{Mdp, Policy};
 use crate::random::Generator;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sampling {
-    /// Each state afresh, from the behaviour chain's long-run distribution.
-    Iid,
-    /// One path from the start.
-    Trajectory,
-    /// Each state afresh, with equal chances.
-    Uniform,
-}
-
-pub const SAMPLING: Choice<Sampling> = Choice {
-    label: Label::folded("sampling", "Sampling", ""),
-    options: &[
-        ("iid", "Independent", Sampling::Iid),
-        ("trajectory", "One trajectory", Sampling::Trajectory),
-        ("uniform", "Uniform (off-policy)", Sampling::Uniform),
-    ],
-};
 
 /// How many outcomes are drawn at once for a trial.
 pub const BLOCK: usize = 256;

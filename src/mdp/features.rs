@@ -2,16 +2,11 @@
 
 use std::f64::consts::PI;
 
-use super::Mdp;
-use crate::input::{Field, Label, Number, Result, limits};
+use super::{Mdp, ModelError};
 use crate::linalg::{Sparse, norm, orthonormal_columns};
-use crate::random;
-use crate::text::{plural, quoted};
+use crate::{limits, random};
 
-pub const COUNT: Number = Number::new(Label::new("", "How many", "d"), 1.0, 1e15)
-    .slider(1.0, 32.0)
-    .whole();
-
+/// A feature vector φ(s) for each state of one [`Mdp`]. A state's estimated value is wᵀφ(s), for weights w.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Features {
     /// A row for each state. An end state's is empty.
@@ -20,53 +15,81 @@ pub struct Features {
 }
 
 impl Features {
-    pub fn read(mdp: &Mdp, field: &Field) -> Result<Self> {
-        let kinds = ["tabular", "groups", "fourier", "random", "table"];
-        let (kind, argument) = field.variant("kind of features", &kinds)?;
-        let live = mdp.live_states().count();
-        let count = |limit| {
-            let count = argument.number(&COUNT)? as usize;
-            limits::check(&argument.place, "features", count, limit).map(|()| count)
-        };
-        Ok(match kind {
-            "tabular" if argument.value.is_null() => {
-                Self::from_live_rows(mdp, live, |i| vec![(i, 1.0)])
+    /// A weight for each state that is not an end state.
+    pub fn tabular(mdp: &Mdp) -> Self {
+        Self::from_live_rows(mdp, mdp.live_states().count(), |position| {
+            vec![(position, 1.0)]
+        })
+    }
+
+    /// Asks `features` for each state that is not an end state, by its name.
+    ///
+    /// ```
+    /// use tdlab::{Features, Mdp, Row};
+    ///
+    /// let mdp = Mdp::new(&[Row::new("low", "go", "high", 1.0, 0.0), Row::new("high", "go", "low", 1.0, 1.0)], 0.9)?;
+    /// assert!(Features::new(&mdp, |state| vec![1.0, f64::from(state == "high")]).is_ok());
+    /// assert!(Features::new(&mdp, |_| vec![0.0]).is_err());
+    /// # Ok::<(), tdlab::ModelError>(())
+    /// ```
+    pub fn new(mdp: &Mdp, features: impl Fn(&str) -> Vec<f64>) -> Result<Self, ModelError> {
+        let names: Vec<&String> = mdp.live_states().map(|state| &mdp.states[state]).collect();
+        let rows: Vec<Vec<f64>> = names.iter().map(|name| features(name)).collect();
+        let width = rows[0].len();
+        for (&name, row) in names.iter().zip(&rows) {
+            if row.len() != width {
+                let first = names[0].clone();
+                return Err(ModelError::UnevenFeatures {
+                    state: name.clone(),
+                    found: row.len(),
+                    first,
+                    width,
+                });
             }
-            "tabular" => return Err(argument.error("tabular features take no parameter")),
-            "groups" => match count(limits::INDICATOR_FEATURES)? {
-                groups if groups <= live => {
-                    Self::from_live_rows(mdp, groups, |i| vec![(i * groups / live, 1.0)])
-                }
-                groups => {
-                    return Err(argument.error(format!(
-                        "{groups} groups for only {}",
-                        plural(live, "state")
-                    )));
-                }
-            },
-            "fourier" => {
-                let count = count(limits::OTHER_FEATURES)?;
-                // Dividing by √d keeps ‖φ‖ ≤ 1, so that a step size that is safe for a few is safe for many.
-                let wave =
-                    |x: f64, k: usize| (k, libm::cos(PI * k as f64 * x) / (count as f64).sqrt());
-                let row = |i: usize| {
-                    (0..count)
-                        .map(|k| wave(i as f64 / (live - 1).max(1) as f64, k))
-                        .collect()
-                };
-                Self::from_live_rows(mdp, count, row)
+            if !row.iter().all(|x| x.is_finite()) {
+                return Err(ModelError::NonFiniteFeature(name.clone()));
             }
-            "random" => {
-                // They belong to the model, so a new seed for the run leaves them alone.
-                let (count, mut draws) = (count(limits::OTHER_FEATURES)?, random::stream(0, 0));
-                Self::from_live_rows(mdp, count, |_| {
-                    let direction: Vec<f64> =
-                        (0..count).map(|_| random::normal(&mut draws)).collect();
-                    let length = norm(&direction);
-                    direction.iter().map(|x| x / length).enumerate().collect()
-                })
-            }
-            _ => Self::read_table(mdp, &argument)?,
+        }
+        let features = Self::from_live_rows(mdp, width, |position| {
+            rows[position].iter().copied().enumerate().collect()
+        });
+        if features.largest_norm() < 1.0 / limits::MAGNITUDE {
+            return Err(ModelError::ZeroFeatures);
+        }
+        Ok(features)
+    }
+
+    /// Neighbouring states share a weight.
+    pub fn groups(mdp: &Mdp, groups: usize) -> Result<Self, ModelError> {
+        let states = mdp.live_states().count();
+        if groups > states {
+            return Err(ModelError::TooManyGroups { groups, states });
+        }
+        Ok(Self::from_live_rows(mdp, groups, |position| {
+            vec![(position * groups / states, 1.0)]
+        }))
+    }
+
+    /// Cosines of rising frequency along the states' order.
+    pub fn fourier(mdp: &Mdp, count: usize) -> Self {
+        let last_position = (mdp.live_states().count() - 1).max(1) as f64;
+        // Dividing by √d keeps ‖φ‖ ≤ 1, so that a step size that is safe for a few is safe for many.
+        let wave =
+            |x: f64, frequency: usize| libm::cos(PI * frequency as f64 * x) / (count as f64).sqrt();
+        Self::from_live_rows(mdp, count, |position| {
+            (0..count)
+                .map(|frequency| (frequency, wave(position as f64 / last_position, frequency)))
+                .collect()
+        })
+    }
+
+    /// A random unit vector for each state. They belong to the model, so a new seed for the run leaves them alone.
+    pub fn random(mdp: &Mdp, count: usize) -> Self {
+        let mut draws = random::stream(0, 0);
+        Self::from_live_rows(mdp, count, |_| {
+            let direction: Vec<f64> = (0..count).map(|_| random::normal(&mut draws)).collect();
+            let length = norm(&direction);
+            direction.iter().map(|x| x / length).enumerate().collect()
         })
     }
 
@@ -77,8 +100,8 @@ impl Features {
         row: impl FnMut(usize) -> Vec<(usize, f64)>,
     ) -> Self {
         let mut live_rows = (0..).map(row);
-        let rows = (0..mdp.states.len()).map(|s| {
-            if mdp.is_end(s) {
+        let rows = (0..mdp.states.len()).map(|state| {
+            if mdp.is_end(state) {
                 None
             } else {
                 live_rows.next()
@@ -87,53 +110,8 @@ impl Features {
         let table = Sparse::from_rows(width, rows.map(Option::unwrap_or_default));
         let indicators = mdp
             .live_states()
-            .all(|s| matches!(table.row(s), [(_, 1.0)]));
+            .all(|state| matches!(table.row(state), [(_, 1.0)]));
         Self { table, indicators }
-    }
-
-    fn read_table(mdp: &Mdp, table: &Field) -> Result<Self> {
-        let mut rows = vec![None; mdp.states.len()];
-        let mut first: Option<(&str, usize)> = None;
-        for (name, field) in table.entries()? {
-            let row = field.numbers()?;
-            let (other, width) = *first.get_or_insert((name, row.len()));
-            limits::check(
-                &field.place,
-                "features",
-                row.len(),
-                limits::INDICATOR_FEATURES,
-            )?;
-            if row.len() != width {
-                return Err(field.error(format!(
-                    "{}, but {} has {width}",
-                    plural(row.len(), "feature"),
-                    quoted(other)
-                )));
-            }
-            rows[mdp.state_named(name, table)?] =
-                Some(row.into_iter().enumerate().filter(|x| x.1 != 0.0).collect());
-        }
-        let missing =
-            |state: usize| table.error(format!("state {} has no row", quoted(&mdp.states[state])));
-        let mut live: Vec<Vec<_>> = mdp
-            .live_states()
-            .map(|s| rows[s].take().ok_or_else(|| missing(s)))
-            .collect::<Result<_>>()?;
-        let features = Self::from_live_rows(mdp, first.map_or(0, |first| first.1), |i| {
-            std::mem::take(&mut live[i])
-        });
-        if features.largest_norm() < 1.0 / limits::MAGNITUDE {
-            return Err(table.error("every feature is zero, so there is nothing to learn"));
-        }
-        if !features.indicators {
-            limits::check(
-                &table.place,
-                "features",
-                features.width(),
-                limits::OTHER_FEATURES,
-            )?;
-        }
-        Ok(features)
     }
 
     /// Features with the same span that are uncorrelated and equally large, with ‖φ‖ ≤ 1. They give the same fixed

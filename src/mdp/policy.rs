@@ -1,149 +1,127 @@
 //! Policies: the chance of each action in each state.
 
-use serde_json::{Map, Value, json};
+use super::{Mdp, ModelError, Outcome};
+use crate::limits;
 
-use super::table::{normalize, read_probability};
-use super::{Mdp, Outcome, json_number};
-use crate::exact::optimal_policy;
-use crate::input::{Field, InputError, Label, Number, Result};
-use crate::text::quoted;
+/// No logit counts as further below the highest than this. A chance that underflowed to zero could make the chain
+/// fall apart into new classes.
+const LOWEST_RELATIVE_LOGIT: f64 = -60.0;
 
-pub const EPSILON: Number =
-    Number::new(Label::new("epsilon_greedy", "Exploration", "ε"), 0.0, 1.0).slider(0.0, 1.0);
-
-/// Parallel to [`Mdp::choices`].
+/// The chance of each action in each state of one [`Mdp`]. It must be used only with that one.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Policy(Vec<f64>);
+pub struct Policy {
+    /// Parallel to the model's choices.
+    chances: Vec<f64>,
+}
 
 impl Policy {
+    /// Takes each of a state's actions equally often.
     pub fn uniform(mdp: &Mdp) -> Self {
-        Self(
+        let chance = |state: usize| 1.0 / mdp.choices_of(state).len() as f64;
+        Self::from_chances(
             mdp.choices
                 .iter()
-                .map(|choice| 1.0 / mdp.choices_of(choice.state).len() as f64)
+                .map(|choice| chance(choice.state))
                 .collect(),
         )
+    }
+
+    /// Asks `chance` for each state and action, by their names. Each state's chances must sum to 1.
+    ///
+    /// ```
+    /// use tdlab::{Mdp, Policy, Row};
+    ///
+    /// let mdp = Mdp::new(&[Row::new("s", "rest", "s", 1.0, 1.0), Row::new("s", "work", "s", 1.0, 2.0)], 0.5)?;
+    /// let keen = Policy::new(&mdp, |_, action| if action == "work" { 0.9 } else { 0.1 })?;
+    /// assert_ne!(keen, Policy::uniform(&mdp));
+    /// # Ok::<(), tdlab::ModelError>(())
+    /// ```
+    pub fn new(mdp: &Mdp, chance: impl Fn(&str, &str) -> f64) -> Result<Self, ModelError> {
+        let of_choice = |choice: usize| {
+            chance(
+                &mdp.states[mdp.choices[choice].state],
+                mdp.action_name(choice),
+            )
+        };
+        let mut chances: Vec<f64> = (0..mdp.choices.len()).map(of_choice).collect();
+        for state in mdp.live_states() {
+            normalize(&mut chances[mdp.choices_of(state)])?;
+        }
+        Ok(Self { chances })
     }
 
     /// Always takes the `picked` choices, one for each state.
     pub fn deterministic(mdp: &Mdp, picked: impl IntoIterator<Item = usize>) -> Self {
         let mut chances = vec![0.0; mdp.choices.len()];
-        picked.into_iter().for_each(|choice| chances[choice] = 1.0);
-        Self(chances)
+        for choice in picked {
+            chances[choice] = 1.0;
+        }
+        Self { chances }
     }
 
     pub fn softmax(mdp: &Mdp, logits: &[f64]) -> Self {
         let mut chances = logits.to_vec();
         for state in mdp.live_states() {
             let row = &mut chances[mdp.choices_of(state)];
-            let highest = row
-                .iter()
-                .fold(f64::MIN, |highest, &logit| highest.max(logit));
-            // No action's chance may underflow to zero, or the chain could fall apart into new classes.
-            row.iter_mut()
-                .for_each(|logit| *logit = libm::exp((*logit - highest).max(-60.0)));
+            let highest = row.iter().copied().fold(f64::MIN, f64::max);
+            for logit in row.iter_mut() {
+                *logit = libm::exp((*logit - highest).max(LOWEST_RELATIVE_LOGIT));
+            }
             let total: f64 = row.iter().sum();
-            row.iter_mut().for_each(|chance| *chance /= total);
+            for chance in row {
+                *chance /= total;
+            }
         }
-        Self(chances)
+        Self { chances }
     }
 
-    /// Chances that already sum to 1 in each state, such as the mean of several policies.
+    /// Chances that already sum to 1 in each state.
     pub fn from_chances(chances: Vec<f64>) -> Self {
-        Self(chances)
+        Self { chances }
+    }
+
+    /// Follows `other` with chance `share`, and this policy otherwise.
+    #[must_use]
+    pub fn mixed_with(&self, other: &Self, share: f64) -> Self {
+        let mix = |(own, other): (&f64, &f64)| (1.0 - share) * own + share * other;
+        Self::from_chances(self.chances.iter().zip(&other.chances).map(mix).collect())
     }
 
     pub fn chances(&self) -> &[f64] {
-        &self.0
+        &self.chances
     }
 
     /// The chance of an outcome, given its state.
     #[inline]
     pub fn chance_of(&self, outcome: &Outcome) -> f64 {
-        self.0[outcome.choice] * outcome.probability
-    }
-
-    pub fn read(mdp: &Mdp, field: &Field) -> Result<Self> {
-        let (kind, argument) =
-            field.variant("policy", &["uniform", "optimal", "epsilon_greedy", "table"])?;
-        let epsilon = match kind {
-            "table" => return Self::read_table(mdp, &argument),
-            "epsilon_greedy" => argument.number(&EPSILON)?,
-            _ if !argument.value.is_null() => {
-                return Err(argument.error("this policy takes no parameter"));
-            }
-            "uniform" => return Ok(Self::uniform(mdp)),
-            _ => 0.0,
-        };
-        let optimal = optimal_policy(mdp).map_err(|state| {
-            let name = quoted(&mdp.states[state]);
-            field.error(format!(
-                "with γ = 1 no policy is optimal, since from {name} the best episodes never end"
-            ))
-        })?;
-        let mixed = optimal
-            .0
-            .iter()
-            .zip(Self::uniform(mdp).0)
-            .map(|(best, any)| (1.0 - epsilon) * best + epsilon * any);
-        Ok(Self(mixed.collect()))
-    }
-
-    fn read_table(mdp: &Mdp, table: &Field) -> Result<Self> {
-        let mut chances = vec![0.0; mdp.choices.len()];
-        for (name, row) in table.entries()? {
-            let choices = mdp.choices_of(mdp.state_named(name, table)?);
-            if choices.is_empty() {
-                continue;
-            }
-            let offered: indexmap::IndexSet<&str> = choices
-                .clone()
-                .map(|choice| mdp.action_name(choice))
-                .collect();
-            for (action, chance) in row.entries()? {
-                let unknown =
-                    || InputError::unknown(&row.place, "action", action, offered.iter().copied());
-                chances[choices.start + offered.get_index_of(action).ok_or_else(unknown)?] =
-                    read_probability(&chance)?;
-            }
-            normalize(&mut chances[choices], &row)?;
-        }
-        for state in mdp
-            .live_states()
-            .filter(|&state| table.value.get(&mdp.states[state]).is_none())
-        {
-            match &mut chances[mdp.choices_of(state)] {
-                [only] => *only = 1.0,
-                _ => {
-                    return Err(
-                        table.error(format!("state {} has no row", quoted(&mdp.states[state])))
-                    );
-                }
-            }
-        }
-        Ok(Self(chances))
-    }
-
-    /// As files write it.
-    pub fn to_table(&self, mdp: &Mdp) -> Value {
-        let row = |state: usize| {
-            let taken = mdp.choices_of(state).filter(|&choice| self.0[choice] > 0.0);
-            let chances =
-                taken.map(|choice| (mdp.action_name(choice).into(), json_number(self.0[choice])));
-            (mdp.states[state].clone(), Value::Object(chances.collect()))
-        };
-        json!({ "table": mdp.live_states().map(row).collect::<Map<_, _>>() })
+        self.chances[outcome.choice] * outcome.probability
     }
 
     /// Importance sampling needs the behaviour policy to take every action that the target does.
-    pub fn check_covers(&self, target: &Self, mdp: &Mdp, field: &Field) -> Result<()> {
-        match (0..self.0.len()).find(|&choice| target.0[choice] > 0.0 && self.0[choice] == 0.0) {
-            Some(choice) => Err(field.error(format!(
-                "the behaviour policy never takes action {} in state {}, but the target policy does",
-                quoted(mdp.action_name(choice)),
-                quoted(&mdp.states[mdp.choices[choice].state]),
-            ))),
-            None => Ok(()),
-        }
+    pub fn check_covers(&self, target: &Self, mdp: &Mdp) -> Result<(), ModelError> {
+        let is_missed =
+            |&choice: &usize| target.chances[choice] > 0.0 && self.chances[choice] == 0.0;
+        let Some(choice) = (0..self.chances.len()).find(is_missed) else {
+            return Ok(());
+        };
+        Err(ModelError::NotCovered {
+            state: mdp.states[mdp.choices[choice].state].clone(),
+            action: mdp.action_name(choice).into(),
+        })
     }
+}
+
+/// Removes rounding from probabilities that should sum to 1, and refuses anything more.
+pub fn normalize(chances: &mut [f64]) -> Result<(), ModelError> {
+    if let Some(&negative) = chances.iter().find(|&&chance| chance < 0.0) {
+        return Err(ModelError::NegativeProbability(negative));
+    }
+    let total: f64 = chances.iter().sum();
+    if total.is_nan() || (total - 1.0).abs() > limits::ROUNDING {
+        return Err(ModelError::BadSum(total));
+    }
+    for chance in chances {
+        *chance /= total;
+    }
+    Ok(())
 }

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
-use super::Policy;
-use crate::input::{Field, InputError, Result};
+use super::{ModelError, Policy, normalize};
 use crate::linalg::{Sparse, Transitions};
 use crate::text::{list, quoted};
 
+/// A finite Markov decision process. [`Mdp::new`] makes one from its [`Row`](super::Row)s.
 #[derive(Clone, Debug)]
 pub struct Mdp {
     pub gamma: f64,
@@ -44,6 +44,23 @@ pub struct Outcome {
 }
 
 impl Mdp {
+    /// The states' names. Whatever goes by state is in this order.
+    pub fn state_names(&self) -> impl Iterator<Item = &str> {
+        self.states.iter().map(String::as_str)
+    }
+
+    /// Sets the chance of starting in each state, which `chance` gives by the state's name.
+    pub fn set_start(&mut self, chance: impl Fn(&str) -> f64) -> Result<(), ModelError> {
+        let mut start: Vec<f64> = self.state_names().map(chance).collect();
+        if let Some(end) = (0..start.len()).find(|&state| start[state] > 0.0 && self.is_end(state))
+        {
+            return Err(ModelError::StartsAtEnd(self.states[end].clone()));
+        }
+        normalize(&mut start)?;
+        self.start = start;
+        Ok(())
+    }
+
     pub fn choices_of(&self, state: usize) -> Range<usize> {
         self.first_choice[state]..self.first_choice[state + 1]
     }
@@ -163,18 +180,5 @@ impl Mdp {
 
     pub fn action_name(&self, choice: usize) -> &str {
         &self.actions[self.choices[choice].action]
-    }
-
-    /// The state of this name, which the user wrote in `field`.
-    pub fn state_named(&self, name: &str, field: &Field) -> Result<usize> {
-        let unknown = || {
-            InputError::unknown(
-                &field.place,
-                "state",
-                name,
-                self.states.iter().map(String::as_str),
-            )
-        };
-        self.states.get_index_of(name).ok_or_else(unknown)
     }
 }

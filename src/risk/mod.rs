@@ -4,4 +4,4 @@ mod frontier;
 mod returns;
 
 pub use frontier::{Frontier, FrontierPoint};
-pub use returns::{Histogram, Returns, sample_returns};
+pub use returns::{Histogram, Returns, Whose, sample_returns};

@@ -28,19 +28,41 @@ const ROUNDING: f64 = 1e-9;
 const CONSTANT_RETURN_MARGIN: f64 = 0.5;
 const CONSTANT_RETURN_MARGIN_SHARE: f64 = 0.1;
 
+/// Which policy's returns a histogram shows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Whose {
+    /// The one that the learners evaluate.
+    Given,
+    /// An actor's first.
+    First,
+    Learned,
+    RiskNeutral,
+}
+
+impl Whose {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Given => "The policy",
+            Self::First => "First policy (uniform)",
+            Self::Learned => "Learned policy",
+            Self::RiskNeutral => "Risk-neutral policy",
+        }
+    }
+}
+
 /// The distribution of one policy's return.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Histogram {
-    /// The policy's name.
-    pub name: String,
+    pub whose: Whose,
     /// The share of returns in each bin.
     pub shares: Vec<f64>,
     /// The exact mean.
     pub mean: f64,
     /// The exact standard deviation.
     pub deviation: f64,
-    /// The 5th percentile, and the mean of the worst 5%.
-    pub tail: [f64; 2],
+    pub fifth_percentile: f64,
+    /// Of the returns up to that percentile.
+    pub mean_of_worst: f64,
     /// How many returns were sampled.
     pub samples: usize,
 }
@@ -55,11 +77,11 @@ pub struct Returns {
 }
 
 impl Returns {
-    /// Samples each named policy's returns from the distribution `start`.
-    pub fn new(mdp: &Mdp, start: &[f64], policies: &[(&str, Policy)]) -> Self {
+    /// Samples each policy's returns from the distribution `start`.
+    pub fn new(mdp: &Mdp, start: &[f64], policies: &[(Whose, Policy)]) -> Self {
         let samples: Vec<Sample> = policies
             .iter()
-            .filter_map(|(name, policy)| Sample::draw(name, mdp, policy, start))
+            .filter_map(|(whose, policy)| Sample::draw(*whose, mdp, policy, start))
             .collect();
         let range = shared_range(&samples);
         let histograms = samples
@@ -100,17 +122,17 @@ pub fn sample_returns(
 }
 
 /// One policy's sampled returns, beside their exact moments.
-struct Sample<'a> {
-    name: &'a str,
+struct Sample {
+    whose: Whose,
     /// In rising order.
     returns: Vec<f64>,
     mean: f64,
     deviation: f64,
 }
 
-impl<'a> Sample<'a> {
+impl Sample {
     /// `None` if the policy's episodes are too long to sample, or never end.
-    fn draw(name: &'a str, mdp: &Mdp, policy: &Policy, start: &[f64]) -> Option<Self> {
+    fn draw(whose: Whose, mdp: &Mdp, policy: &Policy, start: &[f64]) -> Option<Self> {
         if endless_state(mdp, policy).is_some() {
             return None;
         }
@@ -123,7 +145,7 @@ impl<'a> Sample<'a> {
         returns.sort_by(f64::total_cmp);
         let (mean, variance) = moments.at(start);
         Some(Self {
-            name,
+            whose,
             returns,
             mean,
             deviation: variance.sqrt(),
@@ -154,11 +176,12 @@ impl<'a> Sample<'a> {
         let percentile = worst[worst.len() - 1];
         let mean_of_worst = worst.iter().sum::<f64>() / worst.len() as f64;
         Histogram {
-            name: self.name.into(),
+            whose: self.whose,
             shares,
             mean: self.mean,
             deviation: self.deviation,
-            tail: [percentile, mean_of_worst],
+            fifth_percentile: percentile,
+            mean_of_worst,
             samples: self.returns.len(),
         }
     }

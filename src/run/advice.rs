@@ -2,10 +2,13 @@
 
 use super::Plan;
 use crate::exact::Basis;
-use crate::input::{Edit, Remedy};
-use crate::learn::Sampling;
-use crate::learn::evaluation::{EvaluationTask, Evaluator};
+use crate::experiment::spec::model::STANDARDIZE;
+use crate::experiment::spec::run::INITIAL;
+use crate::input::{Edit, Place, Remedy};
+use crate::learn::evaluation::{EvaluationTask, Evaluator, Initial};
 use crate::linalg::difference;
+use crate::mdp::Sampling;
+use crate::parameter::{Argument, Parameter};
 use crate::text::{count, plural, short};
 
 /// A first error shrinks by e in each time constant, so after this many a twentieth of it is left.
@@ -46,10 +49,10 @@ pub fn advice(plan: &Plan, run: usize) -> Vec<Advice> {
         .map(Advice::plain)
         .collect();
     advice.extend(plan.model.unresolved_note().map(Advice::plain));
-    if let Some(evaluator) = plan.runs[run].learner_as::<Evaluator>() {
+    if let Some(evaluator) = plan.runs[run].learner.evaluation() {
         advice.extend(unresolved_fixed_point_note(&evaluator.task).map(Advice::plain));
-        advice.extend(long_returns(plan, &evaluator));
-        advice.extend(poor_conditioning(plan, &evaluator).or_else(|| few_visits(plan, &evaluator)));
+        advice.extend(long_returns(plan, evaluator));
+        advice.extend(poor_conditioning(plan, evaluator).or_else(|| few_visits(plan, evaluator)));
     }
     advice
 }
@@ -123,16 +126,19 @@ fn poor_conditioning(plan: &Plan, evaluator: &Evaluator) -> Option<Advice> {
 
 /// Step sizes and weights that were chosen for the old features give way to the defaults.
 fn standardizing(plan: &Plan) -> Remedy {
-    let mut edits = vec![Edit::set("/model/standardize", true)];
-    for run in 0..plan.runs.len() {
-        let keys = &plan.document.tree["runs"][run];
-        let steps = SCALED_KEYS.into_iter().filter(|key| keys[key].is_number());
-        let weights = keys["initial"].is_array().then_some("initial");
-        edits.extend(
-            steps
-                .chain(weights)
-                .map(|key| Edit::remove(format!("/runs/{run}/{key}"))),
-        );
+    let mut edits = vec![Place::top("model").key(STANDARDIZE.key).set(true)];
+    for (index, run) in plan.experiment.runs.iter().enumerate() {
+        let place = Place::run(index);
+        for label in run.algorithm.parameters.iter().map(Parameter::label) {
+            if SCALED_KEYS.contains(&label.key)
+                && matches!(run.arguments.get(label), Some(Argument::Number(_)))
+            {
+                edits.push(place.key(label.key).remove());
+            }
+        }
+        if let Some(Initial::Weights(_)) = run.initial {
+            edits.push(place.key(INITIAL.key).remove());
+        }
     }
     Remedy::new("Standardise the features", edits)
 }
@@ -200,14 +206,14 @@ fn few_visits(plan: &Plan, evaluator: &Evaluator) -> Option<Advice> {
 /// For every run that samples independently, so that they stay comparable.
 fn sampling_uniformly(plan: &Plan) -> Remedy {
     let is_independent = |&run: &usize| {
-        let evaluator = plan.runs[run].learner_as::<Evaluator>();
+        let evaluator = plan.runs[run].learner.evaluation();
         evaluator.is_some_and(|own| {
             own.task.sampling == Sampling::Iid && own.task.features.are_tabular()
         })
     };
     let runs = (0..plan.runs.len()).filter(is_independent);
     let edits: Vec<Edit> = runs
-        .map(|run| Edit::set(format!("/runs/{run}/sampling"), "uniform"))
+        .map(|run| Place::run(run).key("sampling").set("uniform"))
         .collect();
     Remedy::new("Sample states uniformly", edits)
 }

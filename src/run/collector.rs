@@ -1,62 +1,11 @@
-//! Gathers the shards' records, which come in any order, into a summary of each run at each checkpoint.
+//! Gathers the workers' records, which come in any order, into a summary of each run at each checkpoint.
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
+use super::frame::Measured;
 use super::warnings::why_diverged;
-use super::{Cell, Plan, Record, ResultBatch, Statistics, WorkerJob};
-use crate::learn::{Curve, Estimate};
+use super::{Cell, Frame, Plan, Record, ResultBatch, Statistics, WorkerJob};
 use crate::linalg::add_scaled;
-use crate::order::sorted_by;
-
-/// One run at one checkpoint.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Frame {
-    pub run: usize,
-    pub step: u64,
-    /// What the run measures.
-    pub curves: Vec<Curve>,
-    /// By curve.
-    pub statistics: Vec<Statistics>,
-    pub diverged: usize,
-    pub first_diverged_by: Option<u64>,
-    /// Empty until a trial has.
-    pub why_diverged: String,
-    /// From the mean over trials.
-    pub estimate: Estimate,
-    /// The first few trials' own.
-    pub watched: Vec<Estimate>,
-    /// By trial, then by curve.
-    pub values: Vec<f64>,
-    /// The same for the algorithm's output, in the last frame, where that is not the last iterate.
-    pub outputs: Vec<f64>,
-}
-
-impl Frame {
-    /// Over trials. `None` if the run does not measure this curve.
-    pub fn statistics_of(&self, curve: Curve) -> Option<&Statistics> {
-        Some(&self.statistics[self.position(curve)?])
-    }
-
-    /// By trial. `None` if the run does not measure this curve.
-    pub fn values_of(&self, curve: Curve) -> Option<Vec<f64>> {
-        Some(column(
-            &self.values,
-            self.position(curve)?,
-            self.curves.len(),
-        ))
-    }
-
-    fn position(&self, curve: Curve) -> Option<usize> {
-        self.curves.iter().position(|&other| other == curve)
-    }
-}
-
-/// One curve's entries among values that go by trial and then by curve.
-pub fn column(values: &[f64], curve: usize, curves: usize) -> Vec<f64> {
-    values.iter().skip(curve).step_by(curves).copied().collect()
-}
 
 pub struct Collector {
     pub plan: Arc<Plan>,
@@ -64,7 +13,7 @@ pub struct Collector {
     pub frames: Vec<Vec<Frame>>,
     /// The sweep's, in the order they came.
     pub cells: Vec<Cell>,
-    /// By run, then by checkpoint.
+    /// By run, then by checkpoint: the records so far of a frame that is not complete.
     waiting: Vec<Vec<Vec<Record>>>,
 }
 
@@ -81,11 +30,10 @@ impl Collector {
 
     /// Runs the whole experiment on this thread.
     pub fn complete(plan: Arc<Plan>) -> Self {
-        let (mut share, mut collector) = (WorkerJob::new(plan.clone(), 0, 1, &[]), Self::new(plan));
-        while !share.is_done() {
-            let mut batch = ResultBatch::default();
-            share.advance(1e7, &mut batch);
-            collector.absorb(batch);
+        let mut job = WorkerJob::new(plan.clone(), 0, 1, &[]);
+        let mut collector = Self::new(plan);
+        while !job.is_done() {
+            collector.absorb(job.next_batch());
         }
         collector
     }
@@ -93,7 +41,8 @@ impl Collector {
     pub fn absorb(&mut self, batch: ResultBatch) {
         self.cells.extend(batch.cells);
         for record in batch.records {
-            let (run, arrived) = (record.run, &mut self.waiting[record.run][record.checkpoint]);
+            let run = record.run;
+            let arrived = &mut self.waiting[run][record.checkpoint];
             arrived.push(record);
             if arrived.len() == self.plan.groups(run).len() {
                 let frame = summarize(&self.plan, std::mem::take(arrived), self.frames[run].last());
@@ -104,61 +53,68 @@ impl Collector {
 
     /// The last step that every run has reached.
     pub fn step(&self) -> u64 {
-        self.frames
-            .iter()
-            .map(|frames| frames.last().map_or(0, |frame| frame.step))
-            .min()
-            .unwrap_or(0)
+        let reached = |frames: &Vec<Frame>| frames.last().map_or(0, |frame| frame.step);
+        self.frames.iter().map(reached).min().unwrap_or(0)
     }
 }
 
-fn summarize(plan: &Plan, arrived: Vec<Record>, earlier: Option<&Frame>) -> Frame {
-    let records = sorted_by(&arrived, |record| record.trials.start as f64);
-    let (run, checkpoint) = (records[0].run, records[0].checkpoint);
-    let learner = &plan.runs[run].learner;
-    let curves = learner.curves().len();
-    let values = records
-        .iter()
-        .map(|record| &record.values[..])
-        .collect::<Vec<_>>()
-        .concat();
-    let mut mean_state = vec![0.0; records[0].state_sum.len()];
-    records
-        .iter()
-        .for_each(|record| add_scaled(&mut mean_state, 1.0, &record.state_sum));
-    mean_state
-        .iter_mut()
-        .for_each(|sum| *sum /= plan.trials as f64);
-    let diverged = records
+/// `records` are all those of one run at one checkpoint, and `earlier` is its frame at the one before.
+fn summarize(plan: &Plan, mut records: Vec<Record>, earlier: Option<&Frame>) -> Frame {
+    // Sums go in the trials' order, so that they do not depend on which worker was first.
+    records.sort_by_key(|record| record.trials.start);
+    let Record {
+        run, checkpoint, ..
+    } = records[0];
+    let learner = &*plan.runs[run].learner;
+    let diverged: Vec<u64> = records
         .iter()
         .flat_map(|record| &record.diverged_by)
-        .copied();
+        .copied()
+        .collect();
     let why_diverged = match earlier {
         Some(earlier) if earlier.diverged > 0 => earlier.why_diverged.clone(),
-        _ if diverged.clone().next().is_some() => why_diverged(&plan.runs[run]).into(),
-        _ => String::new(),
+        _ if diverged.is_empty() => String::new(),
+        _ => why_diverged(learner).into(),
     };
+    let states = records.iter().filter_map(|record| record.state.as_ref());
     Frame {
         run,
-        why_diverged,
-        curves: learner.curves().to_vec(),
         step: plan.checkpoints[checkpoint],
-        statistics: (0..curves)
-            .map(|curve| Statistics::new(column(&values, curve, curves), plan.delta))
-            .collect(),
-        diverged: diverged.clone().count(),
-        first_diverged_by: diverged.min(),
-        estimate: learner.estimate(&mean_state),
-        watched: records
-            .iter()
-            .filter_map(|record| record.state.as_ref())
-            .map(|state| learner.estimate(state))
-            .collect(),
-        outputs: records
-            .iter()
-            .flat_map(|record| &record.outputs)
-            .copied()
-            .collect(),
-        values,
+        measured: measure(plan, &records),
+        diverged: diverged.len(),
+        first_diverged_by: diverged.into_iter().min(),
+        why_diverged,
+        estimate: learner.estimate(&mean_state(&records, plan.experiment.trials)),
+        watched: states.map(|state| learner.estimate(state)).collect(),
     }
+}
+
+fn measure(plan: &Plan, records: &[Record]) -> Vec<Measured> {
+    let curves = plan.runs[records[0].run].learner.curves();
+    let mut measured = Vec::new();
+    for (position, &curve) in curves.iter().enumerate() {
+        let by_trial = |numbers: fn(&Record) -> &[f64]| -> Vec<f64> {
+            records
+                .iter()
+                .flat_map(|record| numbers(record).iter().skip(position).step_by(curves.len()))
+                .copied()
+                .collect()
+        };
+        let values = by_trial(|record| &record.values);
+        measured.push(Measured {
+            curve,
+            statistics: Statistics::new(values.clone(), plan.experiment.delta),
+            values,
+            outputs: by_trial(|record| &record.outputs),
+        });
+    }
+    measured
+}
+
+fn mean_state(records: &[Record], trials: usize) -> Vec<f64> {
+    let mut sum = vec![0.0; records[0].state_sum.len()];
+    for record in records {
+        add_scaled(&mut sum, 1.0, &record.state_sum);
+    }
+    sum.iter().map(|sum| sum / trials as f64).collect()
 }

@@ -1,10 +1,13 @@
-//! All that one worker does: its shard of the trials, and then its cells of the sweep.
+//! All that one worker does: its part of the trials, and then its cells of the sweep.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Collector, Plan, Record, TrialPartition};
+
+/// How long a batch takes where nothing has to react to the user meanwhile.
+const LONG_SLICE_NANOSECONDS: f64 = 1e7;
 
 /// What a slice of work gave.
 #[derive(Default, Serialize, Deserialize)]
@@ -13,17 +16,22 @@ pub struct ResultBatch {
     pub cells: Vec<Cell>,
 }
 
+struct RunningCell {
+    partition: TrialPartition,
+    collector: Collector,
+}
+
 pub struct WorkerJob {
     plan: Arc<Plan>,
     partition: TrialPartition,
     /// The cells still to do, last first.
     cells: Vec<usize>,
     /// The last of them, once it is begun.
-    cell: Option<(TrialPartition, Collector)>,
+    running: Option<RunningCell>,
 }
 
 impl WorkerJob {
-    /// Share number `index` of `count`. The `known` cells are left out.
+    /// Job number `index` of `count`. The `known` cells are left out.
     pub fn new(plan: Arc<Plan>, index: usize, count: usize, known: &[usize]) -> Self {
         let wanted = (0..plan.cells()).filter(|cell| !known.contains(cell));
         let mut cells: Vec<usize> = wanted.skip(index).step_by(count).collect();
@@ -32,7 +40,7 @@ impl WorkerJob {
             partition: TrialPartition::new(plan.clone(), index, count),
             plan,
             cells,
-            cell: None,
+            running: None,
         }
     }
 
@@ -40,45 +48,56 @@ impl WorkerJob {
         self.partition.is_done() && self.cells.is_empty()
     }
 
+    pub fn next_batch(&mut self) -> ResultBatch {
+        let mut batch = ResultBatch::default();
+        self.advance(LONG_SLICE_NANOSECONDS, &mut batch);
+        batch
+    }
+
     /// Works for roughly this long.
     pub fn advance(&mut self, nanoseconds: f64, batch: &mut ResultBatch) {
-        let Some((sweep, &index)) = self
+        if !self.partition.is_done() {
+            batch.records.extend(self.partition.advance(nanoseconds));
+        } else if let Some(finished) = self.advance_cell(nanoseconds) {
+            batch.cells.push(finished);
+            self.cells.pop();
+            self.running = None;
+        }
+    }
+
+    /// Gives the current cell once it is finished or refused.
+    fn advance_cell(&mut self, nanoseconds: f64) -> Option<Cell> {
+        let index = *self.cells.last()?;
+        if let Some(RunningCell {
+            partition,
+            collector,
+        }) = &mut self.running
+        {
+            collector.absorb(ResultBatch {
+                records: partition.advance(nanoseconds),
+                cells: Vec::new(),
+            });
+            return partition.is_done().then(|| Cell::new(index, collector));
+        }
+        let experiment = self
             .plan
             .sweep
-            .as_ref()
-            .zip(self.cells.last())
-            .filter(|_| self.partition.is_done())
-        else {
-            return batch.records.extend(self.partition.advance(nanoseconds));
-        };
-        let finished = match &mut self.cell {
-            Some((partition, collector)) if partition.is_done() => Cell::new(index, collector),
-            Some((partition, collector)) => {
-                return collector.absorb(ResultBatch {
-                    records: partition.advance(nanoseconds),
-                    cells: Vec::new(),
+            .as_ref()?
+            .experiment(&self.plan.experiment, index);
+        match self.plan.varied(experiment) {
+            Ok(plan) => {
+                let plan = Arc::new(plan);
+                let partition = TrialPartition::new(plan.clone(), 0, 1);
+                self.running = Some(RunningCell {
+                    partition,
+                    collector: Collector::new(plan),
                 });
+                None
             }
-            None => match sweep
-                .document(&self.plan.document, index)
-                .and_then(|cell| Plan::following(&cell, Some(&self.plan)))
-            {
-                Ok(plan) => {
-                    let plan = Arc::new(plan);
-                    self.cell = Some((
-                        TrialPartition::new(plan.clone(), 0, 1),
-                        Collector::new(plan),
-                    ));
-                    return;
-                }
-                Err(error) => Cell {
-                    index,
-                    runs: Err(error.to_string()),
-                },
-            },
-        };
-        batch.cells.push(finished);
-        self.cells.pop();
-        self.cell = None;
+            Err(error) => Some(Cell {
+                index,
+                runs: Err(error.to_string()),
+            }),
+        }
     }
 }

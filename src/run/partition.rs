@@ -1,4 +1,4 @@
-//! One worker's share of the trials. It works in small slices, and all its trials reach a checkpoint before any goes
+//! One worker's part of the trials. It works in small slices, and all its trials reach a checkpoint before any goes
 //! on, so that curves grow from left to right.
 
 use std::ops::Range;
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Plan;
 use super::plan::watched_trials;
-use crate::learn::{Observation, Trials};
+use crate::learn::Trials;
 use crate::linalg::add_scaled;
 use crate::random;
 
@@ -43,7 +43,7 @@ pub struct TrialPartition {
 }
 
 impl TrialPartition {
-    /// Share number `index` of `count`.
+    /// Part number `index` of `count`.
     pub fn new(plan: Arc<Plan>, index: usize, count: usize) -> Self {
         let all =
             (0..plan.runs.len()).flat_map(|run| plan.groups(run).map(move |trials| (run, trials)));
@@ -69,71 +69,72 @@ impl TrialPartition {
     pub fn advance(&mut self, mut nanoseconds: f64) -> Vec<Record> {
         let mut records = Vec::new();
         while nanoseconds > 0.0 && !self.is_done() {
-            let (group, plan) = (&mut self.groups[self.next_group], &self.plan);
-            let learner = &plan.runs[group.run].learner;
-            let streams = || {
-                group
-                    .trials
-                    .clone()
-                    .map(|trial| random::stream(plan.seed, trial))
-                    .collect()
-            };
-            let running = group
-                .running
-                .get_or_insert_with(|| learner.clone().start(streams()));
-            let (cost, target) = (learner.cost(), plan.checkpoints[self.checkpoint]);
-            let size = cost.working(group.trials.len());
-            let steps = ((nanoseconds / (size * cost.nanoseconds_per_step)).ceil() as u64)
-                .min(target - group.step);
-            running.advance(steps);
+            let group = &mut self.groups[self.next_group];
+            let cost = self.plan.runs[group.run].learner.cost();
+            let trials = cost.working(group.trials.len());
+            let affordable = (nanoseconds / (trials * cost.nanoseconds_per_step)).ceil() as u64;
+            let target = self.plan.checkpoints[self.checkpoint];
+            let steps = affordable.min(target - group.step);
+            group.running(&self.plan).advance(steps);
             group.step += steps;
-            nanoseconds -= steps as f64 * size * cost.nanoseconds_per_step;
+            nanoseconds -= steps as f64 * trials * cost.nanoseconds_per_step;
             if group.step == target {
-                let observations = running.observe();
-                records.push(record(
-                    group,
-                    self.checkpoint,
-                    observations,
-                    group.trials.start < watched_trials(plan.goal, plan.trials),
-                ));
-                nanoseconds -= size * cost.nanoseconds_per_observation;
-                self.next_group = (self.next_group + 1) % self.groups.len();
-                self.checkpoint += usize::from(self.next_group == 0);
+                records.push(group.record(&self.plan, self.checkpoint));
+                nanoseconds -= trials * cost.nanoseconds_per_observation;
+                self.go_to_next_group();
             }
         }
         records
     }
+
+    fn go_to_next_group(&mut self) {
+        self.next_group += 1;
+        if self.next_group == self.groups.len() {
+            self.next_group = 0;
+            self.checkpoint += 1;
+        }
+    }
 }
 
-fn record(
-    group: &Group,
-    checkpoint: usize,
-    observations: Vec<Observation>,
-    watched: bool,
-) -> Record {
-    let mut state_sum = vec![0.0; observations[0].state.len()];
-    observations
-        .iter()
-        .for_each(|seen| add_scaled(&mut state_sum, 1.0, &seen.state));
-    Record {
-        run: group.run,
-        checkpoint,
-        trials: group.trials.clone(),
-        values: observations
-            .iter()
-            .flat_map(|seen| &seen.values)
-            .copied()
-            .collect(),
-        outputs: observations
-            .iter()
-            .flat_map(|seen| &seen.output)
-            .copied()
-            .collect(),
-        diverged_by: observations
-            .iter()
-            .filter_map(|seen| seen.diverged_by)
-            .collect(),
-        state: watched.then(|| observations[0].state.clone()),
-        state_sum,
+impl Group {
+    /// Trials start only when they are first needed, so that the first slice of work is as short as the rest.
+    fn running(&mut self, plan: &Plan) -> &mut dyn Trials {
+        &mut **self.running.get_or_insert_with(|| {
+            let streams = self
+                .trials
+                .clone()
+                .map(|trial| random::stream(plan.experiment.seed, trial));
+            plan.runs[self.run].learner.clone().start(streams.collect())
+        })
+    }
+
+    fn record(&mut self, plan: &Plan, checkpoint: usize) -> Record {
+        let observations = self.running(plan).observe();
+        let mut state_sum = vec![0.0; observations[0].state.len()];
+        for seen in &observations {
+            add_scaled(&mut state_sum, 1.0, &seen.state);
+        }
+        let is_watched = self.trials.start < watched_trials(&plan.experiment);
+        Record {
+            run: self.run,
+            checkpoint,
+            trials: self.trials.clone(),
+            values: observations
+                .iter()
+                .flat_map(|seen| &seen.values)
+                .copied()
+                .collect(),
+            outputs: observations
+                .iter()
+                .flat_map(|seen| &seen.output)
+                .copied()
+                .collect(),
+            diverged_by: observations
+                .iter()
+                .filter_map(|seen| seen.diverged_by)
+                .collect(),
+            state: is_watched.then(|| observations[0].state.clone()),
+            state_sum,
+        }
     }
 }

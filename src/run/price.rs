@@ -2,7 +2,6 @@
 
 use super::{Axis, Plan};
 use crate::exact::nanoseconds_to_solve;
-use crate::input::Edit;
 
 const SECONDS_PER_NANOSECOND: f64 = 1e-9;
 /// Setting a model up solves for its moments, its long-run distribution and its fixed points.
@@ -29,7 +28,7 @@ impl Plan {
         for cost in self.runs.iter().map(|run| run.learner.cost()) {
             let learning = self.steps() as f64 * cost.nanoseconds_per_step;
             let observing = self.checkpoints.len() as f64 * cost.nanoseconds_per_observation;
-            nanoseconds += cost.working(self.trials) * (learning + observing);
+            nanoseconds += cost.working(self.experiment.trials) * (learning + observing);
         }
         nanoseconds * SECONDS_PER_NANOSECOND
     }
@@ -64,12 +63,8 @@ impl Plan {
     }
 
     fn seconds_at(&self, axis: &Axis, value: f64) -> Option<f64> {
-        let mut document = self.document.clone();
-        for edit in axis.edits(value).chain([Edit::remove("/sweep")]) {
-            document.edit(&edit).ok()?;
-        }
         Some(
-            Self::following(&document, Some(self))
+            self.varied(axis.applied(self.experiment.clone(), value))
                 .ok()?
                 .seconds_without_sweep(),
         )

@@ -3,71 +3,124 @@
 use std::sync::Arc;
 
 use nalgebra::DMatrix;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::Plan;
 use super::advice::unresolved_fixed_point_note;
-use super::plan::read_model;
+use super::results::PolicyTable;
 use crate::exact::{Moments, optimal_policy};
+use crate::experiment::ModelSetup;
 use crate::import::Imported;
 use crate::input::Result;
 use crate::learn::evaluation::EvaluationTask;
 use crate::linalg::Sparse;
 use crate::theory::{C_CORRECTION, Curvature, MOST_WEIGHTS};
 
-/// An experiment's runs are checked too, though the answers are the model's own.
-pub fn solution(imported: &Imported) -> Result<Value> {
-    let document = &imported.document;
-    let model = match document.tree.get("runs") {
-        Some(_) => Plan::new(document)?.model,
-        None => Arc::new(read_model(document)?),
-    };
-    let (task, mdp) = (EvaluationTask::of_model(&model), &model.mdp);
-    let ((mean, variance), curvature) = (model.truth.at(&mdp.start), Curvature::new(&task));
-    let rows = |matrix: &DMatrix<f64>| {
-        matrix
-            .transpose()
-            .as_slice()
-            .chunks(matrix.ncols())
-            .map(Value::from)
-            .collect::<Value>()
-    };
-    let by_state =
-        |matrix: &Sparse| (matrix.height() <= MOST_WEIGHTS).then(|| rows(&matrix.to_dense()));
-    let matrices = curvature.as_ref().map(|curvature| &curvature.matrices);
-    let optimal = optimal_policy(mdp).ok();
-    let mut notes = imported.summary(mdp);
-    notes.extend(model.unresolved_note());
-    notes.extend(unresolved_fixed_point_note(&task));
-    let has_weights = task.has_resolved_fixed_point();
-    let has_square_weights = has_weights
-        && model
-            .truth
-            .variance
-            .iter()
-            .all(|variance| !variance.is_nan());
-    Ok(json!({
-        "notes": notes,
-        "gamma": mdp.gamma,
-        "states": mdp.states.iter().collect::<Vec<_>>(),
-        "value": model.truth.value,
-        "second_moment": model.truth.second_moment(),
-        "variance": model.truth.variance,
-        "stationary": task.distribution,
-        "weights": has_weights.then_some(&task.fixed_point),
-        "square_weights": has_square_weights.then(|| &task.square().fixed_point),
-        "mu": curvature.as_ref().map(|curvature| curvature.mu),
-        "return_mean": mean,
-        "return_variance": variance,
-        "optimal_policy": optimal.as_ref().map(|policy| policy.to_table(mdp)),
-        "optimal_value": optimal.as_ref().map(|policy| Moments::new(mdp, policy).value),
-        "matrices": {
-            "P": by_state(&model.chain.p),
-            "C": by_state(&model.chain.c),
-            "C_note": C_CORRECTION,
-            "M": matrices.map(|matrices| rows(&matrices.m)),
-            "xi": matrices.map(|matrices| &matrices.xi),
-            "Sigma": matrices.map(|matrices| rows(&matrices.sigma)),
-        },
-    }))
+/// Row by row. `None` where it is too large.
+type Matrix = Option<Vec<Vec<f64>>>;
+
+/// As JSON, an answer that doubles cannot resolve is `null`.
+#[derive(Serialize)]
+pub struct Solution {
+    notes: Vec<String>,
+    gamma: f64,
+    states: Vec<String>,
+    value: Vec<f64>,
+    second_moment: Vec<f64>,
+    variance: Vec<f64>,
+    stationary: Vec<f64>,
+    weights: Option<Vec<f64>>,
+    square_weights: Option<Vec<f64>>,
+    mu: Option<f64>,
+    return_mean: f64,
+    return_variance: f64,
+    optimal_policy: Option<PolicyTable>,
+    optimal_value: Option<Vec<f64>>,
+    matrices: SolutionMatrices,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct SolutionMatrices {
+    p: Matrix,
+    c: Matrix,
+    #[serde(rename = "C_note")]
+    c_note: &'static str,
+    m: Matrix,
+    #[serde(rename = "xi")]
+    xi: Option<Vec<f64>>,
+    sigma: Matrix,
+}
+
+impl Solution {
+    /// An experiment's runs are checked too, though the answers are the model's own.
+    pub fn new(imported: &Imported) -> Result<Self> {
+        let document = &imported.document;
+        let setup = match document.tree.get("runs") {
+            Some(_) => Plan::new(document)?.setup,
+            None => Arc::new(ModelSetup::read(document)?),
+        };
+        Ok(Self::of_task(
+            &setup.task(),
+            imported.summary(&setup.model.mdp),
+        ))
+    }
+
+    fn of_task(task: &EvaluationTask, mut notes: Vec<String>) -> Self {
+        let mdp = &task.model.mdp;
+        let truth = &task.model.truth;
+        notes.extend(task.model.unresolved_note());
+        notes.extend(unresolved_fixed_point_note(task));
+        let has_weights = task.has_resolved_fixed_point();
+        let has_square_weights =
+            has_weights && truth.variance.iter().all(|variance| !variance.is_nan());
+        let (return_mean, return_variance) = truth.at(&mdp.start);
+        let curvature = Curvature::new(task);
+        let optimal = optimal_policy(mdp).ok();
+        Self {
+            notes,
+            gamma: mdp.gamma,
+            states: mdp.states.iter().cloned().collect(),
+            value: truth.value.clone(),
+            second_moment: truth.second_moment(),
+            variance: truth.variance.clone(),
+            stationary: task.distribution.clone(),
+            weights: has_weights.then(|| task.fixed_point.clone()),
+            square_weights: has_square_weights.then(|| task.square().fixed_point.clone()),
+            mu: curvature.as_ref().map(|curvature| curvature.mu),
+            return_mean,
+            return_variance,
+            optimal_policy: optimal.as_ref().map(|policy| PolicyTable::new(policy, mdp)),
+            optimal_value: optimal
+                .as_ref()
+                .map(|policy| Moments::new(mdp, policy).value),
+            matrices: SolutionMatrices::new(task, curvature.as_ref()),
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a solution is plain data")
+    }
+}
+
+impl SolutionMatrices {
+    fn new(task: &EvaluationTask, curvature: Option<&Curvature>) -> Self {
+        let rows = |matrix: &DMatrix<f64>| {
+            matrix
+                .row_iter()
+                .map(|row| row.iter().copied().collect())
+                .collect()
+        };
+        let by_state =
+            |matrix: &Sparse| (matrix.height() <= MOST_WEIGHTS).then(|| rows(&matrix.to_dense()));
+        let matrices = curvature.map(|curvature| &curvature.matrices);
+        Self {
+            p: by_state(&task.chain.p),
+            c: by_state(&task.chain.c),
+            c_note: C_CORRECTION,
+            m: matrices.map(|matrices| rows(&matrices.m)),
+            xi: matrices.map(|matrices| matrices.xi.clone()),
+            sigma: matrices.map(|matrices| rows(&matrices.sigma)),
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Writes CSV that a spreadsheet opens safely.
 
-use crate::mdp::json_number;
+use crate::input::json_number;
 
 /// A spreadsheet takes a cell that starts with one of these for a formula.
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];

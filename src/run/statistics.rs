@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::experiment::{Band, Center};
 
+/// A normal variable lies within this many deviations of its mean with chance 95%.
+const NORMAL_95: f64 = 1.96;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Statistics {
     pub mean: f64,
@@ -30,21 +33,22 @@ impl Statistics {
     pub fn band(&self, band: Band) -> Option<[f64; 2]> {
         match band {
             Band::Spread => Some([self.low, self.high]),
-            Band::Confidence => Some([-1.96, 1.96].map(|z| self.mean + z * self.standard_error)),
+            Band::Confidence => {
+                Some([-NORMAL_95, NORMAL_95].map(|z| self.mean + z * self.standard_error))
+            }
             Band::None => None,
         }
     }
 
     /// A trial that overflowed counts as +∞.
     pub fn new(mut values: Vec<f64>, delta: f64) -> Self {
-        crate::order::sort(&mut values);
+        values.sort_unstable_by(f64::total_cmp);
         let count = values.len() as f64;
         let percentile = |share: f64| {
             let position = share * (count - 1.0);
-            let (below, above) = (
-                values[position.floor() as usize],
-                values[position.ceil() as usize],
-            );
+            let below = values[position.floor() as usize];
+            let above = values[position.ceil() as usize];
+            // Two infinities have no difference to share out.
             if below == above {
                 below
             } else {

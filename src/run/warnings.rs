@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Frame, Plan, Run, column};
-use crate::learn::actor_critic::{ActorCritic, Objective};
-use crate::learn::evaluation::Evaluator;
-use crate::learn::{Curve, Goal};
+use super::{Frame, Plan, Run};
+use crate::learn::actor_critic::Objective;
+use crate::learn::{Curve, Goal, Learner};
 use crate::text::{count, plural, short, significant};
 use crate::theory::{Stability, stability};
 
@@ -17,7 +16,6 @@ const ROUNDING: f64 = 1e-12;
 pub struct Watch {
     label: String,
     goal: Goal,
-    curves: Vec<Curve>,
     steps: u64,
     trials: usize,
     variance_limit: Option<f64>,
@@ -25,19 +23,15 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(plan: &Plan, run: &Run) -> Self {
-        let variance_limit = match run
-            .learner_as::<ActorCritic>()
-            .map(|actor| actor.recipe.objective)
-        {
+        let variance_limit = match run.learner.recipe().map(|recipe| recipe.objective) {
             Some(Objective::Limit(limit)) => Some(limit),
             _ => None,
         };
         Self {
             label: run.label.clone(),
-            goal: plan.goal,
-            curves: run.learner.curves().to_vec(),
+            goal: plan.experiment.goal,
             steps: plan.steps(),
-            trials: plan.trials,
+            trials: plan.experiment.trials,
             variance_limit,
         }
     }
@@ -76,10 +70,6 @@ impl Watch {
         ))
     }
 
-    fn position(&self, curve: Curve) -> Option<usize> {
-        self.curves.iter().position(|&other| other == curve)
-    }
-
     fn negative_variance(&self, frame: &Frame) -> Option<String> {
         let by_state = frame.estimate.variance.iter().zip(&frame.estimate.value);
         let negative = by_state
@@ -87,7 +77,7 @@ impl Watch {
             .count();
         let place = if negative > 0 {
             plural(negative, "state")
-        } else if frame.statistics[self.position(Curve::CriticVariance)?].mean < 0.0 {
+        } else if frame.statistics_of(Curve::CriticVariance)?.mean < 0.0 {
             "its critics".into()
         } else {
             return None;
@@ -103,11 +93,7 @@ impl Watch {
         least_variance: impl FnOnce() -> Option<f64>,
     ) -> Option<String> {
         let limit = self.variance_limit?;
-        let variances = column(
-            &frame.values,
-            self.position(Curve::ReturnVariance)?,
-            self.curves.len(),
-        );
+        let variances = frame.values_of(Curve::ReturnVariance)?;
         let missed = variances
             .iter()
             .filter(|&&variance| variance > limit)
@@ -118,12 +104,13 @@ impl Watch {
         if missed == self.trials
             && let Some(least) = least_variance().filter(|&least| least > limit)
         {
-            let (limit, least) = (short(limit), short(least));
+            let limit = short(limit);
+            let least = short(least);
             return Some(format!(
                 "no policy found meets the limit of {limit}. The least variance found is {least}."
             ));
         }
-        let worst = variances.into_iter().fold(0.0, f64::max);
+        let worst = variances.iter().copied().fold(0.0, f64::max);
         Some(format!(
             "ends above its limit of {} in {missed} of {}, by at most {}%.",
             short(limit),
@@ -134,12 +121,12 @@ impl Watch {
 }
 
 /// Why a run's weights grew without bound. It can take a tenth of a second, so it is asked only once they have.
-pub(super) fn why_diverged(run: &Run) -> &'static str {
-    let Some(evaluator) = run.learner_as::<Evaluator>() else {
+pub(super) fn why_diverged(learner: &dyn Learner) -> &'static str {
+    let Some(evaluator) = learner.evaluation() else {
         return "The critics' weights ran away: their step is too large, or states are sampled off-policy with shared \
                 features.";
     };
-    match stability(&evaluator) {
+    match stability(evaluator) {
         Stability::Stable => {
             "Steps this large can overshoot by more than they correct. A smaller step size is the cure."
         }

@@ -1,64 +1,64 @@
 //! The constants of the mean-variance paper, under its own names.
 
-use super::matrices::{MOST_FOR_MU, Matrices};
-use crate::input::{Edit, Field, Remedy, Result};
-use crate::learn::evaluation::EvaluationTask;
+use super::matrices::Matrices;
+use crate::learn::evaluation::{Average, EvaluationTask, MvTdParameters};
 use crate::linalg::norm;
-use crate::text::{lowered, round_to, short};
+use crate::text::round_to;
+
+/// μ counts as positive only above this share of ‖M‖.
+const POSITIVE_MU: f64 = 1e-12;
+/// A diagonal block counts as regular only with its least eigenvalue above this share of its norm.
+const REGULAR_BLOCK: f64 = 1e-9;
 
 /// The largest reward and features, from which most constants follow.
 #[derive(Clone, Copy, Debug)]
 pub struct Sizes {
-    pub gamma: f64,
+    gamma: f64,
     /// R_max.
-    pub reward: f64,
-    /// The largest ‖φv‖ and ‖φu‖.
-    pub features: [f64; 2],
+    r: f64,
+    /// The squares of the largest ‖φv‖ and ‖φu‖.
+    v: f64,
+    u: f64,
 }
 
 impl Sizes {
     pub fn new(task: &EvaluationTask) -> Self {
-        let (mdp, features) = (&task.model.mdp, [&task.features, &task.square_features]);
         Self {
-            gamma: mdp.gamma,
-            reward: mdp.largest_reward(),
-            features: features.map(|table| table.largest_norm()),
+            gamma: task.model.mdp.gamma,
+            r: task.model.mdp.largest_reward(),
+            v: square(task.features.largest_norm()),
+            u: square(task.square_features.largest_norm()),
         }
     }
 
-    /// γ, R_max, and the squares of the largest ‖φv‖ and ‖φu‖.
-    fn parts(&self) -> [f64; 4] {
-        [
-            self.gamma,
-            self.reward,
-            square(self.features[0]),
-            square(self.features[1]),
-        ]
+    /// ζ/č, the largest step that Theorem 9.1 allows.
+    pub fn largest_regularized_step(&self, zeta: f64) -> f64 {
+        zeta / self.regularized_c(zeta)
     }
 
     /// c of Theorem 3.1.
     pub fn c(&self) -> f64 {
-        let [gamma, r, v, u] = self.parts();
+        let Self { gamma, r, v, u } = *self;
         (4.0 * v * v + 4.0 * square(gamma * r) * u * v).max(4.0 * u * u)
             + 2.0 * gamma * r * (v * u + u * u)
     }
 
     /// The paper's bound on ‖M_t‖².
     fn update_bound(&self) -> f64 {
-        let [gamma, r, v, u] = self.parts();
+        let Self { gamma, r, v, u } = *self;
         square(v * (1.0 + gamma))
             + square(u * (1.0 + gamma * gamma))
             + 4.0 * square(gamma * r) * v * u
     }
 
     /// č of Theorem 9.1.
-    pub fn regularized_c(&self, zeta: f64) -> f64 {
+    fn regularized_c(&self, zeta: f64) -> f64 {
         zeta * zeta + 2.0 * zeta * self.update_bound().sqrt() + self.c()
     }
 
     /// σ² at `size` = ‖w̄‖, and τ² at `size` = H. With ζ > 0 they are σ̌² and τ̌².
     pub fn noise(&self, size: f64, zeta: f64) -> f64 {
-        let [_, r, v, u] = self.parts();
+        let Self { r, v, u, .. } = *self;
         let of_weights = if zeta > 0.0 {
             4.0 * (zeta * zeta + self.update_bound())
         } else {
@@ -89,7 +89,16 @@ impl Curvature {
     }
 
     pub fn is_positive(&self) -> bool {
-        self.mu > 1e-12 * self.matrices.m.norm()
+        self.mu > POSITIVE_MU * self.matrices.m.norm()
+    }
+
+    /// μ, or 0 where it is only rounding.
+    pub fn shown_mu(&self) -> f64 {
+        if self.mu.abs() <= POSITIVE_MU * self.matrices.m.norm() {
+            0.0
+        } else {
+            self.mu
+        }
     }
 
     /// ‖ξ‖/μ, which Assumption 6 asks the projection radius to exceed.
@@ -99,15 +108,14 @@ impl Curvature {
 
     /// μ is positive exactly when rewards are scaled by less than this. `None` if no scale would do.
     pub fn reward_threshold(&self) -> Option<f64> {
-        let (symmetric, m) = (self.matrices.symmetric_part(), &self.matrices.m);
-        let (dv, du) = (
-            self.matrices.sigma.nrows(),
-            m.nrows() - self.matrices.sigma.nrows(),
-        );
+        let symmetric = self.matrices.symmetric_part();
+        let m = &self.matrices.m;
+        let dv = self.matrices.sigma.nrows();
+        let du = m.nrows() - dv;
         // Cholesky factors stand in for the blocks' square roots: the norm comes out the same.
         let factor = |first, size| {
             let block = symmetric.view((first, first), (size, size)).into_owned();
-            let regular = block.symmetric_eigenvalues().min() > 1e-9 * block.norm();
+            let regular = block.symmetric_eigenvalues().min() > REGULAR_BLOCK * block.norm();
             block
                 .cholesky()
                 .filter(|_| regular)
@@ -118,54 +126,34 @@ impl Curvature {
         Some(2.0 / whole.tr_mul(&whole).symmetric_eigenvalues().max().sqrt())
     }
 
-    /// Scaling rewards to half the threshold, which leaves μ clear of zero.
-    pub fn scaling_remedy(&self, task: &EvaluationTask) -> Option<Remedy> {
-        let factor = round_to(
-            self.reward_threshold()
-                .filter(|threshold| threshold.is_finite())?
-                / 2.0,
-            2,
-        );
-        let edit = Edit::set(
-            "/model/reward_scale",
-            round_to(factor * task.model.reward_scale, 4),
-        );
-        Some(Remedy::new(
-            format!("Scale rewards by {}", short(factor)),
-            [edit],
-        ))
+    /// Half that threshold, which leaves μ clear of zero.
+    pub fn safe_reward_factor(&self) -> Option<f64> {
+        let threshold = self
+            .reward_threshold()
+            .filter(|threshold| threshold.is_finite())?;
+        Some(round_to(threshold / 2.0, 2))
     }
+}
 
-    /// For a `"theory"` setting at `field` that needs μ > 0.
-    pub fn require_positive<'a>(
-        known: Option<&'a Self>,
-        task: &EvaluationTask,
-        field: &Field,
-        run: &str,
-    ) -> Result<&'a Self> {
-        let reason = match known {
-            Some(curvature) if curvature.is_positive() => return Ok(curvature),
-            Some(curvature) => {
-                format!("needs μ > 0, but here μ = {}", short(curvature.mu.min(0.0)))
-            }
-            None => format!("needs μ, which is not computed for more than {MOST_FOR_MU} weights"),
+/// ζ = 1/√N, where N is the length of the tail after `steps` steps.
+pub fn theorem_regularization(steps: u64) -> f64 {
+    1.0 / ((steps - Average::Tail.skipped(steps)) as f64).sqrt()
+}
+
+/// The critic of Theorem 4.3. Where μ ≤ 0 that has no step size, and the paper's footnote suggests regularising.
+pub fn theorem_critic(task: &EvaluationTask, batch: u64) -> MvTdParameters {
+    let sizes = Sizes::new(task);
+    if let Some(curvature) = Curvature::new(task).filter(Curvature::is_positive) {
+        return MvTdParameters {
+            step: curvature.mu / sizes.c(),
+            regularization: 0.0,
+            radius: None,
         };
-        let mut remedies: Vec<Remedy> = known
-            .and_then(|known| known.scaling_remedy(task))
-            .into_iter()
-            .collect();
-        let mut ways: Vec<String> = remedies
-            .iter()
-            .map(|remedy| lowered(&remedy.label) + " (reward_scale)")
-            .collect();
-        if field.path.ends_with("/step") {
-            let edits = [Edit::set(format!("{run}/regularization"), "theory")];
-            remedies.push(Remedy::new("Regularise", edits));
-            ways.push("regularise (\"regularization\": \"theory\")".into());
-        }
-        ways.push("give a number".into());
-        Err(field
-            .error(format!("\"theory\" {reason}; {}", ways.join(", or ")))
-            .with_remedies(remedies))
+    }
+    let zeta = theorem_regularization(batch);
+    MvTdParameters {
+        step: sizes.largest_regularized_step(zeta),
+        regularization: zeta,
+        radius: None,
     }
 }

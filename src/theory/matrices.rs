@@ -24,8 +24,12 @@ pub struct Matrices {
 impl Matrices {
     /// `None` where there are too many weights.
     pub fn new(task: &EvaluationTask) -> Option<Self> {
-        let (chain, of_value, of_square) = (&task.chain, &*task.features, &*task.square_features);
-        let (dv, du, gamma) = (of_value.width(), of_square.width(), chain.gamma);
+        let chain = &task.chain;
+        let gamma = chain.gamma;
+        let of_value = &*task.features;
+        let of_square = &*task.square_features;
+        let dv = of_value.width();
+        let du = of_square.width();
         if dv + du > MOST_FOR_MU {
             return None;
         }
@@ -35,7 +39,8 @@ impl Matrices {
                 .scale_rows(|s| task.distribution[s])
                 .transposed()
         };
-        let (left_v, left_u) = (weighted(of_value), weighted(of_square));
+        let left_v = weighted(of_value);
+        let left_u = weighted(of_square);
         let block = |left: &Sparse, features: &Features, discount: f64| {
             left.times(
                 &features

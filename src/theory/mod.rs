@@ -1,12 +1,14 @@
 //! What the papers promise: their constants, assumptions and bounds, and the exact error to hold them against.
 
+mod actor_critic;
+mod checks;
+mod condition;
 mod constants;
 mod doubling;
 mod fixed_noise;
 mod linearized;
 mod matrices;
 mod mean_variance;
-mod overlay;
 mod policy_evaluation;
 mod prediction;
 mod second_moments;
@@ -14,14 +16,15 @@ mod spectrum;
 mod stability;
 mod theorem;
 
-pub use constants::{Curvature, Sizes};
+pub use checks::{check_theorems, curvature};
+pub use condition::{Condition, Fix};
+pub use constants::{Curvature, Sizes, theorem_critic, theorem_regularization};
 pub use linearized::Linearized;
-pub use matrices::{C_CORRECTION, Matrices};
-pub use overlay::{Kind, Overlay, curvature, is_affordable, overlays, theorem_checks};
+pub use matrices::{C_CORRECTION, MOST_FOR_MU, Matrices};
 pub use prediction::{Accuracy, Prediction};
 pub use spectrum::{MOST_EIGENVALUES, eigenvalues};
 pub use stability::{Stability, mean_update, stability};
-pub use theorem::{Condition, Statistic, Theorem, TheoremChecks};
+pub use theorem::{Constant, Paper, Statement, Statistic, Theorem, TheoremChecks};
 
 /// With more weights than this, nothing that costs n³ is worked out unasked.
 pub const MOST_WEIGHTS: usize = 256;

@@ -4,10 +4,11 @@ use nalgebra::DMatrix;
 
 use super::linearized::{Linearized, NotLinearized};
 use super::{fixed_noise, second_moments};
+use crate::learn::Curve;
 use crate::learn::engine::Stepper;
 use crate::learn::evaluation::{Average, Evaluator, Schedule};
-use crate::learn::{Curve, Sampling};
 use crate::linalg::{Sparse, difference};
+use crate::mdp::Sampling;
 
 /// The most weights for an exact curve, which costs n⁶ for n of them.
 const MOST_EXACT: usize = 20;

@@ -81,7 +81,7 @@ impl WorkerState {
         count: usize,
         known_cells: &[usize],
     ) -> Result<()> {
-        self.0.start_share(text, index, count, known_cells)
+        self.0.start_job(text, index, count, known_cells)
     }
 
     /// Works for about this long. Gives a packed batch of results, no bytes for an empty batch, or nothing once the

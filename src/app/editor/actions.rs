@@ -7,7 +7,7 @@ use super::draft::{Draft, Line, rescale};
 use super::grid::POLICY_KEYS;
 use super::names::{checked_name, rename_key, unused_name};
 use crate::input::Result;
-use crate::mdp::json_number;
+use crate::input::json_number;
 use crate::text::round_to;
 
 /// The significant digits of a probability that the editor works out.

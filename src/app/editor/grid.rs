@@ -5,9 +5,11 @@ use serde_json::{Map, Value, json};
 
 use super::draft::{Draft, rescale};
 use crate::experiment::Document;
+use crate::experiment::ModelSetup;
+use crate::experiment::spec::PolicySpec;
+use crate::input::json_number;
 use crate::input::limits;
-use crate::mdp::{Features, Mdp, Model, Policy, json_number};
-use crate::run::read_model;
+use crate::mdp::{Features, Mdp, Policy};
 
 /// The keys of a model or a run that hold a policy.
 pub const POLICY_KEYS: &[&str] = &["policy", "behavior"];
@@ -77,7 +79,7 @@ impl Draft {
         if let Some(table) = setting["table"].as_object() {
             return table.clone();
         }
-        match Document::from_json(&self.write()).and_then(|document| read_model(&document)) {
+        match Document::from_json(&self.write()).and_then(|document| ModelSetup::read(&document)) {
             Ok(model) => table_of_model(&model, grid),
             // A kind cannot be worked out while the model is refused, so the default stands in.
             Err(_) if grid.is_policy() => self.uniform_policy(),
@@ -184,20 +186,20 @@ fn mend_policy_row(chances: &mut Map<String, Value>, actions: &[String]) {
     rescale(chances.values_mut().collect(), 1.0);
 }
 
-fn table_of_model(model: &Model, grid: Grid) -> Table {
+fn table_of_model(setup: &ModelSetup, grid: Grid) -> Table {
     match grid {
-        Grid::Policy => policy_table(&model.mdp, &model.policy),
-        Grid::Behavior => policy_table(&model.mdp, &model.behavior),
-        Grid::Features => feature_table(&model.mdp, &model.features),
+        Grid::Policy => policy_table(&setup.model.mdp, &setup.model.policy),
+        Grid::Behavior => policy_table(&setup.model.mdp, &setup.behavior),
+        Grid::Features => feature_table(&setup.model.mdp, &setup.features),
         Grid::SquareFeatures => {
-            let features = model.square_features.as_ref().unwrap_or(&model.features);
-            feature_table(&model.mdp, features)
+            let features = setup.square_features.as_ref().unwrap_or(&setup.features);
+            feature_table(&setup.model.mdp, features)
         }
     }
 }
 
 fn policy_table(mdp: &Mdp, policy: &Policy) -> Table {
-    let setting = policy.to_table(mdp);
+    let setting = PolicySpec::table_of(policy, mdp).to_json();
     setting["table"].as_object().cloned().unwrap_or_default()
 }
 

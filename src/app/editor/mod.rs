@@ -14,6 +14,7 @@ mod paste;
 mod sheet;
 mod sketch;
 mod states;
+mod writing_out;
 
 pub use change::Change;
 pub use draft::{Draft, rebased, typed};

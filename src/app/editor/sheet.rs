@@ -8,7 +8,7 @@ use super::actions::{Actions, as_probability};
 use super::grid::{Table, feature_count};
 use super::marks::{SHOWN_DIGITS, number_mark, probability_mark, sum_mark};
 use super::{Draft, Grid, Sketch};
-use crate::mdp::json_number;
+use crate::input::json_number;
 use crate::text::round_to;
 
 // Of a model that is larger than these, the editor shows the part around the selected state.

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::draft::{Draft, rescale};
 use super::names::{checked_name, rename_key, unused_name};
+use crate::input::json_number;
 use crate::input::{Field, InputError, Result, limits};
-use crate::mdp::json_number;
 use crate::plot::Point;
 
 /// The keys of a model or a run that may have an entry for each state.

@@ -1,11 +1,12 @@
 //! The distribution of the return: a histogram for each policy, on one axis.
 
 use super::{Action, Need, Panel, Slot};
-use crate::app::{LEARNED, Table, ViewState};
+use crate::app::{Table, ViewState};
 use crate::experiment::Tab;
 use crate::learn::Estimate;
 use crate::plot::{Axes, Color, Figure, Font, LabelPlacer, Pen, Rect, Scale, point};
-use crate::risk::Histogram;
+use crate::risk::Whose;
+use crate::risk::{Histogram, Returns};
 use crate::text::short;
 
 pub const PANEL: Panel = Panel {
@@ -90,7 +91,7 @@ impl ReturnEstimate {
 
 /// Whether a histogram is of the policy that the graph shows.
 fn is_learned(histogram: &Histogram) -> bool {
-    histogram.name == LEARNED
+    histogram.whose == Whose::Learned
 }
 
 fn draw(view_state: &ViewState, figure: &mut Figure) -> Option<Action> {
@@ -117,6 +118,21 @@ fn draw(view_state: &ViewState, figure: &mut Figure) -> Option<Action> {
         .map_or("the start", |state| &summary.graph.nodes[state].name);
     axes.draw_x(figure, &format!("discounted return from {from}"));
 
+    let sentences = draw_rows(view_state, figure, axes, returns);
+    figure.description = format!(
+        "Histograms of the return from {from}. {}",
+        sentences.join(" ")
+    );
+    None
+}
+
+/// Divides the frame among the histograms. Gives a sentence about each.
+fn draw_rows(
+    view_state: &ViewState,
+    figure: &mut Figure,
+    axes: Axes,
+    returns: &Returns,
+) -> Vec<String> {
     let height = axes.frame.height() / returns.histograms.len() as f64;
     let mut sentences = Vec::new();
     for (row, histogram) in returns.histograms.iter().enumerate() {
@@ -133,11 +149,7 @@ fn draw(view_state: &ViewState, figure: &mut Figure) -> Option<Action> {
             tail_text(histogram)
         ));
     }
-    figure.description = format!(
-        "Histograms of the return from {from}. {}",
-        sentences.join(" ")
-    );
-    None
+    sentences
 }
 
 /// One policy: its title, its histogram, its exact mean ± deviation and the learners' estimates of those.
@@ -186,7 +198,7 @@ fn title(view_state: &ViewState, histogram: &Histogram) -> String {
     let name = if is_learned(histogram) {
         view_state.focus().name
     } else {
-        &histogram.name
+        histogram.whose.name()
     };
     if view_state.is_revealed() {
         format!(
@@ -199,13 +211,8 @@ fn title(view_state: &ViewState, histogram: &Histogram) -> String {
     }
 }
 
-fn fifth_percentile(histogram: &Histogram) -> f64 {
-    let [percentile, _] = histogram.tail;
-    percentile
-}
-
 fn tail_text(histogram: &Histogram) -> String {
-    format!("worst 5%: {} or less", short(fifth_percentile(histogram)))
+    format!("worst 5%: {} or less", short(histogram.fifth_percentile))
 }
 
 /// The title on the left, and the tail on the right in as many words as fit.
@@ -223,7 +230,7 @@ fn draw_titles(figure: &mut Figure, row: Rect, histogram: &Histogram, title: &st
     let font = Font::new(figure.theme.danger, Font::NORMAL).right();
     let corner = [point(row.right, y)];
     if !placer.write(figure, corner, &tail_text(histogram), font) {
-        let brief = format!("5% ≤ {}", short(fifth_percentile(histogram)));
+        let brief = format!("5% ≤ {}", short(histogram.fifth_percentile));
         placer.write(figure, corner, &brief, font);
     }
 }
@@ -234,7 +241,7 @@ fn draw_bars(figure: &mut Figure, axes: &Axes, histogram: &Histogram, color: Col
     let theme = figure.theme;
     let tallest = histogram.shares.iter().copied().fold(0.0, f64::max);
     let width = frame.width() / histogram.shares.len() as f64;
-    let tail_edge = axes.pixel_x(fifth_percentile(histogram));
+    let tail_edge = axes.pixel_x(histogram.fifth_percentile);
     for (bin, &share) in histogram.shares.iter().enumerate() {
         if share > 0.0 {
             let left = frame.left + width * bin as f64;
@@ -269,7 +276,12 @@ fn draw_estimate(view_state: &ViewState, figure: &mut Figure, axes: &Axes, y: f6
         Some(state) => ReturnEstimate::from_state(view_state.estimate(run), state),
         None => ReturnEstimate::from_starts(
             view_state.estimate(run),
-            summary.start.iter().copied().enumerate(),
+            summary
+                .start
+                .iter()
+                .copied()
+                .enumerate()
+                .filter(|&(_, chance)| chance > 0.0),
         ),
     };
     let color = figure.theme.learner(run);
@@ -324,15 +336,14 @@ fn table(view_state: &ViewState) -> Table {
         return table;
     };
     for histogram in &returns.histograms {
-        let [percentile, tail_mean] = histogram.tail;
         let numbers = [
             histogram.mean,
             histogram.deviation,
-            percentile,
-            tail_mean,
+            histogram.fifth_percentile,
+            histogram.mean_of_worst,
             histogram.samples as f64,
         ];
-        table.push(&histogram.name, &numbers);
+        table.push(histogram.whose.name(), &numbers);
     }
     table
 }

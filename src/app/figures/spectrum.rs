@@ -53,7 +53,7 @@ fn draw(view_state: &ViewState, figure: &mut Figure) -> Option<Action> {
     };
     if values.is_empty() {
         figure.notice(&format!(
-            "Eigenvalues need a one-step update of {MOST_EIGENVALUES} weights at most"
+            "Eigenvalues need an affine one-step update of {MOST_EIGENVALUES} weights at most"
         ));
         return None;
     }

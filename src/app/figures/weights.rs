@@ -3,7 +3,9 @@
 use super::{Action, Panel, Slot, tables};
 use crate::app::{Table, ViewState, weight_names};
 use crate::experiment::Tab;
-use crate::plot::{Axes, Datum, EndLabel, Figure, Font, Key, LineNames, Pen, Scale, datum, point};
+use crate::plot::{
+    Axes, Datum, EndLabel, Figure, Font, Key, LineNames, Pen, Scale, Theme, datum, point,
+};
 use crate::text::short;
 
 pub const PANEL: Panel = Panel {
@@ -77,24 +79,7 @@ fn draw(view_state: &ViewState, figure: &mut Figure) -> Option<Action> {
     let run = &summary.runs[summary.view.run];
     let history = history(view_state, summary.view.run);
     let stride = run.limit.len().div_ceil(MOST_LINES).max(1);
-    let mut lines = Vec::new();
-    for (index, name) in names(view_state, usize::MAX)
-        .into_iter()
-        .enumerate()
-        .step_by(stride)
-    {
-        lines.push(Line {
-            key: Key::new(
-                Pen::new(figure.theme.learner(lines.len()), LINE_WIDTH),
-                name,
-            ),
-            data: history
-                .iter()
-                .map(|snapshot| datum(snapshot.step as f64, snapshot.weights[index]))
-                .collect(),
-            fixed_point: run.limit[index],
-        });
-    }
+    let lines = lines(view_state, figure.theme, &history, stride);
     let keys: Vec<Key> = lines.iter().map(|line| line.key.clone()).collect();
     let line_names = LineNames::reserve(figure, &keys, LEAST_MARGIN_WIDTH);
     let axes = Axes::within(
@@ -122,6 +107,27 @@ fn draw(view_state: &ViewState, figure: &mut Figure) -> Option<Action> {
         run.label
     );
     None
+}
+
+/// A line for one weight in every `stride`.
+fn lines(view_state: &ViewState, theme: Theme, history: &[Snapshot], stride: usize) -> Vec<Line> {
+    let run = &view_state.summary.runs[view_state.summary.view.run];
+    let mut lines = Vec::new();
+    for (index, name) in names(view_state, usize::MAX)
+        .into_iter()
+        .enumerate()
+        .step_by(stride)
+    {
+        lines.push(Line {
+            key: Key::new(Pen::new(theme.learner(lines.len()), LINE_WIDTH), name),
+            data: history
+                .iter()
+                .map(|snapshot| datum(snapshot.step as f64, snapshot.weights[index]))
+                .collect(),
+            fixed_point: run.limit[index],
+        });
+    }
+    lines
 }
 
 fn y_scale(lines: &[Line]) -> Scale {

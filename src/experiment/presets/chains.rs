@@ -1,10 +1,10 @@
 //! Episodic chains.
 
-use serde_json::{Map, json};
-
-use super::{Blueprint, Preset, by_state, numbered, winding};
-use crate::input::{Choice, Fields, Label, Number, Result, limits};
+use super::{Blueprint, Preset, numbered, on_dial, placed};
+use crate::experiment::spec::{FeatureSpec, ModelKeys, PolicySpec, StartSpec};
+use crate::input::{Place, Result, limits};
 use crate::mdp::Row;
+use crate::parameter::{Alternative, Choice, Label, Number, Parameter, Settings};
 
 /// The five-state walk on which the gradient methods were compared.
 macro_rules! walk {
@@ -46,6 +46,13 @@ pub static RANDOM_WALK: Preset = Preset {
                 "steps": 1000000, "trials": 30, "view": {"curve": "value_error"}}"#,
         ),
     ],
+    parameters: &[
+        Parameter::Number(STATES),
+        Parameter::Number(JUMP),
+        Parameter::Number(LEFT_REWARD),
+        Parameter::Choice(&BASIS),
+        Parameter::Number(RIGHT),
+    ],
     build: random_walk,
 };
 
@@ -61,6 +68,7 @@ pub static BOYAN: Preset = Preset {
                            "label": "Tabular second moment"}],
                  "view": {"curve": "variance_error"}}"#,
     variants: &[],
+    parameters: &[],
     build: boyan,
 };
 
@@ -94,9 +102,9 @@ enum Basis {
 const BASIS: Choice<Basis> = Choice {
     label: Label::folded("basis", "Preset's features", ""),
     options: &[
-        ("tabular", "Tabular", Basis::Tabular),
-        ("inverted", "Inverted", Basis::Inverted),
-        ("dependent", "Dependent", Basis::Dependent),
+        Alternative::new("tabular", "Tabular", Basis::Tabular),
+        Alternative::new("inverted", "Inverted", Basis::Inverted),
+        Alternative::new("dependent", "Dependent", Basis::Dependent),
     ],
 };
 
@@ -118,34 +126,76 @@ fn walk_features(basis: Basis, state: usize, states: usize) -> Vec<f64> {
     (0..width).map(|j| f64::from(is_on(j)) / length).collect()
 }
 
-fn random_walk(parameters: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
-    let (states, jump) = (parameters.count(&STATES, 5)?, parameters.count(&JUMP, 1)?);
-    let left_reward = parameters.number(&LEFT_REWARD, 0.0)?;
-    let name = |s: usize| match s {
-        0 => "left".into(),
-        _ if s > states => "right".into(),
-        _ if states <= 26 => char::from(b'A' + s as u8 - 1).to_string(),
-        _ => s.to_string(),
+fn random_walk(settings: &mut Settings, _: Option<f64>, place: &Place) -> Result<Blueprint> {
+    let states = settings.count(STATES, 5);
+    let jump = settings.count(JUMP, 1);
+    let left_reward = settings.number(LEFT_REWARD, 0.0);
+    let basis = settings.choice(&BASIS, Basis::Tabular);
+    let right = settings.number(RIGHT, 0.5);
+
+    let names = walk_names(states);
+    let live = &names[1..=states];
+    let mut keys = ModelKeys {
+        start: Some(StartSpec::State(names[states.div_ceil(2)].clone())),
+        positions: placed(&names, |state| walk_position(state, states)),
+        ..ModelKeys::default()
     };
-    let names: Vec<String> = (0..states + 2).map(name).collect();
+    if basis != Basis::Tabular {
+        limits::check(
+            &place.key(BASIS.label.key).name,
+            "states with such features",
+            states,
+            limits::OTHER_FEATURES,
+        )?;
+        keys.features = Some(FeatureSpec::table(live, |state| {
+            walk_features(basis, state, states)
+        }));
+    }
+    if right != 0.5 {
+        keys.policy = Some(PolicySpec::everywhere(
+            live,
+            &[("left", 1.0 - right), ("right", right)],
+        ));
+        keys.behavior = Some(PolicySpec::Uniform);
+    }
+    Ok(Blueprint {
+        rows: walk_rows(&names, jump, left_reward),
+        gamma: 1.0,
+        keys,
+        ..Blueprint::default()
+    })
+}
+
+/// The two ends, and between them letters while those last, or else numbers.
+fn walk_names(states: usize) -> Vec<String> {
+    let letters: Vec<String> = ('A'..='Z').map(String::from).collect();
+    let inner = match letters.get(..states) {
+        Some(letters) => letters.to_vec(),
+        None => (1..=states).map(|number| number.to_string()).collect(),
+    };
+    [vec!["left".into()], inner, vec!["right".into()]].concat()
+}
+
+fn walk_rows(names: &[String], jump: usize, left_reward: f64) -> Vec<Row> {
+    let right_end = names.len() - 1;
     let mut rows = Vec::new();
-    for s in 1..=states {
-        for (action, room, end_reward) in [("left", s, left_reward), ("right", states + 1 - s, 1.0)]
-        {
+    for state in 1..right_end {
+        for (action, end, end_reward) in [("left", 0, left_reward), ("right", right_end, 1.0)] {
+            let room = state.abs_diff(end);
             for distance in 1..=jump.min(room) {
-                let next = if action == "left" {
-                    s - distance
+                let next = if end < state {
+                    state - distance
                 } else {
-                    s + distance
+                    state + distance
                 };
                 // Every step that would overshoot the end stops at it.
-                let (ways, reward) = if distance == room {
+                let (ways, reward) = if next == end {
                     (jump + 1 - room, end_reward)
                 } else {
                     (1, 0.0)
                 };
                 rows.push(Row::new(
-                    &names[s],
+                    &names[state],
                     action,
                     &names[next],
                     ways as f64 / jump as f64,
@@ -154,67 +204,61 @@ fn random_walk(parameters: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
             }
         }
     }
-    let arch = |s: usize| {
-        let angle = 4.2 * (s as f64 / (states + 1) as f64 - 0.5);
-        vec![libm::sin(angle), -libm::cos(angle)]
-    };
-    let positions = by_state(&names, |s| {
-        if states <= 9 {
-            arch(s)
-        } else {
-            winding(s, states + 2)
-        }
-    });
-    let (mut keys, live) = (
-        json!({ "start": names[states.div_ceil(2)], "positions": positions }),
-        &names[1..=states],
-    );
-    let (basis, right) = (
-        parameters.choice(&BASIS, Basis::Tabular)?,
-        parameters.number(&RIGHT, 0.5)?,
-    );
-    if basis != Basis::Tabular {
-        limits::check(
-            &parameters.at("basis").place,
-            "states with such features",
-            states,
-            limits::OTHER_FEATURES,
-        )?;
-        keys["features"] =
-            json!({ "table": by_state(live, |state| walk_features(basis, state, states)) });
-    }
-    if right != 0.5 {
-        let row = |name: &String| (name.clone(), json!({ "left": 1.0 - right, "right": right }));
-        keys["policy"] = json!({ "table": live.iter().map(row).collect::<Map<_, _>>() });
-        keys["behavior"] = "uniform".into();
-    }
-    Ok(Blueprint {
-        rows,
-        gamma: 1.0,
-        keys,
-        ..Blueprint::default()
-    })
+    rows
 }
 
-fn boyan(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
-    let names = numbered("", 13);
-    let hop = |s: usize, by: usize| Row::new(&names[s], "go", &names[s - by], 0.5, -3.0);
-    let mut rows: Vec<Row> = (2..13).rev().flat_map(|s| [hop(s, 1), hop(s, 2)]).collect();
+/// A short walk is an arch. A long one goes along rows that turn back at each end, so that it fills a panel.
+fn walk_position(state: usize, states: usize) -> [f64; 2] {
+    const LONGEST_ARCH: usize = 9;
+    const ARCH_RADIANS: f64 = 4.2;
+    const WIDTH_OVER_HEIGHT: f64 = 1.4;
+    if states <= LONGEST_ARCH {
+        return on_dial(
+            ARCH_RADIANS * (state as f64 / (states + 1) as f64 - 0.5),
+            1.0,
+        );
+    }
+    let columns = ((states + 2) as f64 * WIDTH_OVER_HEIGHT).sqrt().ceil() as usize;
+    let row = state / columns;
+    let along = state % columns;
+    let column = if row.is_multiple_of(2) {
+        along
+    } else {
+        columns - 1 - along
+    };
+    [column as f64, row as f64]
+}
+
+fn boyan(_: &mut Settings, _: Option<f64>, _: &Place) -> Result<Blueprint> {
+    const STATES: usize = 13;
+    /// Each feature is a tent around one of these states.
+    const PEAKS: [usize; 4] = [12, 8, 4, 0];
+    const PEAK_SPACING: f64 = 4.0;
+    let names = numbered("", STATES);
+    let hop =
+        |state: usize, by: usize| Row::new(&names[state], "go", &names[state - by], 0.5, -3.0);
+    let mut rows: Vec<Row> = (2..STATES)
+        .rev()
+        .flat_map(|state| [hop(state, 1), hop(state, 2)])
+        .collect();
     rows.push(Row::new("1", "go", "0", 1.0, -2.0));
-    let tents = |s: usize| {
-        [12, 8, 4, 0]
-            .map(|peak| (1.0 - s.abs_diff(peak) as f64 / 4.0).max(0.0))
+    let tents = |state: usize| {
+        PEAKS
+            .map(|peak| (1.0 - state.abs_diff(peak) as f64 / PEAK_SPACING).max(0.0))
             .to_vec()
     };
     // Around a ring, odd and even states alternate between two radii, so that a hop of two passes no state.
-    let zigzag = |s: usize| {
-        let (angle, radius) = (
-            0.44 * (6.0 - s as f64),
-            if s.is_multiple_of(2) { 1.0 } else { 0.55 },
-        );
-        vec![radius * libm::sin(angle), -radius * libm::cos(angle)]
+    let zigzag = |state: usize| {
+        on_dial(
+            0.44 * (6.0 - state as f64),
+            if state.is_multiple_of(2) { 1.0 } else { 0.55 },
+        )
     };
-    let keys = json!({ "features": { "table": by_state(&names, tents) }, "positions": by_state(&names, zigzag) });
+    let keys = ModelKeys {
+        features: Some(FeatureSpec::table(&names, tents)),
+        positions: placed(&names, zigzag),
+        ..ModelKeys::default()
+    };
     Ok(Blueprint {
         rows,
         gamma: 1.0,

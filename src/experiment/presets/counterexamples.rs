@@ -2,12 +2,11 @@
 
 use std::f64::consts::PI;
 
-use serde_json::{Map, Value, json};
-
-use super::{Blueprint, Preset, by_state, numbered};
-use crate::input::{Fields, Result};
-use crate::learn::Sampling;
-use crate::mdp::Row;
+use super::{Blueprint, Preset, numbered, on_dial, placed};
+use crate::experiment::spec::{FeatureSpec, ModelKeys, PolicySpec};
+use crate::input::{Place, Result};
+use crate::mdp::{Row, Sampling};
+use crate::parameter::Settings;
 
 pub static BAIRD: Preset = Preset {
     key: "baird",
@@ -26,6 +25,7 @@ pub static BAIRD: Preset = Preset {
             "runs": [{"algorithm": "td", "expected": true},
                      {"algorithm": "tdc", "alpha": 0.005, "beta": 0.05, "expected": true}]}"#,
     )],
+    parameters: &[],
     build: baird,
 };
 
@@ -39,45 +39,49 @@ pub static THETA_2THETA: Preset = Preset {
     opening: r#"{"runs": [{"algorithm": "td"}, {"algorithm": "tdc", "alpha": 0.01, "beta": 0.05}],
                  "view": {"center": "median"}}"#,
     variants: &[],
+    parameters: &[],
     build: theta_2theta,
 };
 
-fn baird(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
-    let names = numbered("s", 7);
+fn baird(_: &mut Settings, _: Option<f64>, _: &Place) -> Result<Blueprint> {
+    /// The last state, which the target policy always goes to.
+    const HUB: usize = 6;
+    /// The last weight, which every state shares.
+    const SHARED: usize = 7;
+    let names = numbered("s", HUB + 1);
     let mut rows = Vec::new();
     for name in &names {
         rows.extend(
-            names[..6]
+            names[..HUB]
                 .iter()
                 .map(|next| Row::new(name, "a0", next, 1.0 / 6.0, 0.0)),
         );
-        rows.push(Row::new(name, "a1", &names[6], 1.0, 0.0));
+        rows.push(Row::new(name, "a1", &names[HUB], 1.0, 0.0));
     }
-    let features = |s: usize| {
-        let mut row = vec![0.0; 8];
-        (row[s], row[7]) = if s < 6 { (2.0, 1.0) } else { (1.0, 2.0) };
+    let features = |state: usize| {
+        let mut row = vec![0.0; SHARED + 1];
+        row[state] = if state == HUB { 1.0 } else { 2.0 };
+        row[SHARED] = if state == HUB { 2.0 } else { 1.0 };
         row
     };
-    let fan = |s: usize| {
-        let angle = PI * (s as f64 - 2.5) / 6.6;
-        if s < 6 {
-            vec![libm::sin(angle), -libm::cos(angle)]
+    // The other states fan out above the hub.
+    let position = |state: usize| {
+        if state == HUB {
+            [0.0, 0.15]
         } else {
-            vec![0.0, 0.15]
+            on_dial(PI * (state as f64 - 2.5) / 6.6, 1.0)
         }
     };
-    let everywhere = |row: Value| {
-        names
-            .iter()
-            .map(|name| (name.clone(), row.clone()))
-            .collect::<Map<_, _>>()
+    let keys = ModelKeys {
+        policy: Some(PolicySpec::everywhere(&names, &[("a1", 1.0)])),
+        behavior: Some(PolicySpec::everywhere(
+            &names,
+            &[("a0", 6.0 / 7.0), ("a1", 1.0 / 7.0)],
+        )),
+        features: Some(FeatureSpec::table(&names, features)),
+        positions: placed(&names, position),
+        ..ModelKeys::default()
     };
-    let keys = json!({
-        "policy": { "table": everywhere(json!({ "a1": 1 })) },
-        "behavior": { "table": everywhere(json!({ "a0": 6.0 / 7.0, "a1": 1.0 / 7.0 })) },
-        "features": { "table": by_state(&names, features) },
-        "positions": by_state(&names, fan),
-    });
     let initial = Some(vec![1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 10.0, 1.0]);
     Ok(Blueprint {
         rows,
@@ -88,14 +92,19 @@ fn baird(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
     })
 }
 
-fn theta_2theta(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
+fn theta_2theta(_: &mut Settings, _: Option<f64>, _: &Place) -> Result<Blueprint> {
+    let names = ["θ".to_string(), "2θ".to_string()];
     Ok(Blueprint {
         rows: vec![
             Row::new("θ", "go", "2θ", 1.0, 0.0),
             Row::new("2θ", "go", "2θ", 1.0, 0.0),
         ],
         gamma: 0.9,
-        keys: json!({ "features": { "table": { "θ": [1], "2θ": [2] } }, "positions": { "θ": [0, 0], "2θ": [1, 0] } }),
+        keys: ModelKeys {
+            features: Some(FeatureSpec::table(&names, |state| vec![state as f64 + 1.0])),
+            positions: placed(&names, |state| [state as f64, 0.0]),
+            ..ModelKeys::default()
+        },
         initial: Some(vec![1.0]),
         sampling: Some(Sampling::Uniform),
     })

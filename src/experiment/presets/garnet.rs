@@ -1,9 +1,10 @@
-use serde_json::json;
+//! Random models of any size.
 
 use super::{Blueprint, Preset, numbered};
-use crate::input::{Fields, Label, Number, Result, limits};
+use crate::input::{Place, Result, limits};
 use crate::mdp::Row;
-use crate::random;
+use crate::parameter::{Label, Number, Parameter, Settings};
+use crate::random::{self, Generator};
 
 pub static GARNET: Preset = Preset {
     key: "garnet",
@@ -15,6 +16,12 @@ pub static GARNET: Preset = Preset {
     opening: r#"{"runs": [{"algorithm": "mv-td", "step": 0.1, "average": "tail"},
                           {"algorithm": "mv-td", "step": 0.1, "average": "tail", "regularization": 0.0002}]}"#,
     variants: &[],
+    parameters: &[
+        Parameter::Number(STATES),
+        Parameter::Number(ACTIONS),
+        Parameter::Number(BRANCHING),
+        Parameter::Number(SEED),
+    ],
     build,
 };
 
@@ -34,63 +41,82 @@ const BRANCHING: Number = Number::new(
 const SEED: Number = Number::new(
     Label::folded("seed", "Model's seed", ""),
     0.0,
-    9_007_199_254_740_991.0,
+    limits::LARGEST_SEED,
 )
 .whole();
 
-fn build(parameters: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
-    let (states, actions) = (
-        parameters.count(&STATES, 6)?,
-        parameters.count(&ACTIONS, 3)?,
-    );
-    let branching = parameters.count(&BRANCHING, 2)?;
+fn build(settings: &mut Settings, _: Option<f64>, place: &Place) -> Result<Blueprint> {
+    let states = settings.count(STATES, 6);
+    let actions = settings.count(ACTIONS, 3);
+    let branching = settings.count(BRANCHING, 2);
+    let seed = settings.number(SEED, 1.0) as u64;
     if branching > states {
-        return Err(parameters.at("branching").error(format!(
+        return Err(place.key(BRANCHING.label.key).error(format!(
             "{branching} outcomes need as many states, not {states}"
         )));
     }
-    let transitions = (states * actions).saturating_mul(branching);
     limits::check(
-        &parameters.field.place,
+        &place.name,
         "transitions",
-        transitions,
+        (states * actions).saturating_mul(branching),
         limits::TRANSITIONS,
     )?;
+
     // No trial has this number, so a model and a run with the same seed share no draws.
-    let mut draws = random::stream(parameters.number(&SEED, 1.0)? as u64, limits::TRIALS);
-    let (names, action_names) = (numbered("s", states), numbered("a", actions));
-    let (mut rows, mut targets) = (Vec::new(), (0..states).collect::<Vec<_>>());
-    for s in 0..states {
-        for (a, action) in action_names.iter().enumerate() {
-            for i in 0..branching {
-                let following = || {
-                    targets
-                        .iter()
-                        .position(|&t| t == (s + 1) % states)
-                        .expect("all states are listed")
-                };
-                let pick = if a == 0 && i == 0 {
-                    following()
-                } else {
-                    i + random::below(&mut draws, states - i)
-                };
-                targets.swap(i, pick);
-            }
+    let mut draws = random::stream(seed, limits::TRIALS);
+    let names = numbered("s", states);
+    let mut targets: Vec<usize> = (0..states).collect();
+    let mut rows = Vec::new();
+    for state in 0..states {
+        for (index, action) in numbered("a", actions).iter().enumerate() {
+            let required = (index == 0).then_some((state + 1) % states);
+            draw_targets(&mut targets, branching, required, &mut draws);
             let reward = random::unit(&mut draws);
-            let weights: Vec<f64> = (0..branching)
-                .map(|_| -libm::log(random::unit(&mut draws)))
-                .collect();
-            let total: f64 = weights.iter().sum();
-            let row = |(&next, weight): (&usize, f64)| {
-                Row::new(&names[s], action, &names[next], weight / total, reward)
-            };
-            rows.extend(targets.iter().zip(weights).map(row));
+            for (&next, chance) in targets
+                .iter()
+                .zip(random_distribution(branching, &mut draws))
+            {
+                rows.push(Row::new(
+                    &names[state],
+                    action,
+                    &names[next],
+                    chance,
+                    reward,
+                ));
+            }
         }
     }
     Ok(Blueprint {
         rows,
         gamma: 0.9,
-        keys: json!({}),
         ..Blueprint::default()
     })
+}
+
+/// Shuffles `count` states to the front of the list, beginning with any that is `required`.
+fn draw_targets(
+    states: &mut [usize],
+    count: usize,
+    required: Option<usize>,
+    draws: &mut Generator,
+) {
+    for front in 0..count {
+        let picked = match required.filter(|_| front == 0) {
+            Some(required) => states
+                .iter()
+                .position(|&state| state == required)
+                .expect("all states are listed"),
+            None => front + random::below(draws, states.len() - front),
+        };
+        states.swap(front, picked);
+    }
+}
+
+/// Uniform over all distributions on this many outcomes.
+fn random_distribution(outcomes: usize, draws: &mut Generator) -> Vec<f64> {
+    let weights: Vec<f64> = (0..outcomes)
+        .map(|_| -libm::log(random::unit(draws)))
+        .collect();
+    let total: f64 = weights.iter().sum();
+    weights.iter().map(|weight| weight / total).collect()
 }

@@ -1,10 +1,12 @@
+//! The family on which the policy-evaluation paper proves its lower bound.
+
 use std::f64::consts::TAU;
 
-use serde_json::json;
-
-use super::{Blueprint, Preset, by_state, indicator, numbered};
-use crate::input::{Fields, Label, Number, Result};
+use super::{Blueprint, Preset, numbered, on_dial, placed};
+use crate::experiment::spec::{FeatureSpec, ModelKeys};
+use crate::input::{Place, Result};
 use crate::mdp::Row;
+use crate::parameter::{Label, Number, Parameter, Settings};
 use crate::text::short;
 
 pub static MINIMAX: Preset = Preset {
@@ -16,6 +18,11 @@ pub static MINIMAX: Preset = Preset {
              linear function approximation”, set as for its Figure 1. The first half of the lower states have q₊.",
     opening: r#"{"runs": [{"algorithm": "td"}, {"algorithm": "td", "average": "all"}]}"#,
     variants: &[],
+    parameters: &[
+        Parameter::Number(STATES),
+        Parameter::Number(DIMENSION),
+        Parameter::Number(EPSILON),
+    ],
     build,
 };
 
@@ -28,14 +35,13 @@ const DIMENSION: Number = Number::new(Label::new("features", "Dimension", "d"), 
 const EPSILON: Number =
     Number::new(Label::folded("epsilon", "Gap", "ε"), 0.0, 1.0).slider(0.0, 0.3);
 
-fn build(parameters: &mut Fields, gamma: Option<f64>) -> Result<Blueprint> {
-    let (states, d) = (
-        parameters.count(&STATES, 10)?,
-        parameters.count(&DIMENSION, 3)?,
-    );
-    let (gamma, epsilon) = (gamma.unwrap_or(0.2), parameters.number(&EPSILON, 0.1)?);
+fn build(settings: &mut Settings, gamma: Option<f64>, place: &Place) -> Result<Blueprint> {
+    let states = settings.count(STATES, 10);
+    let d = settings.count(DIMENSION, 3);
+    let epsilon = settings.number(EPSILON, 0.1);
+    let gamma = gamma.unwrap_or(0.2);
     if d > states {
-        return Err(parameters.at("features").error(format!(
+        return Err(place.key(DIMENSION.label.key).error(format!(
             "{d} features need at least {d} states, not {states}"
         )));
     }
@@ -45,41 +51,49 @@ fn build(parameters: &mut Fields, gamma: Option<f64>) -> Result<Blueprint> {
             "q₋ = γ − (1 − γ)²ε is {}, not a probability; raise γ or lower ε",
             short(gamma - gap)
         );
-        return Err(parameters.at("epsilon").error(cause));
+        return Err(place.key(EPSILON.label.key).error(cause));
     }
-    // The paper takes d odd. For even d the middle state keeps q = γ, so that rows still sum to 1.
+    // Each lower state has a feature to itself, and the upper ones share the last.
     let lower = d - 1;
-    let q = |s: usize| gamma + gap * f64::from(lower.cmp(&(2 * s + 1)) as i8);
-    let (names, upper) = (numbered("s", states), (states - lower) as f64);
-    let mut rows = Vec::new();
-    for s in 0..states {
-        let mut add = |next: usize, p: f64| {
-            rows.push(Row::new(
-                &names[s],
-                "a0",
-                &names[next],
-                p,
-                f64::from(s >= lower),
-            ))
-        };
-        if s < lower {
-            add(s, q(s));
-            (lower..states).for_each(|next| add(next, (1.0 - q(s)) / upper));
-        } else {
-            (lower..states).for_each(|next| add(next, gamma / upper));
-            (0..lower).for_each(|next| add(next, (1.0 - q(next)) / lower as f64));
-        }
-    }
+    let names = numbered("s", states);
+    let indicator = |state: usize| {
+        (0..d)
+            .map(|column| f64::from(column == state.min(lower)))
+            .collect()
+    };
     // A ring, with the lower states at its foot.
-    let angle = |s: usize| TAU * (s as f64 - (lower - 1) as f64 / 2.0) / states as f64;
-    let keys = json!({
-        "features": { "table": by_state(&names, |s| indicator(s.min(lower), d)) },
-        "positions": by_state(&names, |s| vec![-libm::sin(angle(s)), libm::cos(angle(s))]),
-    });
+    let angle = |state: usize| TAU * (state as f64 - (lower - 1) as f64 / 2.0) / states as f64;
+    let keys = ModelKeys {
+        features: Some(FeatureSpec::table(&names, indicator)),
+        positions: placed(&names, |state| on_dial(angle(state), -1.0)),
+        ..ModelKeys::default()
+    };
     Ok(Blueprint {
-        rows,
+        rows: rows(&names, lower, gamma, gap),
         gamma,
         keys,
         ..Blueprint::default()
     })
+}
+
+fn rows(names: &[String], lower: usize, gamma: f64, gap: f64) -> Vec<Row> {
+    let states = names.len();
+    let upper = (states - lower) as f64;
+    // A lower state's chance of staying is q₊ in the first half, and q₋ in the second. The paper takes d odd. For even d
+    // the middle state keeps q = γ, so that rows still sum to 1.
+    let q = |state: usize| gamma + gap * f64::from(lower.cmp(&(2 * state + 1)) as i8);
+    let mut rows = Vec::new();
+    for state in 0..states {
+        let reward = f64::from(state >= lower);
+        let row =
+            |next: usize, chance: f64| Row::new(&names[state], "a0", &names[next], chance, reward);
+        if state < lower {
+            rows.push(row(state, q(state)));
+            rows.extend((lower..states).map(|next| row(next, (1.0 - q(state)) / upper)));
+        } else {
+            rows.extend((lower..states).map(|next| row(next, gamma / upper)));
+            rows.extend((0..lower).map(|next| row(next, (1.0 - q(next)) / lower as f64)));
+        }
+    }
+    rows
 }

@@ -6,11 +6,13 @@ mod garnet;
 mod minimax;
 mod risk;
 
+use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
-use crate::input::{Field, Fields, Result};
-use crate::learn::Sampling;
-use crate::mdp::{Row, json_number};
+use super::spec::{ModelKeys, Source};
+use crate::input::{Field, Fields, Place, Result};
+use crate::mdp::{Row, Sampling};
+use crate::parameter::{Parameter, Settings};
 
 pub static PRESETS: [&Preset; 9] = [
     &minimax::MINIMAX,
@@ -35,8 +37,17 @@ pub struct Preset {
     opening: &'static str,
     /// Other published forms, each with its name and its whole experiment.
     variants: &'static [(&'static str, &'static str)],
-    /// Reads the preset's parameters. The second argument is the user's γ, if they gave one.
-    build: fn(&mut Fields, Option<f64>) -> Result<Blueprint>,
+    parameters: &'static [Parameter],
+    pub build: Build,
+}
+
+/// Makes a preset from its parameters and the user's γ, if they gave one. Errors name the preset's place.
+type Build = fn(&mut Settings, Option<f64>, &Place) -> Result<Blueprint>;
+
+impl PartialEq for Preset {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
 }
 
 #[derive(Default)]
@@ -44,7 +55,7 @@ pub struct Blueprint {
     pub rows: Vec<Row>,
     pub gamma: f64,
     /// Defaults for the model's keys.
-    pub keys: Value,
+    pub keys: ModelKeys,
     /// The first weights, which hold while the features are the preset's.
     pub initial: Option<Vec<f64>>,
     pub sampling: Option<Sampling>,
@@ -56,8 +67,9 @@ impl Preset {
         let mut experiment = json!({ "model": { "preset": self.key } });
         let rest: Map<String, Value> =
             serde_json::from_str(self.opening).expect("a test opens every preset");
-        rest.into_iter()
-            .for_each(|(key, value)| experiment[key] = value);
+        for (key, value) in rest {
+            experiment[key] = value;
+        }
         experiment
     }
 
@@ -76,58 +88,32 @@ impl Preset {
     }
 }
 
-/// Builds the preset that `field` names, and adds the controls of its parameters to the `model`'s.
-pub fn read(field: &Field, model: &mut Fields) -> Result<(&'static Preset, Blueprint)> {
+/// Reads `"baird"`, or `{"minimax": {"features": 9}}`.
+pub fn read(field: &Field) -> Result<Source> {
     let (key, parameters) = field.variant("preset", &PRESETS.map(|preset| preset.key))?;
     let preset = PRESETS
         .into_iter()
         .find(|preset| preset.key == key)
         .expect("the key was checked");
-    let gamma = model
-        .get("gamma")
-        .map(|gamma| gamma.number(&crate::mdp::GAMMA))
-        .transpose()?;
-    let mut parameters = Fields::new(parameters)?;
-    let blueprint = (preset.build)(&mut parameters, gamma)?;
-    model.controls.extend(parameters.finish()?);
-    Ok((preset, blueprint))
+    let mut fields = Fields::new(parameters)?;
+    let arguments = fields.arguments(preset.parameters)?;
+    fields.finish()?;
+    Ok(Source::Preset(preset, arguments))
 }
 
 fn numbered(prefix: &str, count: usize) -> Vec<String> {
     (0..count).map(|index| format!("{prefix}{index}")).collect()
 }
 
-/// A list of numbers for each state.
-fn by_state(names: &[String], numbers: impl Fn(usize) -> Vec<f64>) -> Value {
-    let entry = |(index, name): (usize, &String)| {
-        (
-            name.clone(),
-            numbers(index).into_iter().map(json_number).collect(),
-        )
-    };
-    Value::Object(names.iter().enumerate().map(entry).collect())
+/// `position` is given each state's place in `names`.
+fn placed(
+    names: &[String],
+    position: impl Fn(usize) -> [f64; 2],
+) -> Option<IndexMap<String, [f64; 2]>> {
+    Some(names.iter().cloned().zip((0..).map(position)).collect())
 }
 
-fn indicator(position: usize, width: usize) -> Vec<f64> {
-    (0..width)
-        .map(|column| f64::from(column == position))
-        .collect()
-}
-
-/// Position `index` of `count` along rows that turn back at each end, so that a long chain fills a panel.
-fn winding(index: usize, count: usize) -> Vec<f64> {
-    let columns = if count <= 4 {
-        count
-    } else {
-        (count as f64 * 1.4).sqrt().ceil() as usize
-    };
-    let (row, along) = (index / columns, index % columns);
-    vec![
-        if row % 2 == 0 {
-            along
-        } else {
-            columns - 1 - along
-        } as f64,
-        row as f64,
-    ]
+/// The point at `angle` on a circle of `radius`, clockwise from the top.
+fn on_dial(angle: f64, radius: f64) -> [f64; 2] {
+    [radius * libm::sin(angle), -radius * libm::cos(angle)]
 }

@@ -1,10 +1,14 @@
 //! Models in which the policy with the best mean is not the one with the least variance.
 
-use serde_json::{Map, json};
+use std::f64::consts::TAU;
 
-use super::{Blueprint, Preset, by_state, numbered};
-use crate::input::{Fields, Label, Number, Result};
+use indexmap::IndexMap;
+
+use super::{Blueprint, Preset, numbered, on_dial, placed};
+use crate::experiment::spec::ModelKeys;
+use crate::input::{Place, Result};
 use crate::mdp::Row;
+use crate::parameter::{Label, Number, Parameter, Settings};
 
 pub static SAFE_RISKY: Preset = Preset {
     key: "safe-risky",
@@ -15,6 +19,7 @@ pub static SAFE_RISKY: Preset = Preset {
     opening: r#"{"runs": [{"algorithm": "actor-critic", "lambda": 0.5},
                           {"algorithm": "actor-critic", "lambda": 0.5, "recipe": "paper"}]}"#,
     variants: &[],
+    parameters: &[],
     build: safe_risky,
 };
 
@@ -27,6 +32,7 @@ pub static MACHINE: Preset = Preset {
     opening: r#"{"runs": [{"algorithm": "actor-critic", "lambda": 1},
                           {"algorithm": "actor-critic", "lambda": 1, "recipe": "paper"}]}"#,
     variants: &[],
+    parameters: &[],
     build: machine,
 };
 
@@ -40,10 +46,15 @@ pub static CLIFF: Preset = Preset {
     opening: r#"{"runs": [{"algorithm": "actor-critic", "lambda": 2},
                           {"algorithm": "actor-critic", "lambda": 2, "recipe": "paper"}]}"#,
     variants: &[],
+    parameters: &[
+        Parameter::Number(WIDTH),
+        Parameter::Number(HEIGHT),
+        Parameter::Number(SLIP),
+    ],
     build: cliff,
 };
 
-fn safe_risky(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
+fn safe_risky(_: &mut Settings, _: Option<f64>, _: &Place) -> Result<Blueprint> {
     let mut rows = Vec::new();
     for (state, [calm, stormy], gamble) in [
         ("calm", [0.7, 0.3], [1.0, -0.2]),
@@ -54,7 +65,12 @@ fn safe_risky(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
             rows.push(Row::new(state, action, "stormy", stormy, rewards[1]));
         }
     }
-    let keys = json!({ "positions": { "calm": [0, 0], "stormy": [1, 0] } });
+    let keys = ModelKeys {
+        positions: placed(&["calm".into(), "stormy".into()], |state| {
+            [state as f64, 0.0]
+        }),
+        ..ModelKeys::default()
+    };
     Ok(Blueprint {
         rows,
         gamma: 0.8,
@@ -63,12 +79,13 @@ fn safe_risky(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
     })
 }
 
-fn machine(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
+fn machine(_: &mut Settings, _: Option<f64>, _: &Place) -> Result<Blueprint> {
     const BREAKDOWN: [f64; 7] = [0.0, 0.0, 0.04, 0.05, 0.06, 0.3, 0.5];
     let mut names = numbered("wear ", BREAKDOWN.len());
     let mut rows = Vec::new();
     for (wear, breaks) in BREAKDOWN.into_iter().enumerate() {
-        let (name, survives) = (&names[wear], 1.0 - breaks);
+        let name = &names[wear];
+        let survives = 1.0 - breaks;
         let outcomes = match names.get(wear + 1) {
             Some(worse) => vec![
                 (name.as_str(), 0.2 * survives),
@@ -80,15 +97,18 @@ fn machine(_: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
         rows.extend(
             outcomes
                 .iter()
-                .filter(|o| o.1 > 0.0)
+                .filter(|&&(_, chance)| chance > 0.0)
                 .map(|&(next, p)| Row::new(name, "run", next, p, 1.0)),
         );
         rows.push(Row::new(name, "service", &names[0], 1.0, -0.5));
     }
     rows.push(Row::new("broken", "replace", &names[0], 1.0, -6.0));
     names.push("broken".into());
-    let angle = |s: usize| std::f64::consts::TAU * (s as f64 + 0.5) / 8.0;
-    let keys = json!({ "positions": by_state(&names, |s| vec![-libm::sin(angle(s)), libm::cos(angle(s))]) });
+    let angle = |state: usize| TAU * (state as f64 + 0.5) / names.len() as f64;
+    let keys = ModelKeys {
+        positions: placed(&names, |state| on_dial(angle(state), -1.0)),
+        ..ModelKeys::default()
+    };
     Ok(Blueprint {
         rows,
         gamma: 0.9,
@@ -106,48 +126,81 @@ const HEIGHT: Number = Number::new(Label::folded("height", "Height", ""), 2.0, 4
 const SLIP: Number =
     Number::new(Label::new("slip", "Chance of a random move", ""), 0.0, 1.0).slider(0.0, 0.5);
 
-fn cliff(parameters: &mut Fields, _: Option<f64>) -> Result<Blueprint> {
-    const MOVES: [(&str, i32, i32); 4] = [
-        ("up", 0, 1),
-        ("right", 1, 0),
-        ("down", 0, -1),
-        ("left", -1, 0),
-    ];
-    let (width, height) = (
-        parameters.count(&WIDTH, 4)? as i32,
-        parameters.count(&HEIGHT, 3)? as i32,
-    );
-    let slip = parameters.number(&SLIP, 0.1)?;
-    let cell = |x: i32, y: i32| match (x.clamp(0, width - 1), y.clamp(0, height - 1)) {
-        (x, 0) if x == width - 1 => ("goal".to_string(), 1.0),
-        (1.., 0) => ("fall".to_string(), -1.0),
-        (x, y) => (format!("x{x}y{y}"), 0.0),
-    };
-    let (mut rows, mut positions) = (Vec::<Row>::new(), Map::new());
-    for (x, y) in [(0, 0)]
-        .into_iter()
-        .chain((1..height).flat_map(|y| (0..width).map(move |x| (x, y))))
-    {
-        let name = cell(x, y).0;
-        for (action, ..) in MOVES {
-            let first = rows.len();
-            for (direction, dx, dy) in MOVES {
-                let (next, reward) = cell(x + dx, y + dy);
-                let chance = slip / 4.0 + if direction == action { 1.0 - slip } else { 0.0 };
-                match rows[first..].iter_mut().find(|row| row.next == next) {
-                    Some(row) => row.probability += chance,
-                    None => rows.push(Row::new(&name, action, &next, chance, reward)),
-                }
+/// Each action, with its step across and up.
+const MOVES: [(&str, i32, i32); 4] = [
+    ("up", 0, 1),
+    ("right", 1, 0),
+    ("down", 0, -1),
+    ("left", -1, 0),
+];
+
+/// The bottom row has the start on the left, the goal on the right, and the fall between them.
+struct Cliff {
+    width: i32,
+    height: i32,
+    slip: f64,
+}
+
+impl Cliff {
+    /// The state at a cell, or at the nearest one inside the walls, and the reward for entering it.
+    fn cell(&self, x: i32, y: i32) -> (String, f64) {
+        match (x.clamp(0, self.width - 1), y.clamp(0, self.height - 1)) {
+            (x, 0) if x == self.width - 1 => ("goal".into(), 1.0),
+            (1.., 0) => ("fall".into(), -1.0),
+            (x, y) => (format!("x{x}y{y}"), 0.0),
+        }
+    }
+
+    /// A slip draws the move from all four.
+    fn rows(&self, x: i32, y: i32, action: &str) -> Vec<Row> {
+        let (name, _) = self.cell(x, y);
+        let mut rows: Vec<Row> = Vec::new();
+        for (direction, across, up) in MOVES {
+            let (next, reward) = self.cell(x + across, y + up);
+            let chance = self.slip / 4.0
+                + if direction == action {
+                    1.0 - self.slip
+                } else {
+                    0.0
+                };
+            match rows.iter_mut().find(|row| row.next == next) {
+                Some(row) => row.probability += chance,
+                None => rows.push(Row::new(&name, action, &next, chance, reward)),
             }
         }
-        positions.insert(name, json!([x, -y]));
+        rows
     }
-    positions.insert("fall".into(), json!([f64::from(width - 1) / 2.0, 0]));
-    positions.insert("goal".into(), json!([width - 1, 0]));
+}
+
+fn cliff(settings: &mut Settings, _: Option<f64>, _: &Place) -> Result<Blueprint> {
+    let cliff = Cliff {
+        width: settings.count(WIDTH, 4) as i32,
+        height: settings.count(HEIGHT, 3) as i32,
+        slip: settings.number(SLIP, 0.1),
+    };
+    let above = (1..cliff.height).flat_map(|y| (0..cliff.width).map(move |x| (x, y)));
+    let mut rows = Vec::new();
+    let mut positions = IndexMap::new();
+    for (x, y) in std::iter::once((0, 0)).chain(above) {
+        rows.extend(
+            MOVES
+                .iter()
+                .flat_map(|(action, ..)| cliff.rows(x, y, action)),
+        );
+        let (name, _) = cliff.cell(x, y);
+        positions.insert(name, [f64::from(x), f64::from(-y)]);
+    }
+    let right = f64::from(cliff.width - 1);
+    positions.insert("fall".into(), [right / 2.0, 0.0]);
+    positions.insert("goal".into(), [right, 0.0]);
+    let keys = ModelKeys {
+        positions: Some(positions),
+        ..ModelKeys::default()
+    };
     Ok(Blueprint {
         rows,
         gamma: 0.9,
-        keys: json!({ "positions": positions }),
+        keys,
         ..Blueprint::default()
     })
 }

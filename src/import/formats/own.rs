@@ -37,7 +37,9 @@ fn first_key(entries: &str) -> Option<&str> {
 
 /// Other programs' files may start with `gamma` too.
 fn is_own_key(key: &str) -> bool {
-    key != "gamma" && (crate::run::KEYS.contains(&key) || crate::mdp::KEYS.contains(&key))
+    key != "gamma"
+        && (crate::experiment::spec::KEYS.contains(&key)
+            || crate::experiment::spec::model::KEYS.contains(&key))
 }
 
 pub fn read_file(text: &str) -> Result<Imported> {

@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 
 use super::Imported;
 use super::summary::MOST_NAMED;
+use crate::input::json_number;
 use crate::input::{Edit, InputError, Remedy, Result};
-use crate::mdp::{Row, json_number};
+use crate::mdp::Row;
 use crate::text::{exact, list, plural, quoted};
 use starts::Starts;
 

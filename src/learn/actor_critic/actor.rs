@@ -3,12 +3,24 @@
 use std::sync::Arc;
 
 use super::critic::{CriticEstimate, Critics};
+use super::metrics::GradientAverage;
 use super::{ActorCritic, Objective};
 use crate::learn::{Observation, Trials};
 use crate::linalg::{add_scaled, norm};
 use crate::mdp::Policy;
-use crate::random;
-use crate::random::Generator;
+use crate::random::{self, Generator};
+
+/// The weight of the newest value in a running mean.
+const SMOOTHING: f64 = 0.05;
+/// A longer stride than this can only come from critics that overflowed.
+const LONGEST_STRIDE: f64 = 1e200;
+/// The critics read the variance a little low, so a limit is aimed at from this share below.
+const LIMIT_MARGIN: f64 = 0.02;
+/// Under a limit, plain dual ascent oscillates, so λ has a proportional term beside this integral one.
+const INTEGRAL_GAIN: f64 = 0.02;
+const PROPORTIONAL_GAIN: f64 = 2.0;
+/// One iteration's variance counts as at most this many limits above or below the limit.
+const LARGEST_EXCESS: f64 = 2.0;
 
 /// What one iteration did.
 #[derive(Clone, Debug)]
@@ -25,43 +37,52 @@ pub struct Iteration {
     pub scale: f64,
 }
 
+/// The iterate that Algorithm 2 returns.
+struct Output {
+    /// R, which is drawn beforehand.
+    iteration: u64,
+    /// θ_R, once it has passed.
+    logits: Vec<f64>,
+}
+
 pub struct Actor {
-    learner: Arc<ActorCritic>,
+    pub learner: Arc<ActorCritic>,
+    pub logits: Vec<f64>,
     random: Generator,
     critics: Critics,
-    pub logits: Vec<f64>,
     iteration: u64,
     /// s, the running mean of the squared slope.
     square_slope: f64,
     lambda: f64,
     /// The running mean of variance / c − 1, under a limit c.
     excess: f64,
-    /// The last iteration that was measured, its ‖∇L‖², and the sum of those up to it.
-    squared_gradients: (u64, f64, f64),
+    gradient_average: GradientAverage,
     /// The mean of the last two critics' estimates.
     critic_variance: f64,
-    /// R and, once it has passed, θ_R.
-    chosen: Option<(u64, Vec<f64>)>,
+    output: Option<Output>,
     diverged_by: Option<u64>,
 }
 
 impl Actor {
     pub fn new(learner: Arc<ActorCritic>, mut random: Generator) -> Self {
         // Drawn even where unused, so that recipes side by side see the same numbers.
-        let chosen = 1 + random::below(&mut random, learner.iterations as usize) as u64;
+        let returned = 1 + random::below(&mut random, learner.iterations as usize) as u64;
         Self {
             critics: Critics::new(&learner, &random),
-            logits: vec![0.0; learner.start.model.mdp.choices.len()],
+            logits: vec![0.0; learner.mdp().choices.len()],
             iteration: 0,
             square_slope: 0.0,
             excess: 0.0,
-            squared_gradients: (0, 0.0, 0.0),
+            gradient_average: GradientAverage::default(),
             critic_variance: 0.0,
             lambda: match learner.recipe.objective {
                 Objective::Penalty(lambda) => lambda,
                 Objective::Limit(_) => 0.0,
             },
-            chosen: learner.recipe.random_output.then(|| (chosen, Vec::new())),
+            output: learner.recipe.random_output.then(|| Output {
+                iteration: returned,
+                logits: Vec::new(),
+            }),
             diverged_by: None,
             random,
             learner,
@@ -69,74 +90,27 @@ impl Actor {
     }
 
     pub fn iterate(&mut self) -> Iteration {
-        let learner = self.learner.clone();
-        let (recipe, mdp, t) = (
-            &learner.recipe,
-            &learner.start.model.mdp,
-            self.iteration as f64,
-        );
-        let p = recipe.perturbation;
-        let mut sign = |state| {
-            if mdp.choices_of(state).len() > 1 {
-                random::sign(&mut self.random)
+        let direction = self.draw_direction();
+        let estimates = self.ask_critics(&direction);
+        let lambda = self.adapt_lambda();
+        let slope = self.slope(estimates, lambda);
+        let step = self.step_size();
+        let scale = self.scale(slope);
+        self.move_along(
+            &direction,
+            if scale > 0.0 {
+                step * (slope / scale)
             } else {
                 0.0
-            }
-        };
-        let direction: Vec<f64> = mdp
-            .choices
-            .iter()
-            .map(|choice| sign(choice.state))
-            .collect();
-        let policies = [p, if recipe.two_sided { -p } else { 0.0 }].map(|shift| {
-            let mut logits = self.logits.clone();
-            add_scaled(&mut logits, shift, &direction);
-            Policy::softmax(mdp, &logits)
-        });
-        let estimates @ [plus, base] = self.critics.judge(&learner, policies, &mut self.random);
+            },
+        );
         self.iteration += 1;
-        if !(..=learner.divergence_threshold).contains(&norm(&self.critics.weights)) {
-            self.diverged_by.get_or_insert(self.iteration);
-        }
-
-        self.critic_variance = (plus.variance() + base.variance()) / 2.0;
-        let lambda = self.adapt_lambda();
-        let of_mean = plus.mean - base.mean;
-        let slope = if recipe.two_sided {
-            (of_mean - lambda * (plus.variance() - base.variance())) / (2.0 * p)
-        } else {
-            (of_mean
-                - lambda * (plus.second_moment - base.second_moment - 2.0 * base.mean * of_mean))
-                / p
-        };
-        let left = 1.0 - t / learner.iterations as f64;
-        let step = recipe.step * if recipe.decay { left } else { 1.0 };
-        self.square_slope += (1.0 / (t + 1.0)).max(0.05) * (slope * slope - self.square_slope);
-        let scale = if recipe.scaling {
-            self.square_slope.sqrt()
-        } else {
-            1.0
-        };
-        let stride = if scale > 0.0 {
-            step * (slope / scale)
-        } else {
-            0.0
-        };
-        // Critics that overflowed have nothing to tell the actor, so its policy stays as it was.
-        if stride.abs() < 1e200 {
-            let kept = 1.0 - (recipe.pull * recipe.step * left * left).min(1.0);
-            let clip = recipe.clip.unwrap_or(f64::MAX);
-            self.logits
-                .iter_mut()
-                .zip(&direction)
-                .for_each(|(x, sign)| *x = (*x * kept + stride * sign).clamp(-clip, clip));
-        }
-        if let Some((_, logits)) = self
-            .chosen
+        if let Some(output) = self
+            .output
             .as_mut()
-            .filter(|chosen| chosen.0 == self.iteration)
+            .filter(|output| output.iteration == self.iteration)
         {
-            logits.clone_from(&self.logits);
+            output.logits.clone_from(&self.logits);
         }
         Iteration {
             direction,
@@ -148,61 +122,150 @@ impl Actor {
         }
     }
 
-    pub fn observe(&mut self) -> Observation {
-        let (mut values, mut state) = self.learner.measure(&self.logits, self.lambda);
-        state.extend(&self.critics.weights);
-        // An exact gradient at every iterate would cost more than learning does, so those between are interpolated.
-        let (square, (then, earlier, sum)) = (values[3], self.squared_gradients);
-        let gap = (self.iteration - then) as f64;
-        let sum = sum
-            + (gap + 1.0) / 2.0 * square
-            + (gap - 1.0) / 2.0 * if then == 0 { square } else { earlier };
-        self.squared_gradients = (self.iteration, square, sum);
-        values[4] = sum / self.iteration as f64;
-        values[5] = if self.critic_variance.is_finite() {
-            self.critic_variance
-        } else {
-            f64::INFINITY
+    fn draw_direction(&mut self) -> Vec<f64> {
+        let mdp = self.learner.mdp();
+        let mut sign = |state: usize| {
+            if mdp.choices_of(state).len() > 1 {
+                random::sign(&mut self.random)
+            } else {
+                0.0
+            }
         };
-        let chosen = self
-            .chosen
-            .as_ref()
-            .filter(|_| self.iteration == self.learner.iterations);
-        let output = chosen
-            .map(|(_, logits)| self.learner.measure(logits, self.lambda).0)
-            .unwrap_or_default();
-        Observation {
-            values,
-            output,
-            state,
-            diverged_by: self.diverged_by,
+        mdp.choices
+            .iter()
+            .map(|choice| sign(choice.state))
+            .collect()
+    }
+
+    fn ask_critics(&mut self, direction: &[f64]) -> [CriticEstimate; 2] {
+        let recipe = &self.learner.recipe;
+        let shifts = [
+            recipe.perturbation,
+            if recipe.two_sided {
+                -recipe.perturbation
+            } else {
+                0.0
+            },
+        ];
+        let policies = shifts.map(|shift| {
+            let mut logits = self.logits.clone();
+            add_scaled(&mut logits, shift, direction);
+            Policy::softmax(self.learner.mdp(), &logits)
+        });
+        let [plus, base] = self
+            .critics
+            .judge(&self.learner, policies, &mut self.random);
+        let size = norm(&self.critics.weights);
+        if size > self.learner.divergence_threshold || size.is_nan() {
+            self.diverged_by.get_or_insert(self.iteration + 1);
+        }
+        self.critic_variance = (plus.variance() + base.variance()) / 2.0;
+        [plus, base]
+    }
+
+    /// Of the objective along the perturbation.
+    fn slope(&self, [plus, base]: [CriticEstimate; 2], lambda: f64) -> f64 {
+        let recipe = &self.learner.recipe;
+        let of_mean = plus.mean - base.mean;
+        if recipe.two_sided {
+            return (of_mean - lambda * (plus.variance() - base.variance()))
+                / (2.0 * recipe.perturbation);
+        }
+        let of_variance = plus.second_moment - base.second_moment - 2.0 * base.mean * of_mean;
+        (of_mean - lambda * of_variance) / recipe.perturbation
+    }
+
+    /// The share of the run that is still to come.
+    fn time_left(&self) -> f64 {
+        1.0 - self.iteration as f64 / self.learner.iterations as f64
+    }
+
+    fn step_size(&self) -> f64 {
+        let recipe = &self.learner.recipe;
+        if recipe.decay {
+            recipe.step * self.time_left()
+        } else {
+            recipe.step
         }
     }
 
-    /// The λ to use now. Under a limit, plain dual ascent oscillates, so the actor also gets a proportional term.
+    /// What the slope is divided by.
+    fn scale(&mut self, slope: f64) -> f64 {
+        let weight = (1.0 / (self.iteration + 1) as f64).max(SMOOTHING);
+        self.square_slope += weight * (slope * slope - self.square_slope);
+        if self.learner.recipe.scaling {
+            self.square_slope.sqrt()
+        } else {
+            1.0
+        }
+    }
+
+    fn move_along(&mut self, direction: &[f64], stride: f64) {
+        // Critics that overflowed have nothing to tell the actor, so its policy stays as it was.
+        if stride.is_nan() || stride.abs() >= LONGEST_STRIDE {
+            return;
+        }
+        let recipe = &self.learner.recipe;
+        let time_left = self.time_left();
+        let kept = 1.0 - (recipe.pull * recipe.step * time_left * time_left).min(1.0);
+        let clip = recipe.clip.unwrap_or(f64::MAX);
+        for (logit, sign) in self.logits.iter_mut().zip(direction) {
+            *logit = (*logit * kept + stride * sign).clamp(-clip, clip);
+        }
+    }
+
+    /// The λ to use now.
     fn adapt_lambda(&mut self) -> f64 {
         let Objective::Limit(limit) = self.learner.recipe.objective else {
             return self.lambda;
         };
         // One iteration's estimate is so noisy that λ, cut off at zero, would be too high on average.
-        let found = if self.critic_variance.is_finite() {
+        let variance = if self.critic_variance.is_finite() {
             self.critic_variance
         } else {
             limit
         };
-        self.excess += 0.05 * ((found / limit - 1.0).clamp(-2.0, 2.0) - self.excess);
-        // The critics read the variance a little low, so the aim is 2% below the limit.
-        let excess = (self.excess + 0.02).clamp(-1.0, 1.0) / limit.sqrt();
-        let used = (self.lambda + 2.0 * excess).max(0.0);
-        self.lambda = (self.lambda + 0.02 * excess).max(0.0);
+        self.excess += SMOOTHING
+            * ((variance / limit - 1.0).clamp(-LARGEST_EXCESS, LARGEST_EXCESS) - self.excess);
+        let excess = (self.excess + LIMIT_MARGIN).clamp(-1.0, 1.0) / limit.sqrt();
+        let used = (self.lambda + PROPORTIONAL_GAIN * excess).max(0.0);
+        self.lambda = (self.lambda + INTEGRAL_GAIN * excess).max(0.0);
         used
+    }
+
+    pub fn observe(&mut self) -> Observation {
+        let learner = &self.learner;
+        let (mut metrics, state) = learner.measure(&self.logits, self.lambda);
+        metrics.mean_squared_gradient = self
+            .gradient_average
+            .add(self.iteration, metrics.squared_gradient);
+        metrics.critic_variance = if self.critic_variance.is_finite() {
+            self.critic_variance
+        } else {
+            f64::INFINITY
+        };
+        let output = match &self.output {
+            Some(output) if self.iteration == learner.iterations => {
+                let (metrics, _) = learner.measure(&output.logits, self.lambda);
+                metrics.values(&learner.curves)
+            }
+            _ => Vec::new(),
+        };
+        Observation {
+            values: metrics.values(&learner.curves),
+            output,
+            state,
+            diverged_by: self.diverged_by,
+        }
     }
 }
 
 impl Trials for Vec<Actor> {
     fn advance(&mut self, steps: u64) {
         for actor in self {
-            (0..steps).for_each(|_| drop(actor.iterate()));
+            for _ in 0..steps {
+                actor.iterate();
+            }
         }
     }
 

@@ -5,10 +5,13 @@ use super::coupled::Thresholds;
 use crate::exact::Moments;
 use crate::learn::engine::Estimator;
 use crate::learn::evaluation::{Average, mean_between};
-use crate::learn::{BLOCK, Block, Cursor, Sampler, Sampling};
+use crate::learn::{BLOCK, Block, Cursor, Sampler};
 use crate::linalg::dot;
-use crate::mdp::Policy;
+use crate::mdp::{Mdp, Policy, Sampling};
 use crate::random::Generator;
+
+/// The two critics run as two lanes of one estimator.
+const LANES: [usize; 2] = [0, 1];
 
 /// Estimates of J and U: the return's first two moments from the start.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +21,14 @@ pub struct CriticEstimate {
 }
 
 impl CriticEstimate {
+    fn exact(mdp: &Mdp, policy: &Policy) -> Self {
+        let (mean, variance) = Moments::new(mdp, policy).at(&mdp.start);
+        Self {
+            mean,
+            second_moment: variance + mean * mean,
+        }
+    }
+
     pub fn variance(self) -> f64 {
         self.second_moment - self.mean * self.mean
     }
@@ -54,16 +65,12 @@ impl Critics {
         policies: [Policy; 2],
         random: &mut Generator,
     ) -> [CriticEstimate; 2] {
-        let (recipe, mdp) = (&learner.recipe, &learner.start.model.mdp);
+        let recipe = &learner.recipe;
         if recipe.exact_critic {
-            let moments = policies.map(|policy| Moments::new(mdp, &policy).at(&mdp.start));
-            return moments.map(|(mean, variance)| CriticEstimate {
-                mean,
-                second_moment: variance + mean * mean,
-            });
+            return policies.map(|policy| CriticEstimate::exact(learner.mdp(), &policy));
         }
         let mut draws = Self::draws(learner, &policies, random);
-        (0..2).for_each(|lane| {
+        for lane in LANES {
             self.estimator.restart(
                 lane,
                 if recipe.warm_start {
@@ -71,28 +78,32 @@ impl Critics {
                 } else {
                     &[]
                 },
-            )
-        });
+            );
+        }
         let skipped = Average::Tail.skipped(recipe.batch);
-        let [before, after] = [skipped, recipe.batch - skipped].map(|steps| {
-            self.learn(learner, &mut draws, steps);
-            [0, 1].map(|lane| self.estimator.total(lane).to_vec())
-        });
-        let tails =
-            [0, 1].map(|lane| mean_between(&before[lane], &after[lane], recipe.batch - skipped));
-        self.weights
-            .iter_mut()
-            .enumerate()
-            .for_each(|(i, weight)| *weight = (tails[0][i] + tails[1][i]) / 2.0);
-        let [of_value, of_square] = &learner.start_features;
-        tails.map(|w| CriticEstimate {
-            mean: dot(of_value, &w),
-            second_moment: dot(of_square, &w[of_value.len()..]),
+        let averaged = recipe.batch - skipped;
+        self.learn(learner, &mut draws, skipped);
+        let before = LANES.map(|lane| self.estimator.total(lane).to_vec());
+        self.learn(learner, &mut draws, averaged);
+        let [first, second] =
+            LANES.map(|lane| mean_between(&before[lane], self.estimator.total(lane), averaged));
+        self.weights = first
+            .iter()
+            .zip(&second)
+            .map(|(first, second)| (first + second) / 2.0)
+            .collect();
+        [first, second].map(|weights| {
+            let (v, u) = weights.split_at(learner.start_features.len());
+            CriticEstimate {
+                mean: dot(&learner.start_features, v),
+                second_moment: dot(&learner.start_square_features, u),
+            }
         })
     }
 
     fn draws(learner: &ActorCritic, policies: &[Policy; 2], random: &mut Generator) -> Draws {
-        let (sampling, mdp) = (learner.recipe.sampling, &learner.start.model.mdp);
+        let sampling = learner.recipe.sampling;
+        let mdp = learner.mdp();
         let states = |policy: &Policy| match sampling {
             Sampling::Iid => Some(learner.long_run.distribution(mdp, policy)),
             Sampling::Trajectory => Some(mdp.start.clone()),

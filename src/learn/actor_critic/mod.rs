@@ -3,148 +3,140 @@
 mod actor;
 mod coupled;
 mod critic;
+mod metrics;
 mod recipe;
 
+use self::coupled::Coupling;
+use self::metrics::Metrics;
+use super::engine::{Method, compile};
+use super::evaluation::{DIVERGENCE_FACTOR, EvaluationTask};
+use super::rules::MV;
+use super::rules::mv_td::MvTd;
+use super::{Algorithm, Cost, Curve, Estimate, Kind, LearnError, Learner, SingleSteps, Trials};
+use crate::exact::{LongRun, Performance, nanoseconds_to_solve};
+use crate::learn::Formula;
+use crate::linalg::norm;
+use crate::mdp::{Mdp, Policy, Sampling};
+use crate::random::Generator;
 use std::sync::Arc;
 
 pub use actor::{Actor, Iteration};
-pub use critic::CriticEstimate;
-pub use recipe::{Objective, Recipe};
 
-use self::coupled::Coupling;
-use super::engine::{Method, compile};
-use super::evaluation::{EvaluationTask, check_path};
-use super::rules::MV;
-use super::{Algorithm, Cost, Curve, Estimate, Goal, Learner, SAMPLING, Sampling, Setup, Trials};
-use crate::exact::{LongRun, Performance, nanoseconds_to_solve};
-use crate::input::{Fields, Result};
-use crate::linalg::{dot, norm};
-use crate::mdp::{BEHAVIOR, Policy, check_ends};
-use crate::random::Generator;
+pub use recipe::{LAMBDA, MAX_VARIANCE, Objective, Recipe};
 
 pub static ACTOR_CRITIC: Algorithm = Algorithm {
     key: "actor-critic",
     name: "Actor-critic",
-    goal: Goal::Improve,
     source: MV,
     formulas: &[
-        ("f = J − λ (U − J^2)", ""),
-        (
+        Formula::new("f = J − λ (U − J^2)", ""),
+        Formula::new(
             "x = \\frac{J^+ − J}{p} − λ \\left(\\frac{U^+ − U}{p} − 2 J \\, \\frac{J^+ − J}{p}\\right) \\text{ one-sided}",
             "x = ⟨one-sided⟩ \\text{ with } λ = ⟨λ⟩, p = ⟨p⟩",
         ),
-        (
+        Formula::new(
             "x = \\frac{f(θ + p Δ) − f(θ − p Δ)}{2 p} \\text{ two-sided}",
             "x = \\frac{⟨f+⟩ − ⟨f−⟩}{2 × ⟨p⟩} = ⟨two-sided⟩",
         ),
-        ("θ ← θ + α x Δ", "θ ← θ + ⟨α⟩ × ⟨x⟩ Δ"),
-        (
+        Formula::new("θ ← θ + α x Δ", "θ ← θ + ⟨α⟩ × ⟨x⟩ Δ"),
+        Formula::new(
             "θ ← θ + α x Δ / \\sqrt{s} \\text{ scaled: s averages x²}",
             "θ ← θ + ⟨scaled α⟩ × ⟨x⟩ Δ / ⟨√s⟩",
         ),
     ],
-    build,
+    parameters: recipe::PARAMETERS,
+    kind: Kind::ActorCritic,
 };
 
-const CURVES: [Curve; 7] = [
+const CURVES: [Curve; 6] = [
     Curve::Objective,
     Curve::ReturnMean,
     Curve::ReturnVariance,
     Curve::SquaredGradient,
     Curve::AverageSquaredGradient,
     Curve::CriticVariance,
-    Curve::Lambda,
 ];
 
 pub struct ActorCritic {
     pub recipe: Recipe,
     pub iterations: u64,
-    /// The critic's problem under the first, uniform policy.
+    /// The critic's task under the first, uniform policy.
     pub start: EvaluationTask,
+    curves: Vec<Curve>,
     method: Arc<dyn Method>,
     long_run: LongRun,
     coupling: Coupling,
     /// E[φv] and E[φu] over the start distribution.
-    start_features: [Vec<f64>; 2],
+    start_features: Vec<f64>,
+    start_square_features: Vec<f64>,
     divergence_threshold: f64,
 }
 
-fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let (model, mdp) = (&setup.model, &setup.model.mdp);
-    if mdp.choices.len() == mdp.live_states().count() {
-        return Err(run.field.error(
-            "the actor-critic needs a choice to make, but no state has more than one action",
-        ));
-    }
-    if let Some(field) = run.get(BEHAVIOR.key) {
-        return Err(field.error(
-            "the actor-critic samples from its own policy, so it takes no behaviour policy",
-        ));
-    }
-    let uniform = Policy::uniform(mdp);
-    check_ends(mdp, &uniform, "the actor's first policy")?;
-    let start = EvaluationTask::new(
-        model,
-        uniform.clone(),
-        uniform,
-        Sampling::Iid,
-        EvaluationTask::read_features(run, model)?,
-    );
-    let recipe = Recipe::read(run, &start, setup.steps())?;
-    check_path(
-        mdp,
-        &start.behavior,
-        recipe.sampling,
-        &run.at(SAMPLING.label.key),
-    )?;
-    Ok(Arc::new(ActorCritic {
-        iterations: setup.steps(),
-        method: compile(recipe.critic, &start),
-        long_run: LongRun::new(mdp, &start.behavior),
-        coupling: Coupling::new(mdp),
-        start_features: [&start.features, &start.square_features]
-            .map(|f| f.table.apply_transposed(&mdp.start)),
-        divergence_threshold: 1e6
-            * (1.0 + norm(&start.joint_fixed_point(0.0)) + mdp.largest_reward().powi(2)),
-        recipe,
-        start,
-    }))
-}
-
 impl ActorCritic {
-    /// Of a value for each curve: the return's mean and variance.
-    pub fn moments_in(values: &[f64]) -> [f64; 2] {
-        [values[1], values[2]]
+    /// Refuses a model with nothing to choose.
+    pub fn check_choice(mdp: &Mdp) -> Result<(), LearnError> {
+        if mdp.choices.len() == mdp.live_states().count() {
+            Err(LearnError::NoChoice)
+        } else {
+            Ok(())
+        }
     }
 
-    /// The curves' exact values at these logits, and the state that [`Learner::estimate`] takes apart.
-    /// The average squared gradient and the critics' variance are this iterate's own, until the actor fills them in.
-    fn measure(&self, logits: &[f64], lambda: f64) -> (Vec<f64>, Vec<f64>) {
-        let mdp = &self.start.model.mdp;
-        let policy = Policy::softmax(mdp, logits);
-        let exact = Performance::new(mdp, &policy);
-        let gradient = exact.gradient(lambda);
-        let square = dot(&gradient, &gradient);
-        let mut values = vec![
-            exact.objective(lambda),
-            exact.mean,
-            exact.variance,
-            square,
-            square,
-            exact.variance,
-            lambda,
-        ];
-        values.truncate(self.curves().len());
-        (
-            values,
-            [
-                logits,
-                policy.chances(),
-                &exact.moments.value,
-                &exact.moments.variance,
-            ]
-            .concat(),
-        )
+    pub fn new(start: EvaluationTask, recipe: Recipe, iterations: u64) -> Result<Self, LearnError> {
+        let mdp = &start.model.mdp;
+        let long_run = LongRun::new(mdp, &start.behavior);
+        if recipe.sampling == Sampling::Trajectory {
+            long_run.check_one_class(mdp)?;
+        }
+        let mut curves = CURVES.to_vec();
+        if let Objective::Limit(_) = recipe.objective {
+            curves.push(Curve::Lambda);
+        }
+        let usual_size = 1.0 + norm(&start.joint_fixed_point(0.0)) + mdp.largest_reward().powi(2);
+        Ok(Self {
+            method: compile(MvTd::with_parameters(recipe.critic), &start),
+            coupling: Coupling::new(mdp),
+            start_features: start.features.table.apply_transposed(&mdp.start),
+            start_square_features: start.square_features.table.apply_transposed(&mdp.start),
+            divergence_threshold: DIVERGENCE_FACTOR * usual_size,
+            iterations,
+            curves,
+            long_run,
+            recipe,
+            start,
+        })
+    }
+
+    fn mdp(&self) -> &Mdp {
+        &self.start.model.mdp
+    }
+
+    /// The exact performance at these logits, and the state that [`Learner::estimate`] takes apart.
+    fn measure(&self, logits: &[f64], lambda: f64) -> (Metrics, Vec<f64>) {
+        let policy = Policy::softmax(self.mdp(), logits);
+        let exact = Performance::new(self.mdp(), &policy);
+        let state = [
+            logits,
+            policy.chances(),
+            &exact.moments.value,
+            &exact.moments.variance,
+        ]
+        .concat();
+        (Metrics::new(&exact, lambda), state)
+    }
+
+    fn theorem_note(&self) -> Option<&'static str> {
+        if !self.recipe.paper {
+            Some("No theorem covers the tuned recipe.")
+        } else if self.recipe.is_changed {
+            Some("No theorem covers Algorithm 2 with these changes.")
+        } else if self.recipe.critic.regularization > 0.0 {
+            Some(
+                "Here μ ≤ 0, so Algorithm 2 has no step size. It uses the regularised critic, which no theorem covers.",
+            )
+        } else {
+            None
+        }
     }
 }
 
@@ -155,21 +147,16 @@ impl Learner for ActorCritic {
         } else {
             "tuned"
         };
-        format!(
-            "{recipe}{}",
-            if self.recipe.exact_critic {
-                ", exact critic"
-            } else {
-                ""
-            }
-        )
+        let critic = if self.recipe.exact_critic {
+            ", exact critic"
+        } else {
+            ""
+        };
+        format!("{recipe}{critic}")
     }
 
     fn curves(&self) -> &[Curve] {
-        match self.recipe.objective {
-            Objective::Penalty(_) => &CURVES[..6],
-            Objective::Limit(_) => &CURVES,
-        }
+        &self.curves
     }
 
     fn floor(&self, _: Curve) -> Option<f64> {
@@ -177,89 +164,87 @@ impl Learner for ActorCritic {
     }
 
     fn notes(&self) -> Vec<String> {
-        let recipe = &self.recipe;
-        let note = match recipe {
-            Recipe { paper: false, .. } => "No theorem covers the tuned recipe.",
-            Recipe {
-                is_changed: true, ..
-            } => "No theorem covers Algorithm 2 with these changes.",
-            _ if recipe.critic.regularization > 0.0 => {
-                "Here μ ≤ 0, so Algorithm 2 has no step size. It uses the regularised critic, which no theorem covers."
-            }
-            _ => "",
-        };
-        let unvisited = self
-            .start
-            .unvisited_note()
-            .filter(|_| recipe.sampling != Sampling::Uniform && !recipe.exact_critic);
-        (!note.is_empty())
-            .then(|| note.into())
-            .into_iter()
-            .chain(unvisited)
-            .collect()
+        let mut notes: Vec<String> = self.theorem_note().into_iter().map(String::from).collect();
+        if self.recipe.sampling != Sampling::Uniform && !self.recipe.exact_critic {
+            notes.extend(self.start.unvisited_note());
+        }
+        notes
     }
 
     fn cost(&self) -> Cost {
-        let mdp = &self.start.model.mdp;
-        let (states, solve) = (mdp.states.len() as f64, nanoseconds_to_solve(mdp));
+        const PREPARING_NANOSECONDS: f64 = 1000.0;
+        const PREPARING_NANOSECONDS_PER_CHOICE: f64 = 40.0;
+        const DRAWING_NANOSECONDS: f64 = 2.0;
+        const SOLVES_PER_OBSERVATION: f64 = 4.0;
+        const TRIAL_BYTES: f64 = 3000.0;
+        const TRIAL_BYTES_PER_CHOICE: f64 = 32.0;
+        const TRIAL_BYTES_PER_STATE: f64 = 128.0;
+        let choices = self.mdp().choices.len() as f64;
+        let states = self.mdp().states.len() as f64;
+        let solving = nanoseconds_to_solve(self.mdp());
         let samples = if self.recipe.exact_critic {
             0
         } else {
             2 * self.recipe.batch
         };
-        let solves = self.recipe.exact_critic || self.recipe.sampling == Sampling::Iid;
-        let preparation = if solves {
-            2.0 * solve
+        // Independent samples need each of the two policies' long-run distribution.
+        let preparing = if self.recipe.exact_critic || self.recipe.sampling == Sampling::Iid {
+            2.0 * solving
         } else {
-            1000.0 + 40.0 * mdp.choices.len() as f64
+            PREPARING_NANOSECONDS + PREPARING_NANOSECONDS_PER_CHOICE * choices
         };
         Cost {
             samples_per_step: samples,
-            nanoseconds_per_step: preparation
-                + samples as f64 * (2.0 + self.method.nanoseconds_per_step()),
-            nanoseconds_per_observation: 4.0 * solve,
-            bytes_per_trial: 3000.0 + 32.0 * mdp.choices.len() as f64 + 128.0 * states,
-            bytes_per_estimate: 16.0 * (mdp.choices.len() as f64 + states),
+            nanoseconds_per_step: preparing
+                + samples as f64 * (DRAWING_NANOSECONDS + self.method.nanoseconds_per_step()),
+            nanoseconds_per_observation: SOLVES_PER_OBSERVATION * solving,
+            bytes_per_trial: TRIAL_BYTES
+                + TRIAL_BYTES_PER_CHOICE * choices
+                + TRIAL_BYTES_PER_STATE * states,
+            bytes_per_estimate: 2.0 * size_of::<f64>() as f64 * (choices + states),
             lanes: Some(1),
         }
     }
 
     fn start(self: Arc<Self>, streams: Vec<Generator>) -> Box<dyn Trials> {
-        Box::new(
-            streams
-                .into_iter()
-                .map(|random| Actor::new(self.clone(), random))
-                .collect::<Vec<_>>(),
-        )
+        let actors: Vec<Actor> = streams
+            .into_iter()
+            .map(|stream| Actor::new(self.clone(), stream))
+            .collect();
+        Box::new(actors)
+    }
+
+    fn single_steps(self: Arc<Self>, stream: Generator) -> SingleSteps {
+        SingleSteps::Iterations(Box::new(Actor::new(self, stream)))
     }
 
     fn first_estimate(&self) -> Estimate {
-        self.estimate(
-            &self
-                .measure(&vec![0.0; self.start.model.mdp.choices.len()], 0.0)
-                .1,
-        )
+        let (_, state) = self.measure(&vec![0.0; self.mdp().choices.len()], 0.0);
+        self.estimate(&state)
     }
 
     fn estimate(&self, mut state: &[f64]) -> Estimate {
-        let mdp = &self.start.model.mdp;
-        let lengths = [
-            mdp.choices.len(),
-            mdp.choices.len(),
-            mdp.states.len(),
-            mdp.states.len(),
-        ];
-        let [weights, policy, value, variance] = lengths.map(|length| {
+        let choices = self.mdp().choices.len();
+        let states = self.mdp().states.len();
+        let mut take = |length: usize| {
             state
                 .split_off(..length)
                 .expect("`measure` made the state")
                 .to_vec()
-        });
+        };
         Estimate {
-            weights,
-            value,
-            variance,
-            policy,
+            weights: take(choices),
+            policy: take(choices),
+            value: take(states),
+            variance: take(states),
         }
+    }
+
+    fn task(&self) -> &EvaluationTask {
+        &self.start
+    }
+
+    fn recipe(&self) -> Option<&Recipe> {
+        Some(&self.recipe)
     }
 }

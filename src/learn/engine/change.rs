@@ -3,7 +3,7 @@
 //! The kernels and the plain stepper both call rules only through here. So they cannot disagree about what a rule
 //! means, in whatever order it reads, adds and shrinks.
 
-use super::{Notes, Row, Rule, Sample, SecondHead, Weights};
+use super::{FeatureRow, Notes, Rule, Sample, SecondHead, Weights};
 
 /// A number for each head.
 pub type PerHead = [f64; 2];
@@ -50,8 +50,8 @@ impl Change {
             notebook,
         };
         let sample = Sample {
-            here: Row::HERE,
-            next: Row::NEXT,
+            here: FeatureRow::HERE,
+            next: FeatureRow::NEXT,
             ..*sample
         };
         rule.update(&mut recorder, &sample);
@@ -76,7 +76,7 @@ struct Recorder<'a> {
 
 impl Recorder<'_> {
     #[inline(always)]
-    fn estimates_at(&self, row: Row) -> PerHead {
+    fn estimates_at(&self, row: FeatureRow) -> PerHead {
         if row.is_here() {
             self.estimates.here
         } else {
@@ -106,7 +106,7 @@ impl Weights for Recorder<'_> {
     }
 
     #[inline(always)]
-    fn add(&mut self, row: Row, amounts: PerHead) {
+    fn add(&mut self, row: FeatureRow, amounts: PerHead) {
         if row.is_here() {
             self.change.here = Some(self.sum(self.change.here, amounts));
         } else {

@@ -13,7 +13,7 @@ use wide::f64x2;
 use super::change::{Change, Estimates, PerHead};
 use super::rows::{Layout, Rows};
 use super::table::{Lag, Table, Visit};
-use super::{Row, Rule, Stepper};
+use super::{FeatureRow, Rule, Stepper};
 use crate::learn::{BLOCK, Block};
 
 /// Below this scale the lazy total would cancel its own digits, so the lane has to be flushed.
@@ -28,6 +28,14 @@ pub enum Stop {
     /// At this step the rule asked to shrink this lane in a way that the kernel cannot follow. Only the lanes before
     /// it have taken the step.
     Refused { step: usize, lane: usize },
+}
+
+impl Stop {
+    /// Working the lane out from how many come after it spares the inner loop a counter.
+    fn refused(step: usize, lanes: usize, later_lanes: usize) -> Self {
+        let lane = lanes - later_lanes - 1;
+        Self::Refused { step, lane }
+    }
 }
 
 /// A rule compiled for one representation of features. `slabs` has a slab for each block, end to end.
@@ -84,15 +92,16 @@ impl<R: Rule, F: Rows> RuleKernel<R, F> {
         let rule = self.rule;
         let mut clock = f64x2::splat(clock);
         for step in steps.clone() {
-            for (lane, mut visit) in self.table.visits(slabs, blocks, step).enumerate() {
+            let mut visits = self.table.visits(slabs, blocks, step);
+            while let Some(mut visit) = visits.next() {
                 let (here, next) = visit.dots();
                 let change = Change::of(&rule, estimates(here, next), &visit.sample(), None);
                 if !change.shrinks_by_at_most(0.0) {
-                    return Stop::Refused { step, lane };
+                    return Stop::refused(step, blocks.len(), visits.len());
                 }
                 let clock = AVERAGED.then_some(clock);
-                add_unscaled(&mut visit, Row::HERE, change.here, clock);
-                add_unscaled(&mut visit, Row::NEXT, change.next, clock);
+                add_unscaled(&mut visit, FeatureRow::HERE, change.here, clock);
+                add_unscaled(&mut visit, FeatureRow::NEXT, change.next, clock);
             }
             clock += f64x2::ONE;
         }
@@ -114,13 +123,14 @@ impl<R: Rule, F: Rows> RuleKernel<R, F> {
         for step in steps.clone() {
             let rate = f64x2::splat(rates[step]);
             let mut least_scale = f64x2::ONE;
-            for (lane, mut visit) in self.table.visits(slabs, blocks, step).enumerate() {
+            let mut visits = self.table.visits(slabs, blocks, step);
+            while let Some(mut visit) = visits.next() {
                 let scale = *visit.scale();
                 let (here, next) = visit.dots();
                 let estimates = estimates(here * scale, next * scale);
                 let change = Change::of(&rule, estimates, &visit.sample(), None);
                 if !change.shrinks_by_at_most(MOST_SHRINKAGE) {
-                    return Stop::Refused { step, lane };
+                    return Stop::refused(step, blocks.len(), visits.len());
                 }
                 least_scale = apply_scaled(&mut visit, change, rate, radius).fast_min(least_scale);
             }
@@ -182,7 +192,7 @@ fn estimates(here: f64x2, next: f64x2) -> Estimates {
 #[inline(always)]
 fn add_unscaled<F: Rows>(
     visit: &mut Visit<F>,
-    row: Row,
+    row: FeatureRow,
     amounts: Option<PerHead>,
     clock: Option<f64x2>,
 ) {
@@ -208,8 +218,20 @@ fn apply_scaled<F: Rows>(
         scale *= f64x2::ONE - f64x2::from_array(fractions) * rate;
     }
     let factor = rate / scale;
-    add_scaled(visit, Row::HERE, change.here, factor, radius.is_some());
-    add_scaled(visit, Row::NEXT, change.next, factor, radius.is_some());
+    add_scaled(
+        visit,
+        FeatureRow::HERE,
+        change.here,
+        factor,
+        radius.is_some(),
+    );
+    add_scaled(
+        visit,
+        FeatureRow::NEXT,
+        change.next,
+        factor,
+        radius.is_some(),
+    );
     if let Some(radius) = radius {
         let [first, second] = (scale * scale * *visit.square_norm()).to_array();
         let norm = (first + second).abs().sqrt();
@@ -225,7 +247,7 @@ fn apply_scaled<F: Rows>(
 #[inline(always)]
 fn add_scaled<F: Rows>(
     visit: &mut Visit<F>,
-    row: Row,
+    row: FeatureRow,
     amounts: Option<PerHead>,
     factor: f64x2,
     keeps_norm: bool,

@@ -28,5 +28,5 @@ pub use affinity::FAR_WEIGHT;
 pub use compile::{Inputs, compile};
 pub use method::{Estimator, Method, Notes};
 pub use plain::{Plain, Stepper};
-pub use rule::{Row, Rule, Sample, SecondHead, Weights};
+pub use rule::{FeatureRow, Rule, Sample, SecondHead, Weights};
 pub use stepwise::{ByStep, Stepwise};

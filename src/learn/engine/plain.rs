@@ -164,7 +164,7 @@ impl Stepper {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn estimates(&self, sample: &Sample, mut weights: &[f64]) -> Estimates {
         let (here, next) = sample.states();
         let mut estimates = Estimates::default();

@@ -12,7 +12,7 @@ use crate::mdp::Outcome;
 /// TD(0) is θ ← θ + η ρ δ φ, with δ = r + g θᵀφ′ − θᵀφ:
 ///
 /// ```
-/// use tdlab::learn::engine::{Rule, Sample, SecondHead, Weights};
+/// use tdlab::{Rule, Sample, SecondHead, Weights};
 ///
 /// #[derive(Clone, Copy)]
 /// struct Td {
@@ -80,7 +80,7 @@ pub trait Weights {
     fn read(&self, sample: &Sample) -> ([f64; 2], [f64; 2]);
 
     /// w += amount · φ(row), for each head. `row` is [`Sample::here`] or [`Sample::next`].
-    fn add(&mut self, row: Row, amounts: [f64; 2]);
+    fn add(&mut self, row: FeatureRow, amounts: [f64; 2]);
 
     /// w −= fraction · w, for each head, as regularisation does. It acts on the weights from before the step.
     fn shrink(&mut self, fractions: [f64; 2]);
@@ -109,9 +109,9 @@ pub enum SecondHead {
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
     /// φ, the features of s.
-    pub here: Row,
+    pub here: FeatureRow,
     /// φ′, the features of s′. Where the return ends it is φ again, so multiply whatever uses it by `discount`.
-    pub next: Row,
+    pub next: FeatureRow,
     /// r, the reward.
     pub reward: f64,
     /// g: γ, or 0 where the return ends.
@@ -124,12 +124,12 @@ pub struct Sample {
 ///
 /// It holds no features and no address. A row that a rule keeps for a later step stands for that step's φ or φ′.
 #[derive(Clone, Copy, Debug)]
-pub struct Row(
+pub struct FeatureRow(
     /// In a task's list of samples, the state. In a sample that a rule is given, that of `HERE` or `NEXT`.
     u32,
 );
 
-impl Row {
+impl FeatureRow {
     pub(super) const HERE: Self = Self(0);
     pub(super) const NEXT: Self = Self(1);
 
@@ -153,8 +153,8 @@ impl Sample {
             outcome.state
         };
         Self {
-            here: Row::of_state(outcome.state),
-            next: Row::of_state(next),
+            here: FeatureRow::of_state(outcome.state),
+            next: FeatureRow::of_state(next),
             reward: outcome.reward,
             discount,
             rho,

@@ -5,11 +5,13 @@
 
 #![allow(unsafe_code)]
 
+use std::mem;
+
 use wide::f64x2;
 
 use super::rows::{Arrangement, Layout, Rows};
 use super::slab::{CLOCK, HEADER, Place, SCALE, SQUARE_NORM, Slab, Slot};
-use super::{Row, Sample, Stepper};
+use super::{FeatureRow, Sample, Stepper};
 use crate::learn::Block;
 
 /// How many of the latest [`Factors`] are searched for a match. Nearby outcomes tend to share theirs.
@@ -45,7 +47,7 @@ pub struct Table<F: Rows> {
     features: F,
     layout: Layout,
     /// By outcome.
-    samples: Vec<Packed<F::Row>>,
+    samples: Vec<Packed<F::FeatureRow>>,
     factors: Vec<Factors>,
     lags: Vec<Lag>,
     /// By the slot of a row's lag: each head's ‖φ‖².
@@ -89,18 +91,24 @@ impl<F: Rows> Table<F> {
     #[inline(always)]
     pub fn visits<'a>(
         &'a self,
-        slabs: &'a mut [f64x2],
+        mut slabs: &'a mut [f64x2],
         blocks: &'a [Block],
         step: usize,
-    ) -> impl Iterator<Item = Visit<'a, F>> {
-        slabs
-            .chunks_exact_mut(self.layout.slots)
-            .zip(blocks)
-            .map(move |(slots, block)| Visit {
+    ) -> impl ExactSizeIterator<Item = Visit<'a, F>> {
+        let slots = self.layout.slots;
+        assert!(blocks.len().checked_mul(slots) == Some(slabs.len()));
+        // Zipping the blocks with `chunks_exact_mut` would add a counter to the inner loop.
+        blocks.iter().map(move |block| {
+            debug_assert!(slots <= slabs.len());
+            // SAFETY: This runs at most once for each block, and the assertion above found a slab for each.
+            let (slab, later) = unsafe { mem::take(&mut slabs).split_at_mut_unchecked(slots) };
+            slabs = later;
+            Visit {
                 table: self,
-                slab: Slab::new(slots),
+                slab: Slab::new(slab),
                 packed: self.samples[block[step] as usize],
-            })
+            }
+        })
     }
 }
 
@@ -158,7 +166,7 @@ fn square_norms(stepper: &Stepper, lags: &[Lag], slots: usize) -> Vec<f64x2> {
 pub struct Visit<'a, F: Rows> {
     table: &'a Table<F>,
     slab: Slab<'a>,
-    packed: Packed<F::Row>,
+    packed: Packed<F::FeatureRow>,
 }
 
 impl<F: Rows> Visit<'_, F> {
@@ -169,8 +177,8 @@ impl<F: Rows> Visit<'_, F> {
         // SAFETY: `pack` took the position from this list, which has not changed since.
         let factors = unsafe { self.table.factors.get_unchecked(position) };
         Sample {
-            here: Row::HERE,
-            next: Row::NEXT,
+            here: FeatureRow::HERE,
+            next: FeatureRow::NEXT,
             reward: self.packed.reward,
             discount: factors.discount,
             rho: factors.rho,
@@ -187,7 +195,7 @@ impl<F: Rows> Visit<'_, F> {
 
     /// Each head's xᵀφ(row).
     #[inline(always)]
-    pub fn dot(&mut self, row: Row) -> f64x2 {
+    pub fn dot(&mut self, row: FeatureRow) -> f64x2 {
         let row = self.resolve(row);
         // SAFETY: The row is the table's own, and `visits` cut the slab to its layout.
         let (dot, _) = unsafe { self.table.features.dots(&mut self.slab, row, row) };
@@ -196,7 +204,7 @@ impl<F: Rows> Visit<'_, F> {
 
     /// x += amount · φ(row), for each head.
     #[inline(always)]
-    pub fn add(&mut self, row: Row, amounts: f64x2) {
+    pub fn add(&mut self, row: FeatureRow, amounts: f64x2) {
         let row = self.resolve(row);
         // SAFETY: The row is the table's own, and `visits` cut the slab to its layout.
         unsafe { self.table.features.add(&mut self.slab, row, amounts) }
@@ -204,12 +212,12 @@ impl<F: Rows> Visit<'_, F> {
 
     /// Each head's ‖φ(row)‖².
     #[inline(always)]
-    pub fn row_square_norm(&self, row: Row) -> f64x2 {
+    pub fn row_square_norm(&self, row: FeatureRow) -> f64x2 {
         self.table.square_norms[self.table.features.lag(self.resolve(row)).index()]
     }
 
     #[inline(always)]
-    pub fn lag(&mut self, row: Row) -> &mut f64x2 {
+    pub fn lag(&mut self, row: FeatureRow) -> &mut f64x2 {
         let place = self.table.features.lag(self.resolve(row));
         // SAFETY: `Table::new` checked that every row's lag lies within the layout, which the slab was cut to.
         unsafe { self.slab.at(place) }
@@ -239,7 +247,7 @@ impl<F: Rows> Visit<'_, F> {
     }
 
     #[inline(always)]
-    fn resolve(&self, row: Row) -> F::Row {
+    fn resolve(&self, row: FeatureRow) -> F::FeatureRow {
         if row.is_here() {
             self.packed.here
         } else {

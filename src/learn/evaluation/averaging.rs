@@ -1,5 +1,6 @@
-use crate::input::{Choice, Label};
+use crate::parameter::{Alternative, Choice, Label};
 
+/// Which iterates a learner's estimate is the mean of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Average {
     /// The last iterate.
@@ -13,9 +14,9 @@ pub enum Average {
 pub const AVERAGE: Choice<Average> = Choice {
     label: Label::new("average", "Averaging", ""),
     options: &[
-        ("none", "Last iterate", Average::None),
-        ("all", "All iterates", Average::All),
-        ("tail", "Last half (tail)", Average::Tail),
+        Alternative::new("none", "Last iterate", Average::None),
+        Alternative::new("all", "All iterates", Average::All),
+        Alternative::new("tail", "Last half (tail)", Average::Tail),
     ],
 };
 

@@ -1,6 +1,6 @@
 //! How a step size falls with time.
 
-use crate::input::{Choice, Fields, Label, Number, Result};
+use crate::parameter::{Alternative, Choice, InForce, Label, Number};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Schedule {
@@ -11,28 +11,36 @@ pub enum Schedule {
     Power(f64),
 }
 
-const SCHEDULE: Choice<Schedule> = Choice {
+/// Each option holds the default of its own number.
+pub const SCHEDULE: Choice<Schedule> = Choice {
     label: Label::folded("schedule", "Step over time", ""),
     options: &[
-        ("constant", "Constant", Schedule::Constant),
-        ("harmonic", "× c/(c + t)", Schedule::Harmonic(1000.0)),
-        ("power", "× 1/t^σ", Schedule::Power(0.5)),
+        Alternative::new("constant", "Constant", Schedule::Constant),
+        Alternative::new("harmonic", "× c/(c + t)", Schedule::Harmonic(1000.0)),
+        Alternative::new("power", "× 1/t^σ", Schedule::Power(0.5)),
     ],
 };
-const OFFSET: Number =
+pub const OFFSET: Number =
     Number::new(Label::folded("offset", "Halves at step", "c"), 1e-9, 1e15).log_slider(1.0, 1e6);
-const EXPONENT: Number =
+pub const EXPONENT: Number =
     Number::new(Label::folded("exponent", "Exponent", "σ"), 0.0, 10.0).slider(0.0, 1.0);
 
 impl Schedule {
-    pub fn read(run: &mut Fields) -> Result<Self> {
-        let schedule = run.choice(&SCHEDULE, Self::Constant)?;
-        run.drop_with(SCHEDULE.label, &[OFFSET.label, EXPONENT.label]);
-        Ok(match schedule {
-            Self::Constant => Self::Constant,
-            Self::Harmonic(offset) => Self::Harmonic(run.number(&OFFSET, offset)?),
-            Self::Power(exponent) => Self::Power(run.number(&EXPONENT, exponent)?),
-        })
+    /// The schedule's kind, and its number if it has one.
+    pub fn in_force(self) -> Vec<InForce> {
+        let is_same_kind =
+            |kind: &Self| std::mem::discriminant(kind) == std::mem::discriminant(&self);
+        let kinds = SCHEDULE.options.iter().map(|option| option.meaning);
+        let mut settings: Vec<_> = kinds
+            .filter(is_same_kind)
+            .map(|kind| InForce::choice(&SCHEDULE, &kind))
+            .collect();
+        match self {
+            Self::Constant => {}
+            Self::Harmonic(offset) => settings.push(InForce::number(OFFSET, offset)),
+            Self::Power(exponent) => settings.push(InForce::number(EXPONENT, exponent)),
+        }
+        settings
     }
 
     /// The sum of the rates over this many steps, as an integral.

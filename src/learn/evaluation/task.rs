@@ -2,14 +2,39 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::exact::{Chain, LongRun, Projected};
-use crate::input::{Edit, Field, Fields, Remedy, Result};
+use crate::exact::{Chain, LongRun, Model, Projected};
+use crate::learn::Sampler;
 use crate::learn::engine::Sample;
-use crate::learn::{SAMPLING, Sampler, Sampling, Setup};
-use crate::mdp::{
-    BEHAVIOR, FEATURES, Features, Kinds, Mdp, Model, Outcome, Policy, SQUARE_FEATURES,
+use crate::mdp::{Features, Mdp, ModelError, Policy, Sampling};
+use crate::parameter::{Alternative, Choice, Label};
+
+pub const SAMPLING: Choice<Sampling> = Choice {
+    label: Label::folded("sampling", "Sampling", ""),
+    options: &[
+        Alternative::new("iid", "Independent", Sampling::Iid),
+        Alternative::new("trajectory", "One trajectory", Sampling::Trajectory),
+        Alternative::new("uniform", "Uniform (off-policy)", Sampling::Uniform),
+    ],
 };
-use crate::text::{list, quoted};
+
+/// How a run samples a model, and through which features it sees it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TaskSettings {
+    pub behavior: Policy,
+    pub sampling: Sampling,
+    pub features: Arc<Features>,
+    pub square_features: Arc<Features>,
+}
+
+impl TaskSettings {
+    pub fn check(&self, mdp: &Mdp, target: &Policy) -> Result<(), ModelError> {
+        self.behavior.check_covers(target, mdp)?;
+        if self.sampling == Sampling::Trajectory {
+            LongRun::new(mdp, &self.behavior).check_one_class(mdp)?;
+        }
+        Ok(())
+    }
+}
 
 pub struct EvaluationTask {
     pub model: Arc<Model>,
@@ -39,104 +64,15 @@ pub struct Square {
 }
 
 impl EvaluationTask {
-    /// Reads the keys by which a run departs from the model, and shares the work with an earlier run where it can.
-    pub fn read(
-        run: &mut Fields,
-        setup: &mut Setup,
-        default_sampling: Option<Sampling>,
-    ) -> Result<Arc<Self>> {
-        let model = &setup.model;
-        let sampling = run.choice(
-            &SAMPLING,
-            default_sampling
-                .or(model.blueprint.sampling)
-                .unwrap_or(Sampling::Iid),
-        )?;
-        let field = run.at(BEHAVIOR.key);
-        run.controls.extend(
-            Kinds::policies()
-                .or_absent(Some("The model's"))
-                .controls(BEHAVIOR, &field),
-        );
-        let behavior = if field.value.is_null() {
-            model.behavior.clone()
-        } else {
-            Policy::read(&model.mdp, &field)?
-        };
-        behavior.check_covers(&model.policy, &model.mdp, &field)?;
-        let [features, square_features] = Self::read_features(run, model)?;
-
-        let is_same = |other: &&Arc<Self>| {
-            (other.sampling, &other.behavior) == (sampling, &behavior)
-                && (&other.features, &other.square_features) == (&features, &square_features)
-        };
-        if let Some(task) = setup.tasks.iter().find(is_same) {
-            return Ok(task.clone());
-        }
-        check_path(&model.mdp, &behavior, sampling, &run.at(SAMPLING.label.key))?;
-        let earlier = setup.earlier_tasks.iter().find(is_same).cloned();
-        let solve = || {
-            Arc::new(Self::new(
-                model,
-                model.policy.clone(),
-                behavior,
-                sampling,
-                [features, square_features],
-            ))
-        };
-        let task = earlier.unwrap_or_else(solve);
-        setup.tasks.push(task.clone());
-        Ok(task)
-    }
-
-    /// The run's features for the value and for the second moment.
-    pub fn read_features(run: &mut Fields, model: &Model) -> Result<[Arc<Features>; 2]> {
-        let mut read = |label: crate::input::Label| {
-            let kinds = Kinds::features(&model.mdp).or_absent(Some("The model's"));
-            let field = run.at(label.key);
-            run.controls.extend(kinds.controls(
-                crate::input::Label {
-                    folded: true,
-                    ..label
-                },
-                &field,
-            ));
-            run.get(label.key)
-                .map(|field| model.read_features(&field))
-                .transpose()
-        };
-        let features = read(FEATURES)?.unwrap_or_else(|| model.features.clone());
-        let square = read(SQUARE_FEATURES)?
-            .or_else(|| model.square_features.clone())
-            .unwrap_or_else(|| features.clone());
-        Ok([features, square])
-    }
-
-    /// The model with its own policies and features.
-    pub fn of_model(model: &Arc<Model>) -> Self {
-        let features = [
-            &model.features,
-            model.square_features.as_ref().unwrap_or(&model.features),
-        ]
-        .map(Arc::clone);
-        let sampling = model.blueprint.sampling.unwrap_or(Sampling::Iid);
-        Self::new(
-            model,
-            model.policy.clone(),
-            model.behavior.clone(),
+    /// For learning the value of `target`, with `settings` that have been checked.
+    pub fn new(model: &Arc<Model>, target: Policy, settings: TaskSettings) -> Self {
+        let mdp = &model.mdp;
+        let TaskSettings {
+            behavior,
             sampling,
             features,
-        )
-    }
-
-    pub fn new(
-        model: &Arc<Model>,
-        target: Policy,
-        behavior: Policy,
-        sampling: Sampling,
-        features: [Arc<Features>; 2],
-    ) -> Self {
-        let (mdp, [features, square_features]) = (&model.mdp, features);
+            square_features,
+        } = settings;
         let distribution = match sampling {
             Sampling::Uniform => mdp.uniform_distribution(),
             _ => LongRun::new(mdp, &behavior).distribution(mdp, &behavior),
@@ -145,34 +81,23 @@ impl EvaluationTask {
             Sampling::Trajectory => Sampler::path(mdp, &behavior, &mdp.start),
             _ => Sampler::independent(mdp, &behavior, &distribution),
         };
-        let sample = |outcome: &Outcome| {
-            let chance = behavior.chances()[outcome.choice];
-            Sample::new(
-                outcome,
-                mdp.discount(outcome),
-                if chance > 0.0 {
-                    target.chances()[outcome.choice] / chance
-                } else {
-                    0.0
-                },
-            )
-        };
-        let chain = if target == model.policy {
+        let is_solved = target == model.policy;
+        let chain = if is_solved {
             model.chain.clone()
         } else {
             Arc::new(Chain::new(mdp, &target))
         };
         let equation = Projected::new(&features, &distribution, &mdp.discounted(&target));
-        let fixed_point = if features.are_tabular() && target == model.policy {
+        let fixed_point = if features.are_tabular() && is_solved {
             tabular_weights(&features, &distribution, &model.truth.value)
         } else {
             equation.solve(&chain.reward, 0.0)
         };
         Self {
-            samples: mdp.outcomes.iter().map(sample).collect(),
-            fixed_point,
+            samples: samples(mdp, &target, &behavior),
             model: model.clone(),
             square: OnceLock::new(),
+            fixed_point,
             target,
             behavior,
             sampling,
@@ -183,6 +108,14 @@ impl EvaluationTask {
             sampler,
             equation,
         }
+    }
+
+    /// Whether this is the task that these settings give.
+    pub fn has(&self, settings: &TaskSettings) -> bool {
+        self.sampling == settings.sampling
+            && self.behavior == settings.behavior
+            && self.features == settings.features
+            && self.square_features == settings.square_features
     }
 
     pub fn square(&self) -> &Square {
@@ -236,13 +169,19 @@ impl EvaluationTask {
 
     /// What solving for both fixed points costs, roughly.
     pub fn nanoseconds_to_solve(&self) -> f64 {
-        let (mdp, width) = (&self.model.mdp, self.features.width() as f64);
-        let dense = if self.features.are_indicators() {
+        const OVERHEAD: f64 = 1e4;
+        const PER_OUTCOME: f64 = 300.0;
+        const PER_CUBED_FEATURE: f64 = 12.0;
+        const PER_OUTCOME_AND_FEATURE: f64 = 4.0;
+        let outcomes = self.model.mdp.outcomes.len() as f64;
+        let dense_width = if self.features.are_indicators() {
             0.0
         } else {
-            width * (12.0 * width * width + 4.0 * mdp.outcomes.len() as f64)
+            self.features.width() as f64
         };
-        1e4 + 300.0 * mdp.outcomes.len() as f64 + dense
+        let dense = dense_width
+            * (PER_CUBED_FEATURE * dense_width * dense_width + PER_OUTCOME_AND_FEATURE * outcomes);
+        OVERHEAD + PER_OUTCOME * outcomes + dense
     }
 
     /// Names the states that are never sampled, if there are any.
@@ -301,25 +240,22 @@ impl EvaluationTask {
         }
         outside
     }
+}
 
-    /// A preset's first weights belong to its own features. Other features start as near to the same values as they can.
-    pub(super) fn preset_initial(&self) -> Option<Vec<f64>> {
-        let (mdp, blueprint) = (&self.model.mdp, &self.model.blueprint);
-        let initial = blueprint.initial.as_deref()?;
-        let own = Features::read(mdp, &Field::root(&blueprint.keys["features"])).ok()?;
-        let nearest = || {
-            Projected::nearest(
-                &self.features,
-                &mdp.uniform_distribution(),
-                &own.table.apply(initial),
-            )
-        };
-        Some(if own == *self.features {
-            initial.to_vec()
+/// By outcome.
+fn samples(mdp: &Mdp, target: &Policy, behavior: &Policy) -> Arc<[Sample]> {
+    let rho = |choice: usize| {
+        let chance = behavior.chances()[choice];
+        if chance > 0.0 {
+            target.chances()[choice] / chance
         } else {
-            nearest()
-        })
-    }
+            0.0
+        }
+    };
+    mdp.outcomes
+        .iter()
+        .map(|outcome| Sample::new(outcome, mdp.discount(outcome), rho(outcome.choice)))
+        .collect()
 }
 
 /// With a weight for each state, the fixed point is the truth, which was solved for with more care than the projected
@@ -339,26 +275,6 @@ fn tabular_weights(features: &Features, distribution: &[f64], truth: &[f64]) -> 
             .map(learned)
             .collect::<Vec<_>>(),
     )
-}
-
-/// One path stays in whichever closed class it enters, so it has no single long-run distribution to learn under.
-pub fn check_path(mdp: &Mdp, behavior: &Policy, sampling: Sampling, field: &Field) -> Result<()> {
-    let classes = if sampling == Sampling::Trajectory {
-        LongRun::new(mdp, behavior).closed_classes()
-    } else {
-        Vec::new()
-    };
-    if classes.len() < 2 {
-        return Ok(());
-    }
-    let names = list(classes.iter().map(|&state| quoted(&mdp.states[state])), 3);
-    let cause = format!(
-        "one trajectory would be trapped in just one of several closed classes (those of {names})"
-    );
-    Err(field.error(cause).with_remedies([Remedy::new(
-        "Sample independently",
-        [Edit::set(&field.path, "iid")],
-    )]))
 }
 
 impl crate::learn::engine::Inputs for EvaluationTask {

@@ -2,35 +2,50 @@
 
 use std::sync::Arc;
 
-use super::{TD_ERROR, read_gradient_steps};
-use crate::input::{Fields, Result};
-use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
+use super::{ALPHA, BETA, TD_ERROR, gradient_steps};
+use crate::learn::Formula;
+use crate::learn::engine::{Rule, Sample, SecondHead, Weights};
 use crate::learn::evaluation::{Description, EvaluationTask};
-use crate::learn::{Algorithm, Goal, Learner, Setup};
+use crate::learn::{Algorithm, Kind, LearnError, Style};
+use crate::parameter::{OutOfRange, Parameter, Settings};
 
 pub static GTD2: Algorithm = Algorithm {
     key: "gtd2",
     name: "GTD2",
-    goal: Goal::Evaluate,
     source: "Fast Gradient-Descent Methods for Temporal-Difference Learning with Linear Function Approximation",
     formulas: &[
         TD_ERROR,
-        (
+        Formula::new(
             "θ ← θ + α ρ (φ^⊤ h) (φ − g φ′)",
             "θ ← θ + ⟨α⟩ × ⟨ρ⟩ × ⟨u⟩ (φ − ⟨g⟩ φ′)",
         ),
-        (
+        Formula::new(
             "h ← h + β (ρ δ − φ^⊤ h) φ",
             "h ← h + ⟨β⟩ × (⟨ρ⟩ × ⟨δ⟩ − ⟨u⟩) φ",
         ),
     ],
-    build,
+    parameters: &[Parameter::Number(ALPHA), Parameter::Number(BETA)],
+    kind: Kind::Evaluator {
+        style: |_| Style::OneSample,
+        build,
+    },
 };
 
-#[derive(Clone, Copy)]
-struct Gtd2 {
+/// GTD2, which follows the gradient of the projected Bellman error.
+#[derive(Clone, Copy, Debug)]
+pub struct Gtd2 {
     alpha: f64,
     beta: f64,
+}
+
+impl Gtd2 {
+    /// With step sizes α for the value's weights and β for the helper's.
+    pub fn new(alpha: f64, beta: f64) -> Result<Self, OutOfRange> {
+        Ok(Self {
+            alpha: ALPHA.check(alpha)?,
+            beta: BETA.check(beta)?,
+        })
+    }
 }
 
 impl Rule for Gtd2 {
@@ -59,14 +74,15 @@ impl Rule for Gtd2 {
     }
 }
 
-fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let (alpha, beta) = read_gradient_steps(run, &setup.model)?;
-    let task = EvaluationTask::read(run, setup, None)?;
-    let description =
-        Description::new(GTD2.name, compile(Gtd2 { alpha, beta }, &task), Some(alpha));
-    Description {
+fn build(
+    settings: &mut Settings,
+    task: &Arc<EvaluationTask>,
+    _steps: u64,
+) -> Result<Description, LearnError> {
+    let (alpha, beta) = gradient_steps(settings, task);
+    let description = Description::of_rule(GTD2.name, Gtd2 { alpha, beta }, alpha, task);
+    Ok(Description {
         stable_off_policy: true,
         ..description
-    }
-    .into_learner(task, run, setup)
+    })
 }

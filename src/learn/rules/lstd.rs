@@ -6,26 +6,30 @@
 use std::sync::Arc;
 
 use crate::exact::Projected;
-use crate::input::{Fields, Label, Number, Result};
+use crate::learn::Formula;
 use crate::learn::engine::{ByStep, Sample, Stepwise};
 use crate::learn::evaluation::{Description, EvaluationTask};
-use crate::learn::{Algorithm, Goal, Learner, Setup};
+use crate::learn::{Algorithm, Kind, LearnError, Style};
 use crate::linalg::{Sparse, Transitions};
 use crate::mdp::Features;
+use crate::parameter::{Label, Number, Parameter, Settings};
 
 pub static LSTD: Algorithm = Algorithm {
     key: "lstd",
     name: "LSTD",
-    goal: Goal::Evaluate,
     source: "Least-Squares Temporal Difference Learning",
     formulas: &[
-        ("v = (ε I + ∑ ρ φ_v (φ_v − g φ′_v)^⊤)^{−1} ∑ ρ r φ_v", ""),
-        (
+        Formula::new("v = (ε I + ∑ ρ φ_v (φ_v − g φ′_v)^⊤)^{−1} ∑ ρ r φ_v", ""),
+        Formula::new(
             "u = (ε I + ∑ ρ φ_u (φ_u − g^2 φ′_u)^⊤)^{−1} ∑ ρ (r^2 + 2 g r v^⊤ φ′_v) φ_u",
             "",
         ),
     ],
-    build,
+    parameters: &[Parameter::Number(REGULARIZATION)],
+    kind: Kind::Evaluator {
+        style: |_| Style::Solver,
+        build,
+    },
 };
 
 /// It is off by default. However small, it shrinks V and U by different shares, which U − V² magnifies.
@@ -34,10 +38,13 @@ const REGULARIZATION: Number = Number::new(
     0.0,
     1e9,
 )
-.log_slider(1e-3, 100.0);
+.log_slider(1e-3, 100.0)
+.optional();
 
 /// A direction of the weights is left at zero while the samples tell this much less about it than a single one could.
 const UNDETERMINED: f64 = 1e-3;
+
+const NANOSECONDS_PER_STEP: f64 = 6.0;
 
 struct Trial {
     task: Arc<EvaluationTask>,
@@ -49,39 +56,48 @@ struct Trial {
 }
 
 impl Trial {
+    /// The samples seen in a state, each with its count times ρ.
+    fn seen_in(&self, state: usize) -> impl Iterator<Item = (&Sample, f64)> {
+        let weighted = |outcome: usize| {
+            let sample = &self.task.samples[outcome];
+            (sample, f64::from(self.counts[outcome]) * sample.rho)
+        };
+        self.task
+            .model
+            .mdp
+            .outcome_range(state)
+            .map(weighted)
+            .filter(|&(_, weight)| weight > 0.0)
+    }
+
     /// Solves the equation in which each sample has this discount and this target.
     fn solve(
         &self,
         features: &Features,
-        discount: fn(f64) -> f64,
-        target: &dyn Fn(&Sample) -> f64,
+        discount: impl Fn(&Sample) -> f64,
+        target: impl Fn(&Sample) -> f64,
     ) -> Vec<f64> {
-        let (mdp, samples) = (&self.task.model.mdp, &self.task.samples);
-        let (mut visits, mut targets, mut rows) = (Vec::new(), Vec::new(), Vec::new());
-        let mut stopping = Vec::new();
-        for state in 0..mdp.states.len() {
-            let seen = || {
-                mdp.outcome_range(state)
-                    .map(|k| (&samples[k], f64::from(self.counts[k]) * samples[k].rho))
-            };
-            let total: f64 = seen().map(|entry| entry.1).sum();
-            let (mut mean, mut row) = (0.0, Vec::new());
-            let mut stops = if total > 0.0 { 0.0 } else { 1.0 };
-            for (sample, weight) in seen().filter(|entry| entry.1 > 0.0) {
-                mean += weight / total * target(sample);
-                stops += weight / total * (1.0 - discount(sample.discount));
-                row.push((
-                    sample.states().1,
-                    weight / total * discount(sample.discount),
-                ));
+        let states = self.task.model.mdp.states.len();
+        let visits: Vec<f64> = (0..states)
+            .map(|state| self.seen_in(state).map(|(_, weight)| weight).sum())
+            .collect();
+        let mut targets = vec![0.0; states];
+        let mut stopping: Vec<f64> = visits
+            .iter()
+            .map(|&visits| if visits > 0.0 { 0.0 } else { 1.0 })
+            .collect();
+        let mut onward = vec![Vec::new(); states];
+        for state in 0..states {
+            for (sample, weight) in self.seen_in(state) {
+                let share = weight / visits[state];
+                let (_, next) = sample.states();
+                targets[state] += share * target(sample);
+                stopping[state] += share * (1.0 - discount(sample));
+                onward[state].push((next, share * discount(sample)));
             }
-            visits.push(total);
-            targets.push(mean);
-            rows.push(row);
-            stopping.push(stops);
         }
         let seen = Transitions {
-            onward: Sparse::from_rows(rows.len(), rows),
+            onward: Sparse::from_rows(states, onward),
             stopping,
         };
         let samples: f64 = self.counts.iter().map(|&count| f64::from(count)).sum();
@@ -103,19 +119,26 @@ impl Stepwise for Trial {
     }
 
     fn flush(&mut self) {
-        if std::mem::replace(&mut self.is_solved, true) {
+        if self.is_solved {
             return;
         }
-        let v = self.solve(&self.task.features, |g| g, &|sample| sample.reward);
+        let v = self.solve(
+            &self.task.features,
+            |sample| sample.discount,
+            |sample| sample.reward,
+        );
         let value = self.task.features.table.apply(&v);
-        let square = |sample: &Sample| {
-            sample.reward * (sample.reward + 2.0 * sample.discount * value[sample.states().1])
+        let square_target = |sample: &Sample| {
+            let (_, next) = sample.states();
+            sample.reward * (sample.reward + 2.0 * sample.discount * value[next])
         };
-        self.weights = [
-            v,
-            self.solve(&self.task.square_features, |g| g * g, &square),
-        ]
-        .concat();
+        let u = self.solve(
+            &self.task.square_features,
+            |sample| sample.discount * sample.discount,
+            square_target,
+        );
+        self.weights = [v, u].concat();
+        self.is_solved = true;
     }
 
     fn weights(&self) -> &[f64] {
@@ -123,32 +146,38 @@ impl Stepwise for Trial {
     }
 }
 
-fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let regularization = run.optional_number(&REGULARIZATION, None)?.unwrap_or(0.0);
-    let task = EvaluationTask::read(run, setup, None)?;
-    let (shared, outcomes) = (task.clone(), task.samples.len());
+fn build(
+    settings: &mut Settings,
+    task: &Arc<EvaluationTask>,
+    _steps: u64,
+) -> Result<Description, LearnError> {
+    let regularization = settings
+        .optional_number(REGULARIZATION, None)
+        .unwrap_or(0.0);
+    let outcomes = task.samples.len();
+    let width = task.features.width() + task.square_features.width();
+    let task = task.clone();
     let begin = move |weights, _| -> Box<dyn Stepwise> {
+        let counts = vec![0; outcomes].into();
         Box::new(Trial {
-            task: shared.clone(),
+            task: task.clone(),
             regularization,
-            counts: vec![0; outcomes].into(),
+            counts,
             is_solved: true,
             weights,
         })
     };
-    let width = task.features.width() + task.square_features.width();
     let method = ByStep {
         begin: Box::new(begin),
         width,
-        nanoseconds: 6.0,
+        nanoseconds: NANOSECONDS_PER_STEP,
+        // A count takes half a number.
         numbers: outcomes / 2,
         stepper: None,
     };
-    let description = Description::new(LSTD.name, Arc::new(method), None);
-    Description {
+    Ok(Description {
         second_moment: true,
         stable_off_policy: true,
-        ..description
-    }
-    .into_learner(task, run, setup)
+        ..Description::new(LSTD.name, Arc::new(method), None)
+    })
 }

@@ -11,10 +11,25 @@ pub mod tdrc;
 mod trace;
 
 pub use scale::FeatureScale;
+pub use trace::TRACE;
 
-use crate::input::{Fields, Label, Number, Result};
-use crate::mdp::Model;
+use super::Algorithm;
+use super::evaluation::EvaluationTask;
+use crate::learn::Formula;
+use crate::parameter::{Label, Number, Settings};
 
+/// In the order in which the page lists them. A new learner is registered here.
+pub static EVALUATORS: &[&Algorithm] = &[
+    &td::TD,
+    &tdc::TDC,
+    &mv_td::MV_TD,
+    &gtd2::GTD2,
+    &tdrc::TDRC,
+    &monte_carlo::MONTE_CARLO,
+    &lstd::LSTD,
+];
+
+/// The policy-evaluation paper's title, and the mean-variance paper's.
 pub const PE: &str = "Sharp high-probability sample complexities for policy evaluation with linear function approximation";
 pub const MV: &str = "A Finite-Sample Analysis of an Actor-Critic Algorithm for Mean-Variance Optimization in a Discounted MDP";
 
@@ -32,16 +47,25 @@ const USUAL_STEP: f64 = 0.01;
 const USUAL_ALPHA: f64 = 0.02;
 const USUAL_BETA: f64 = 0.002;
 
-/// Reads α and β.
-fn read_gradient_steps(run: &mut Fields, model: &Model) -> Result<(f64, f64)> {
-    let scale = FeatureScale::of_value(run, model, USUAL_ALPHA);
-    Ok((
-        scale.read_step(run, ALPHA, USUAL_ALPHA)?,
-        scale.read_step(run, BETA, USUAL_BETA)?,
-    ))
+/// The step size of a learner that has only one.
+fn single_step(settings: &mut Settings, parameter: Number, task: &EvaluationTask) -> f64 {
+    FeatureScale::new(task.features.largest_norm(), USUAL_STEP)
+        .step_in_force(settings, parameter, USUAL_STEP)
 }
 
-const TD_ERROR: (&str, &str) = (
+fn gradient_scale(task: &EvaluationTask) -> FeatureScale {
+    FeatureScale::new(task.features.largest_norm(), USUAL_ALPHA)
+}
+
+/// α and β.
+fn gradient_steps(settings: &mut Settings, task: &EvaluationTask) -> (f64, f64) {
+    let scale = gradient_scale(task);
+    let alpha = scale.step_in_force(settings, ALPHA, USUAL_ALPHA);
+    let beta = scale.step_in_force(settings, BETA, USUAL_BETA);
+    (alpha, beta)
+}
+
+const TD_ERROR: Formula = Formula::new(
     "δ = r + g θ^⊤ φ′ − θ^⊤ φ",
     "δ = ⟨r⟩ + ⟨g⟩ × ⟨v′⟩ − ⟨v⟩ = ⟨δ⟩",
 );

@@ -5,27 +5,31 @@
 
 use std::sync::Arc;
 
-use super::{FeatureScale, USUAL_STEP, step_size};
-use crate::exact::Projected;
-use crate::input::{Fields, Label, Number, Result, limits};
+use super::{single_step, step_size};
+use crate::exact::{Projected, check_ends, discounted_length};
+use crate::learn::Formula;
 use crate::learn::engine::{ByStep, Notes, Stepwise};
 use crate::learn::evaluation::{Description, EvaluationTask};
-use crate::learn::{Algorithm, Goal, Learner, Sampler, Sampling, Setup};
-use crate::mdp::check_ends;
-use crate::random;
-use crate::random::Generator;
-use crate::text::{count, plural, short};
+use crate::learn::{Algorithm, Kind, LearnError, Sampler, Style};
+use crate::limits;
+use crate::mdp::Sampling;
+use crate::parameter::{Label, Number, Parameter, Settings};
+use crate::random::{self, Generator};
+use crate::text::plural;
 
 pub static MONTE_CARLO: Algorithm = Algorithm {
     key: "monte-carlo",
     name: "Monte Carlo",
-    goal: Goal::Evaluate,
     source: "Reinforcement Learning: An Introduction",
     formulas: &[
-        ("G = ρ (r + g G′)", "G = ⟨G⟩"),
-        ("θ ← θ + η (G − θ^⊤ φ) φ", "θ ← θ + ⟨η⟩ × (⟨G⟩ − ⟨v⟩) φ"),
+        Formula::new("G = ρ (r + g G′)", "G = ⟨G⟩"),
+        Formula::new("θ ← θ + η (G − θ^⊤ φ) φ", "θ ← θ + ⟨η⟩ × (⟨G⟩ − ⟨v⟩) φ"),
     ],
-    build,
+    parameters: &[Parameter::Number(STEP)],
+    kind: Kind::Evaluator {
+        style: |_| Style::Returns,
+        build,
+    },
 };
 
 const STEP: Number = step_size(Label::new("step", "Step size", "η"));
@@ -39,6 +43,9 @@ const RETURNS_KEPT: usize = 256;
 /// Next to no episode is this many times longer than the longest expected one.
 const LONGEST_EPISODE: f64 = 60.0;
 
+const NANOSECONDS_PER_STEP: f64 = 20.0;
+const NANOSECONDS_PER_ROLLED_STEP: f64 = 10.0;
+
 struct Trial {
     task: Arc<EvaluationTask>,
     source: Source,
@@ -48,8 +55,15 @@ struct Trial {
 struct Descent {
     size: f64,
     weights: Vec<f64>,
-    /// G, θᵀφ and η, if the last step made an update.
-    last: Option<[f64; 3]>,
+    /// `None` if the last step made no update.
+    last: Option<LastUpdate>,
+}
+
+#[derive(Clone, Copy)]
+struct LastUpdate {
+    target: f64,
+    v: f64,
+    step: f64,
 }
 
 enum Source {
@@ -92,10 +106,15 @@ impl Path {
 impl Descent {
     #[inline(always)]
     fn step(&mut self, task: &EvaluationTask, outcome: usize, target: f64, rate: f64) {
-        let (features, state) = (&task.features.table, task.samples[outcome].states().0);
+        let features = &task.features.table;
+        let (state, _) = task.samples[outcome].states();
         let v = features.dot_row(state, &self.weights);
         features.add_row(state, self.size * rate * (target - v), &mut self.weights);
-        self.last = Some([target, v, self.size * rate]);
+        self.last = Some(LastUpdate {
+            target,
+            v,
+            step: self.size * rate,
+        });
     }
 }
 
@@ -105,7 +124,10 @@ fn roll_out(
     mut outcome: usize,
     random: &mut Generator,
 ) -> f64 {
-    let (mut total, mut weight, mut discount) = (0.0, 1.0, 1.0);
+    let mut total = 0.0;
+    // The product of the ρ's so far.
+    let mut weight = 1.0;
+    let mut discount = 1.0;
     loop {
         let sample = &task.samples[outcome];
         weight *= sample.rho;
@@ -138,92 +160,30 @@ impl Stepwise for Trial {
     }
 
     fn notes(&self) -> Notes {
-        ["G", "v", "η"]
-            .into_iter()
-            .zip(self.descent.last.into_iter().flatten())
-            .collect()
+        let Some(LastUpdate { target, v, step }) = self.descent.last else {
+            return Notes::new();
+        };
+        vec![("G", target), ("v", v), ("η", step)]
     }
 }
 
-fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let step =
-        FeatureScale::of_value(run, &setup.model, USUAL_STEP).read_step(run, STEP, USUAL_STEP)?;
-    let task = EvaluationTask::read(
-        run,
-        setup,
-        setup
-            .model
-            .blueprint
-            .sampling
-            .or(Some(Sampling::Trajectory)),
-    )?;
-    let (mdp, width) = (&task.model.mdp, task.features.width());
-    check_ends(mdp, &task.behavior, "the behaviour policy")?;
-    let paths = (task.sampling != Sampling::Trajectory)
-        .then(|| Sampler::path(mdp, &task.behavior, &mdp.start));
-    let horizon = if mdp.gamma < 1.0 {
-        (libm::log(NEGLIGIBLE) / libm::log(mdp.gamma)) as usize + 1
+fn build(
+    settings: &mut Settings,
+    task: &Arc<EvaluationTask>,
+    steps: u64,
+) -> Result<Description, LearnError> {
+    let step = single_step(settings, STEP, task);
+    check_ends(&task.model.mdp, &task.behavior, "the behaviour policy")?;
+    let length = discounted_length(&task.model.mdp, &task.behavior);
+    let description = if task.sampling == Sampling::Trajectory {
+        along_path(step, task, (LONGEST_EPISODE * length).min(steps as f64))
     } else {
-        usize::MAX
-    };
-    let length = crate::exact::discounted_length(mdp, &task.behavior);
-    let (nanoseconds, note) = if paths.is_some() {
-        let rollout = (-libm::log(FAINT) + 1.0) * length;
-        if rollout * setup.steps() as f64 > limits::SAMPLES as f64 {
-            let (each, limit) = (short(rollout), count(limits::SAMPLES));
-            let cause = format!(
-                "each step rolls out up to {each} samples, which passes the limit of {limit} a trial; lower the steps or γ"
-            );
-            return Err(run.field.error(cause));
+        let rollout = (1.0 - libm::log(FAINT)) * length;
+        if rollout * steps as f64 > limits::SAMPLES as f64 {
+            return Err(LearnError::RolloutsTooLong(rollout));
         }
-        (
-            20.0 + 10.0 * rollout,
-            "Each sampled step is rolled out to a whole return, so more transitions are seen than the steps say."
-                .into(),
-        )
-    } else {
-        let endless = if mdp.gamma < 1.0 {
-            format!(", or {} later", plural(horizon, "step"))
-        } else {
-            String::new()
-        };
-        (
-            20.0,
-            format!(
-                "A step teaches nothing until its return is known: when the episode ends{endless}."
-            ),
-        )
+        by_rollouts(step, task, rollout)
     };
-    let (shared, paths) = (task.clone(), paths.map(Arc::new));
-    let begin = move |weights, random| -> Box<dyn Stepwise> {
-        let path = Path {
-            waiting: Vec::new(),
-            horizon,
-            returns: Vec::new(),
-        };
-        let source = paths
-            .clone()
-            .map_or(Source::Path(path), |paths| Source::Rollouts(paths, random));
-        Box::new(Trial {
-            task: shared.clone(),
-            source,
-            descent: Descent {
-                size: step,
-                weights,
-                last: None,
-            },
-        })
-    };
-    // A waiting outcome takes half a number, and its list may have room for twice as many.
-    let numbers = (LONGEST_EPISODE * length).min(setup.steps() as f64) as usize;
-    let method = ByStep {
-        begin: Box::new(begin),
-        width,
-        nanoseconds: nanoseconds + width as f64,
-        numbers,
-        stepper: None,
-    };
-
     // Without bootstrapping, the fixed point is the true value's projection onto the features.
     let resolved: Vec<f64> = task
         .model
@@ -237,12 +197,79 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
         &task.distribution,
         &resolved,
     ));
-    let description = Description::new(MONTE_CARLO.name, Arc::new(method), Some(step));
-    Description {
+    Ok(Description {
         fixed_point,
         stable_off_policy: true,
-        note: Some(note),
         ..description
+    })
+}
+
+/// At most `most_waiting` outcomes wait for their returns at a time.
+fn along_path(step: f64, task: &Arc<EvaluationTask>, most_waiting: f64) -> Description {
+    let gamma = task.model.mdp.gamma;
+    let horizon = (gamma < 1.0).then(|| (libm::log(NEGLIGIBLE) / libm::log(gamma)) as usize + 1);
+    let source = move |_| {
+        Source::Path(Path {
+            waiting: Vec::new(),
+            horizon: horizon.unwrap_or(usize::MAX),
+            returns: Vec::new(),
+        })
+    };
+    // A waiting outcome takes half a number, and its list may have room for twice as many.
+    let method = ByStep {
+        numbers: most_waiting as usize,
+        ..method(step, task, source)
+    };
+    let endless = horizon
+        .map(|horizon| format!(", or {} later", plural(horizon, "step")))
+        .unwrap_or_default();
+    Description {
+        note: Some(format!(
+            "A step teaches nothing until its return is known: when the episode ends{endless}."
+        )),
+        ..Description::new(MONTE_CARLO.name, Arc::new(method), Some(step))
     }
-    .into_learner(task, run, setup)
+}
+
+/// Each rollout takes up to `rollout` samples on average.
+fn by_rollouts(step: f64, task: &Arc<EvaluationTask>, rollout: f64) -> Description {
+    let mdp = &task.model.mdp;
+    let paths = Arc::new(Sampler::path(mdp, &task.behavior, &mdp.start));
+    let mut method = method(step, task, move |random| {
+        Source::Rollouts(paths.clone(), random)
+    });
+    method.nanoseconds += NANOSECONDS_PER_ROLLED_STEP * rollout;
+    let note = "Each sampled step is rolled out to a whole return, so more transitions are seen than the steps say.";
+    Description {
+        note: Some(note.into()),
+        ..Description::new(MONTE_CARLO.name, Arc::new(method), Some(step))
+    }
+}
+
+fn method(
+    step: f64,
+    task: &Arc<EvaluationTask>,
+    source: impl Fn(Generator) -> Source + Send + Sync + 'static,
+) -> ByStep {
+    let width = task.features.width();
+    let task = task.clone();
+    let begin = move |weights, random| -> Box<dyn Stepwise> {
+        let descent = Descent {
+            size: step,
+            weights,
+            last: None,
+        };
+        Box::new(Trial {
+            task: task.clone(),
+            source: source(random),
+            descent,
+        })
+    };
+    ByStep {
+        begin: Box::new(begin),
+        width,
+        nanoseconds: NANOSECONDS_PER_STEP + width as f64,
+        numbers: 0,
+        stepper: None,
+    }
 }

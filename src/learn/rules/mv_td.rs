@@ -1,58 +1,110 @@
 //! Mean-variance TD: v += β ρ δ φv and u += β ρ ε φu, from the old values. It may also subtract β ζ w, and scale w
 //! back into the ball of radius H.
 
-use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::{FeatureScale, MV, TD_ERROR, USUAL_STEP, step_size};
-use crate::input::{Field, Fields, Label, Number, Result};
-use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
-use crate::learn::evaluation::{Average, Description, EvaluationTask, Published};
-use crate::learn::{Algorithm, Goal, Learner, Setup};
-use crate::theory::{Curvature, Sizes};
+use crate::learn::Formula;
+use crate::learn::engine::{Rule, Sample, SecondHead, Weights};
+use crate::learn::evaluation::{Description, EvaluationTask, MvTdParameters, Published};
+use crate::learn::{Algorithm, Kind, LearnError, Style};
+use crate::parameter::{Label, Number, OutOfRange, Parameter, Settings};
 
 pub static MV_TD: Algorithm = Algorithm {
     key: "mv-td",
     name: "MV-TD",
-    goal: Goal::Evaluate,
     source: MV,
     formulas: &[
-        ("δ = r + g v^⊤ φ′_v − v^⊤ φ_v", TD_ERROR.1),
-        (
+        Formula::new("δ = r + g v^⊤ φ′_v − v^⊤ φ_v", TD_ERROR.worked),
+        Formula::new(
             "ε = r^2 + 2 g r v^⊤ φ′_v + g^2 u^⊤ φ′_u − u^⊤ φ_u",
             "ε = ⟨r⟩^2 + 2 × ⟨g⟩ × ⟨r⟩ × ⟨v′⟩ + ⟨g⟩^2 × ⟨u′⟩ − ⟨u⟩ = ⟨ε⟩",
         ),
-        (
+        Formula::new(
             "v ← (1 − β ζ) v + β ρ δ φ_v",
             "v ← (1 − ⟨βζ⟩) v + ⟨β⟩ × ⟨ρ⟩ × ⟨δ⟩ φ_v",
         ),
-        (
+        Formula::new(
             "u ← (1 − β ζ) u + β ρ ε φ_u",
             "u ← (1 − ⟨βζ⟩) u + ⟨β⟩ × ⟨ρ⟩ × ⟨ε⟩ φ_u",
         ),
     ],
-    build,
+    parameters: &[
+        Parameter::Number(REGULARIZATION),
+        Parameter::Number(STEP),
+        Parameter::Number(RADIUS),
+    ],
+    kind: Kind::Evaluator {
+        style: |_| Style::OneSample,
+        build,
+    },
 };
 
-const STEP: Number = step_size(Label::new("step", "Step size", "β"));
-const REGULARIZATION: Number = Number::new(
+pub const STEP: Number = step_size(Label::new("step", "Step size", "β")).with_theory();
+pub const REGULARIZATION: Number = Number::new(
     Label::folded("regularization", "Regularisation", "ζ"),
     0.0,
     1e6,
 )
-.log_slider(1e-5, 1.0);
-const RADIUS: Number = Number::new(
+.log_slider(1e-5, 1.0)
+.optional()
+.with_theory();
+pub const RADIUS: Number = Number::new(
     Label::folded("radius", "Projection radius", "H"),
     1e-30,
     1e100,
 )
-.log_slider(0.1, 1e4);
+.log_slider(0.1, 1e4)
+.optional()
+.with_theory();
 
+/// Mean-variance TD, which learns the return's second moment beside its value, and so its variance.
 #[derive(Clone, Copy, Debug)]
 pub struct MvTd {
-    pub step: f64,
-    pub regularization: f64,
-    pub radius: Option<f64>,
+    step: f64,
+    regularization: f64,
+    radius: Option<f64>,
+}
+
+impl MvTd {
+    /// With the step size β.
+    pub fn new(step: f64) -> Result<Self, OutOfRange> {
+        Ok(Self {
+            step: STEP.check(step)?,
+            regularization: 0.0,
+            radius: None,
+        })
+    }
+
+    /// Also subtracts β ζ w in each update.
+    pub fn regularized(self, zeta: f64) -> Result<Self, OutOfRange> {
+        Ok(Self {
+            regularization: REGULARIZATION.check(zeta)?,
+            ..self
+        })
+    }
+
+    /// Scales the weights back into the ball of this radius after each update.
+    pub fn projected(self, radius: f64) -> Result<Self, OutOfRange> {
+        Ok(Self {
+            radius: Some(RADIUS.check(radius)?),
+            ..self
+        })
+    }
+
+    pub fn with_parameters(
+        MvTdParameters {
+            step,
+            regularization,
+            radius,
+        }: MvTdParameters,
+    ) -> Self {
+        Self {
+            step,
+            regularization,
+            radius,
+        }
+    }
 }
 
 impl Rule for MvTd {
@@ -88,58 +140,41 @@ impl Rule for MvTd {
     }
 }
 
-/// ζ = 1/√N, where N is the length of the tail after `steps` steps.
-pub fn theorem_regularization(steps: u64) -> f64 {
-    1.0 / ((steps - Average::Tail.skipped(steps)) as f64).sqrt()
-}
-
-fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let task = EvaluationTask::read(run, setup, None)?;
-    let (sizes, curvature) = (Sizes::new(&task), LazyCell::new(|| Curvature::new(&task)));
-    let run_path = run.field.path.clone();
-    let positive =
-        |field: &Field| Curvature::require_positive(curvature.as_ref(), &task, field, &run_path);
-
-    let regularization = run
-        .number_or_theory(&REGULARIZATION, None, |_| {
-            Ok(theorem_regularization(setup.steps()))
-        })?
-        .unwrap_or(0.0);
-    let largest_step = |field: &Field| match regularization {
-        0.0 => Ok(positive(field)?.mu / sizes.c()),
-        zeta => Ok(zeta / sizes.regularized_c(zeta)),
+fn build(
+    settings: &mut Settings,
+    task: &Arc<EvaluationTask>,
+    _steps: u64,
+) -> Result<Description, LearnError> {
+    // Both moments share the step size, so it has to suit the larger features.
+    let largest_norm = task
+        .features
+        .largest_norm()
+        .max(task.square_features.largest_norm());
+    let parameters = MvTdParameters {
+        regularization: settings
+            .optional_number(REGULARIZATION, None)
+            .unwrap_or(0.0),
+        step: FeatureScale::new(largest_norm, USUAL_STEP).step_in_force(settings, STEP, USUAL_STEP),
+        radius: settings.optional_number(RADIUS, None),
     };
-    let scale = FeatureScale::of_both(run, &setup.model, USUAL_STEP);
-    let step = run.number_or_theory(
-        &scale.step_parameter(STEP),
-        Some(scale.step(USUAL_STEP)),
-        largest_step,
-    )?;
-    let step = step.expect("it has a default");
-    let radius = run.number_or_theory(&RADIUS, None, |field| {
-        Ok(1.1 * positive(field)?.least_radius())
-    })?;
-
-    let rule = MvTd {
-        step,
-        regularization,
-        radius,
+    let regularized = if parameters.regularization > 0.0 {
+        ", regularised"
+    } else {
+        ""
     };
-    let variant = match (regularization > 0.0, radius.is_some()) {
-        (false, false) => "",
-        (true, false) => ", regularised",
-        (false, true) => ", projected",
-        (true, true) => ", regularised, projected",
+    let projected = if parameters.radius.is_some() {
+        ", projected"
+    } else {
+        ""
     };
-    let description = Description::new(
-        format!("{}{variant}", MV_TD.name),
-        compile(rule, &task),
-        Some(step),
-    );
-    Description {
-        second_moment: true,
-        published: Some(Published::MvTd(rule)),
-        ..description
-    }
-    .into_learner(task.clone(), run, setup)
+    let name = format!("{}{regularized}{projected}", MV_TD.name);
+    Ok(Description {
+        published: Some(Published::MvTd(parameters)),
+        ..Description::of_rule(
+            name,
+            MvTd::with_parameters(parameters),
+            parameters.step,
+            task,
+        )
+    })
 }

@@ -1,11 +1,13 @@
 //! Default step sizes follow the size of the features, since an update moves a value by the step times ‖φ‖².
 
-use crate::input::{Fields, Label, Number, Result};
-use crate::mdp::{FEATURES, Model, SQUARE_FEATURES};
+use crate::parameter::{Number, Settings};
 use crate::text::round_to;
 
 /// With features smaller than this, the usual steps would all but stand still.
 const LEAST_ORDINARY_NORM: f64 = 0.1;
+
+/// Takes off the rounding of a division by a power of ten.
+const DIGITS: usize = 12;
 
 /// The square of the power of ten nearest the largest ‖φ‖, or 1 for features of ordinary size.
 #[derive(Clone, Copy, Debug)]
@@ -20,67 +22,32 @@ impl FeatureScale {
         Self(libm::pow(100.0, libm::log10(largest_norm).round()))
     }
 
-    /// Of the features with which a run learns values.
-    pub fn of_value(run: &Fields, model: &Model, usual: f64) -> Self {
-        Self::new(value_norm(run, model), usual)
-    }
-
-    /// Of the larger of those and the second moment's, which share a step size.
-    pub fn of_both(run: &Fields, model: &Model, usual: f64) -> Self {
-        let of_model = || {
-            model
-                .square_features
-                .as_ref()
-                .map(|features| features.largest_norm())
-        };
-        let of_square = own_norm(run, model, SQUARE_FEATURES).or_else(of_model);
-        Self::new(value_norm(run, model).max(of_square.unwrap_or(0.0)), usual)
-    }
-
     /// What stands for a `usual` step size.
     pub fn step(self, usual: f64) -> f64 {
-        tidy(usual / self.0)
+        round_to(usual / self.0, DIGITS)
     }
 
-    /// A step size's parameter, with its slider moved as its default is.
-    pub fn step_parameter(self, parameter: Number) -> Number {
-        Number {
-            slider: parameter
-                .slider
-                .map(|(from, to)| (self.step(from), self.step(to))),
-            ..parameter
-        }
-    }
-
-    pub fn read_step(self, run: &mut Fields, parameter: Number, usual: f64) -> Result<f64> {
-        run.number(&self.step_parameter(parameter), self.step(usual))
+    /// The step size that was given, or else what stands for the `usual` one. Its slider moves as its default does.
+    pub fn step_in_force(self, settings: &mut Settings, parameter: Number, usual: f64) -> f64 {
+        let slider = parameter
+            .slider
+            .map(|(from, to)| (self.step(from), self.step(to)));
+        settings.number(
+            Number {
+                slider,
+                ..parameter
+            },
+            self.step(usual),
+        )
     }
 
     /// A regularisation stands beside φφᵀ, so it scales the other way.
-    pub fn read_regularization(
+    pub fn regularization_in_force(
         self,
-        run: &mut Fields,
+        settings: &mut Settings,
         parameter: Number,
         usual: f64,
-    ) -> Result<f64> {
-        Self(1.0 / self.0).read_step(run, parameter, usual)
+    ) -> f64 {
+        Self(1.0 / self.0).step_in_force(settings, parameter, usual)
     }
-}
-
-/// Takes off the rounding of a division by a power of ten.
-fn tidy(x: f64) -> f64 {
-    round_to(x, 12)
-}
-
-fn value_norm(run: &Fields, model: &Model) -> f64 {
-    own_norm(run, model, FEATURES).unwrap_or_else(|| model.features.largest_norm())
-}
-
-/// Of the features that a run has in place of the model's. Faults in them are reported where they are read for use.
-fn own_norm(run: &Fields, model: &Model, label: Label) -> Option<f64> {
-    let field = run.field.child(label.key, run.field.value.get(label.key)?);
-    model
-        .read_features(&field)
-        .ok()
-        .map(|features| features.largest_norm())
 }

@@ -2,33 +2,51 @@
 
 use std::sync::Arc;
 
-use super::{FeatureScale, PE, TD_ERROR, USUAL_STEP, step_size, trace};
-use crate::input::{Fields, Label, Number, Result};
-use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
+use super::trace::{self, TRACE};
+use super::{PE, TD_ERROR, single_step, step_size};
+use crate::learn::Formula;
+use crate::learn::engine::{Rule, Sample, SecondHead, Weights};
 use crate::learn::evaluation::{Description, EvaluationTask, Published};
-use crate::learn::{Algorithm, Goal, Learner, Setup};
+use crate::learn::{Algorithm, Kind, LearnError, Style};
+use crate::parameter::{Arguments, Label, Number, OutOfRange, Parameter, Settings};
 
 pub static TD: Algorithm = Algorithm {
     key: "td",
     name: "TD",
-    goal: Goal::Evaluate,
     source: PE,
     formulas: &[
         TD_ERROR,
-        ("θ ← θ + η ρ δ φ", "θ ← θ + ⟨η⟩ × ⟨ρ⟩ × ⟨δ⟩ φ"),
-        (
+        Formula::new("θ ← θ + η ρ δ φ", "θ ← θ + ⟨η⟩ × ⟨ρ⟩ × ⟨δ⟩ φ"),
+        Formula::new(
             "e ← ρ (γ λ e + φ), \\quad θ ← θ + η δ e \\text{ with a trace}",
             "θ ← θ + ⟨η of trace⟩ × ⟨δ⟩ e",
         ),
     ],
-    build,
+    parameters: &[Parameter::Number(STEP), Parameter::Number(TRACE)],
+    kind: Kind::Evaluator { style, build },
 };
 
 const STEP: Number = step_size(Label::new("step", "Step size", "η"));
 
-#[derive(Clone, Copy)]
-struct Td {
+/// Temporal-difference learning of the value.
+#[derive(Clone, Copy, Debug)]
+pub struct Td {
     step: f64,
+}
+
+impl Td {
+    /// With the step size η.
+    ///
+    /// ```
+    /// assert!(tdlab::Td::new(0.1).is_ok());
+    /// let error = tdlab::Td::new(-1.0).unwrap_err();
+    /// assert_eq!(error.to_string(), "step: -1 is below the least allowed, 1e-100");
+    /// ```
+    pub fn new(step: f64) -> Result<Self, OutOfRange> {
+        Ok(Self {
+            step: STEP.check(step)?,
+        })
+    }
 }
 
 impl Rule for Td {
@@ -52,20 +70,26 @@ impl Rule for Td {
     }
 }
 
-fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let step =
-        FeatureScale::of_value(run, &setup.model, USUAL_STEP).read_step(run, STEP, USUAL_STEP)?;
-    if let Some(decay) = run
-        .optional_number(&trace::TRACE, None)?
-        .filter(|&decay| decay > 0.0)
-    {
-        return trace::build(step, decay, run, setup);
+fn style(given: &Arguments) -> Style {
+    if given.number(&TRACE).is_some_and(|decay| decay > 0.0) {
+        Style::Trace
+    } else {
+        Style::OneSample
     }
-    let task = EvaluationTask::read(run, setup, None)?;
-    let description = Description::new(TD.name, compile(Td { step }, &task), Some(step));
-    Description {
+}
+
+fn build(
+    settings: &mut Settings,
+    task: &Arc<EvaluationTask>,
+    _steps: u64,
+) -> Result<Description, LearnError> {
+    let step = single_step(settings, STEP, task);
+    let decay = settings.optional_number(TRACE, None).unwrap_or(0.0);
+    if decay > 0.0 {
+        return trace::build(step, decay, task);
+    }
+    Ok(Description {
         published: Some(Published::Td { step }),
-        ..description
-    }
-    .into_learner(task, run, setup)
+        ..Description::of_rule(TD.name, Td { step }, step, task)
+    })
 }

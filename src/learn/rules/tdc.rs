@@ -2,33 +2,41 @@
 
 use std::sync::Arc;
 
-use super::{PE, TD_ERROR, read_gradient_steps};
-use crate::input::{Choice, Fields, Label, Result};
-use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
+use super::{ALPHA, BETA, PE, TD_ERROR, gradient_steps};
+use crate::learn::Formula;
+use crate::learn::engine::{Rule, Sample, SecondHead, Weights};
 use crate::learn::evaluation::{Description, EvaluationTask, Published};
-use crate::learn::{Algorithm, Goal, Learner, Setup};
+use crate::learn::{Algorithm, Kind, LearnError, Style};
+use crate::parameter::{Alternative, Choice, Label, OutOfRange, Parameter, Settings};
 
 pub static TDC: Algorithm = Algorithm {
     key: "tdc",
     name: "TDC",
-    goal: Goal::Evaluate,
     source: PE,
     formulas: &[
         TD_ERROR,
         CORRECTED,
-        (
+        Formula::new(
             "h ← h + β (ρ δ − φ^⊤ h) φ",
             "h ← h + ⟨β⟩ × (⟨ρ⟩ × ⟨δ⟩ − ⟨u⟩) φ",
         ),
-        (
+        Formula::new(
             "h ← h + β ρ (δ − φ^⊤ h) φ \\text{ in the textbook}",
             "h ← h + ⟨textbook β⟩ × ⟨ρ⟩ × (⟨δ⟩ − ⟨u⟩) φ",
         ),
     ],
-    build,
+    parameters: &[
+        Parameter::Number(ALPHA),
+        Parameter::Number(BETA),
+        Parameter::Choice(&RHO),
+    ],
+    kind: Kind::Evaluator {
+        style: |_| Style::OneSample,
+        build,
+    },
 };
 
-pub(super) const CORRECTED: (&str, &str) = (
+pub(super) const CORRECTED: Formula = Formula::new(
     "θ ← θ + α ρ (δ φ − g (φ^⊤ h) φ′)",
     "θ ← θ + ⟨α⟩ × ⟨ρ⟩ × (⟨δ⟩ φ − ⟨g⟩ × ⟨u⟩ φ′)",
 );
@@ -36,17 +44,18 @@ pub(super) const CORRECTED: (&str, &str) = (
 const RHO: Choice<bool> = Choice {
     label: Label::folded("rho", "Helper weighs", "ρ"),
     options: &[
-        ("paper", "δ alone (paper)", false),
-        ("textbook", "All (textbook)", true),
+        Alternative::new("paper", "δ alone (paper)", false),
+        Alternative::new("textbook", "All (textbook)", true),
     ],
 };
 
-#[derive(Clone, Copy)]
-pub(super) struct Tdc {
-    pub alpha: f64,
-    pub beta: f64,
+/// TD with gradient correction, which converges off-policy too.
+#[derive(Clone, Copy, Debug)]
+pub struct Tdc {
+    pub(super) alpha: f64,
+    pub(super) beta: f64,
     /// Whether ρ weighs the helper's whole error. The mean is the same, and the noise is less.
-    pub textbook: bool,
+    pub(super) textbook: bool,
 }
 
 impl Rule for Tdc {
@@ -61,9 +70,23 @@ impl Rule for Tdc {
 }
 
 impl Tdc {
+    /// With step sizes α for the value's weights and β for the helper's.
+    pub fn new(alpha: f64, beta: f64) -> Result<Self, OutOfRange> {
+        Ok(Self {
+            alpha: ALPHA.check(alpha)?,
+            beta: BETA.check(beta)?,
+            textbook: false,
+        })
+    }
+
     /// The update, given what was read from the old weights.
     #[inline(always)]
-    pub fn correct(&self, weights: &mut impl Weights, sample: &Sample, read: ([f64; 2], [f64; 2])) {
+    pub(super) fn correct(
+        &self,
+        weights: &mut impl Weights,
+        sample: &Sample,
+        read: ([f64; 2], [f64; 2]),
+    ) {
         let &Sample {
             here,
             next,
@@ -88,28 +111,26 @@ impl Tdc {
     }
 }
 
-fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let (alpha, beta) = read_gradient_steps(run, &setup.model)?;
-    let textbook = run.choice(&RHO, false)?;
-    let task = EvaluationTask::read(run, setup, None)?;
+fn build(
+    settings: &mut Settings,
+    task: &Arc<EvaluationTask>,
+    _steps: u64,
+) -> Result<Description, LearnError> {
+    let (alpha, beta) = gradient_steps(settings, task);
+    let textbook = settings.choice(&RHO, false);
     let name = if textbook { "TDC, textbook" } else { TDC.name };
-    let description = Description::new(
-        name,
-        compile(
+    Ok(Description {
+        published: (!textbook).then_some(Published::Tdc { alpha, beta }),
+        stable_off_policy: true,
+        ..Description::of_rule(
+            name,
             Tdc {
                 alpha,
                 beta,
                 textbook,
             },
-            &task,
-        ),
-        Some(alpha),
-    );
-    let published = (!textbook).then_some(Published::Tdc { alpha, beta });
-    Description {
-        published,
-        stable_off_policy: true,
-        ..description
-    }
-    .into_learner(task, run, setup)
+            alpha,
+            task,
+        )
+    })
 }

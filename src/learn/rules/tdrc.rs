@@ -3,26 +3,34 @@
 use std::sync::Arc;
 
 use super::tdc::{CORRECTED, Tdc};
-use super::{FeatureScale, TD_ERROR, USUAL_ALPHA, read_gradient_steps};
-use crate::input::{Fields, Label, Number, Result};
-use crate::learn::engine::{Rule, Sample, SecondHead, Weights, compile};
+use super::{ALPHA, BETA, TD_ERROR, gradient_scale, gradient_steps};
+use crate::learn::Formula;
+use crate::learn::engine::{Rule, Sample, SecondHead, Weights};
 use crate::learn::evaluation::{Description, EvaluationTask};
-use crate::learn::{Algorithm, Goal, Learner, Setup};
+use crate::learn::{Algorithm, Kind, LearnError, Style};
+use crate::parameter::{Label, Number, OutOfRange, Parameter, Settings};
 
 pub static TDRC: Algorithm = Algorithm {
     key: "tdrc",
     name: "TDRC",
-    goal: Goal::Evaluate,
     source: "Gradient Temporal-Difference Learning with Regularized Corrections",
     formulas: &[
         TD_ERROR,
         CORRECTED,
-        (
+        Formula::new(
             "h ← (1 − β ζ) h + β (ρ δ − φ^⊤ h) φ",
             "h ← (1 − ⟨βζ⟩) h + ⟨β⟩ × (⟨ρ⟩ × ⟨δ⟩ − ⟨u⟩) φ",
         ),
     ],
-    build,
+    parameters: &[
+        Parameter::Number(ALPHA),
+        Parameter::Number(BETA),
+        Parameter::Number(REGULARIZATION),
+    ],
+    kind: Kind::Evaluator {
+        style: |_| Style::OneSample,
+        build,
+    },
 };
 
 const REGULARIZATION: Number = Number::new(
@@ -32,10 +40,21 @@ const REGULARIZATION: Number = Number::new(
 )
 .log_slider(0.01, 10.0);
 
-#[derive(Clone, Copy)]
-struct Tdrc {
+/// TD with regularised corrections, which lies between TD and TDC.
+#[derive(Clone, Copy, Debug)]
+pub struct Tdrc {
     tdc: Tdc,
     regularization: f64,
+}
+
+impl Tdrc {
+    /// With TDC's step sizes, and the regularisation ζ of the helper's weights.
+    pub fn new(alpha: f64, beta: f64, regularization: f64) -> Result<Self, OutOfRange> {
+        Ok(Self {
+            tdc: Tdc::new(alpha, beta)?,
+            regularization: REGULARIZATION.check(regularization)?,
+        })
+    }
 }
 
 impl Rule for Tdrc {
@@ -55,10 +74,14 @@ impl Rule for Tdrc {
     }
 }
 
-fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
-    let (alpha, beta) = read_gradient_steps(run, &setup.model)?;
-    let scale = FeatureScale::of_value(run, &setup.model, USUAL_ALPHA);
-    let regularization = scale.read_regularization(run, REGULARIZATION, 1.0)?;
+fn build(
+    settings: &mut Settings,
+    task: &Arc<EvaluationTask>,
+    _steps: u64,
+) -> Result<Description, LearnError> {
+    let (alpha, beta) = gradient_steps(settings, task);
+    let regularization =
+        gradient_scale(task).regularization_in_force(settings, REGULARIZATION, 1.0);
     let rule = Tdrc {
         tdc: Tdc {
             alpha,
@@ -67,11 +90,8 @@ fn build(run: &mut Fields, setup: &mut Setup) -> Result<Arc<dyn Learner>> {
         },
         regularization,
     };
-    let task = EvaluationTask::read(run, setup, None)?;
-    let description = Description::new(TDRC.name, compile(rule, &task), Some(alpha));
-    Description {
+    Ok(Description {
         stable_off_policy: true,
-        ..description
-    }
-    .into_learner(task, run, setup)
+        ..Description::of_rule(TDRC.name, rule, alpha, task)
+    })
 }

@@ -5,55 +5,66 @@ use std::sync::Arc;
 use wide::f64x4;
 
 use crate::exact::Projected;
-use crate::input::{Edit, Fields, Label, Number, Remedy, Result, limits};
+use crate::learn::LearnError;
 use crate::learn::engine::{ByStep, Notes, Stepwise};
 use crate::learn::evaluation::{Description, EvaluationTask};
-use crate::learn::{Learner, SAMPLING, Sampling, Setup};
-use crate::simd::all_four;
+use crate::limits;
+use crate::mdp::Sampling;
+use crate::parameter::{Label, Number};
 use crate::text::short;
 
-pub const TRACE: Number =
-    Number::new(Label::folded("trace", "Eligibility trace", "λ"), 0.0, 1.0).slider(0.0, 1.0);
+pub const TRACE: Number = Number::new(Label::folded("trace", "Eligibility trace", "λ"), 0.0, 1.0)
+    .slider(0.0, 1.0)
+    .optional();
+
+/// Weights are updated this many at a time, so they are padded to a multiple of it.
+const CHUNK: usize = 4;
+/// Dropping a trace this faint keeps subnormal numbers, which are slow, out of it.
+const FAINT: f64 = 1e-200;
+const NANOSECONDS_PER_STEP: f64 = 12.0;
+const NANOSECONDS_PER_WEIGHT: f64 = 0.5;
 
 struct Trial {
     task: Arc<EvaluationTask>,
     step: f64,
     decay: f64,
-    /// These two are padded to a multiple of four. The trace is kept as γλe, ready for the next step.
     weights: Vec<f64>,
+    /// Kept as γλe, ready for the next step.
     trace: Vec<f64>,
-    /// The last step's θᵀφ, θᵀφ′, δ and η.
-    last: [f64; 4],
+    last: LastStep,
+}
+
+#[derive(Clone, Copy, Default)]
+struct LastStep {
+    v: f64,
+    v_next: f64,
+    delta: f64,
+    step: f64,
 }
 
 impl Stepwise for Trial {
     fn learn(&mut self, outcome: usize, rate: f64) {
-        let (sample, features) = (&self.task.samples[outcome], &self.task.features.table);
+        let sample = &self.task.samples[outcome];
+        let features = &self.task.features.table;
         let (here, next) = sample.states();
-        let (v, v_next) = (
-            features.dot_row(here, &self.weights),
-            features.dot_row(next, &self.weights),
-        );
+        let v = features.dot_row(here, &self.weights);
+        let v_next = features.dot_row(next, &self.weights);
         let delta = sample.reward + sample.discount * v_next - v;
+        let step = self.step * rate;
         features.add_row(here, 1.0, &mut self.trace);
-        let (rho, amount, decay) = (
-            all_four(sample.rho),
-            all_four(self.step * rate * delta),
-            all_four(sample.discount * self.decay),
-        );
-        for (weights, trace) in self
-            .weights
-            .as_chunks_mut()
-            .0
-            .iter_mut()
-            .zip(self.trace.as_chunks_mut().0)
-        {
-            let e = rho * f64x4::from_array(*trace);
-            *weights = (f64x4::from_array(*weights) + amount * e).to_array();
-            // Dropping what is all but zero keeps subnormal numbers, which are slow, out of the trace.
-            *trace = ((decay * e) & !e.abs().simd_lt(all_four(1e-200))).to_array();
+        let weight_chunks = self.weights.as_chunks_mut::<CHUNK>().0;
+        for (weights, trace) in weight_chunks.iter_mut().zip(self.trace.as_chunks_mut().0) {
+            let e = f64x4::from_array(*trace) * sample.rho;
+            let is_faint = e.abs().simd_lt(f64x4::splat(FAINT));
+            *weights = (f64x4::from_array(*weights) + e * (step * delta)).to_array();
+            *trace = ((e * (sample.discount * self.decay)) & !is_faint).to_array();
         }
-        self.last = [v, v_next, delta, self.step * rate];
+        self.last = LastStep {
+            v,
+            v_next,
+            delta,
+            step,
+        };
     }
 
     fn weights(&self) -> &[f64] {
@@ -61,82 +72,66 @@ impl Stepwise for Trial {
     }
 
     fn notes(&self) -> Notes {
-        ["v", "v′", "δ", "η of trace"]
-            .into_iter()
-            .zip(self.last)
-            .collect()
+        let LastStep {
+            v,
+            v_next,
+            delta,
+            step,
+        } = self.last;
+        vec![("v", v), ("v′", v_next), ("δ", delta), ("η of trace", step)]
     }
 }
 
-pub fn build(
-    step: f64,
-    decay: f64,
-    run: &mut Fields,
-    setup: &mut Setup,
-) -> Result<Arc<dyn Learner>> {
-    let task = EvaluationTask::read(run, setup, Some(Sampling::Trajectory))?;
+pub fn build(step: f64, decay: f64, task: &Arc<EvaluationTask>) -> Result<Description, LearnError> {
     if task.sampling != Sampling::Trajectory {
-        let field = run.at(SAMPLING.label.key);
-        let remedy = Remedy::new(
-            "Follow one trajectory",
-            [Edit::set(&field.path, "trajectory")],
-        );
-        return Err(field
-            .error("a trace remembers the path, so it needs \"trajectory\"")
-            .with_remedies([remedy]));
+        return Err(LearnError::TraceNeedsTrajectory);
     }
-    let (features, width) = (&task.features, task.features.width());
+    let name = format!("TD({})", short(decay));
+    let description = Description::new(
+        name,
+        Arc::new(method(step, decay, task.clone())),
+        Some(step),
+    );
     // With a weight for each state, every λ has TD's fixed point.
-    let traced = if features.are_tabular() {
-        None
-    } else {
-        limits::check(
-            &run.at(TRACE.label.key).place,
-            "shared features with a trace",
-            width,
-            limits::OTHER_FEATURES,
-        )?;
-        Some(Projected::traced(
-            features,
-            &task.distribution,
-            &task.model.mdp,
-            &task.target,
-            decay,
-        ))
-    };
-    let fixed_point = traced
-        .as_ref()
-        .map(|(equation, target)| equation.solve(target, 0.0));
-    let mean_update = traced.map(|(equation, _)| equation.matrix());
-    let shared = task.clone();
+    if task.features.are_tabular() {
+        return Ok(description);
+    }
+    if task.features.width() > limits::OTHER_FEATURES {
+        return Err(LearnError::TooManyTracedFeatures(task.features.width()));
+    }
+    let (equation, target) = Projected::traced(
+        &task.features,
+        &task.distribution,
+        &task.model.mdp,
+        &task.target,
+        decay,
+    );
+    Ok(Description {
+        fixed_point: Some(equation.solve(&target, 0.0)),
+        mean_update: Some(equation.matrix()),
+        ..description
+    })
+}
+
+fn method(step: f64, decay: f64, task: Arc<EvaluationTask>) -> ByStep {
+    let width = task.features.width();
     let begin = move |mut weights: Vec<f64>, _| -> Box<dyn Stepwise> {
-        weights.resize(width.next_multiple_of(4), 0.0);
-        let (task, trace) = (shared.clone(), vec![0.0; weights.len()]);
+        weights.resize(width.next_multiple_of(CHUNK), 0.0);
+        let trace = vec![0.0; weights.len()];
         Box::new(Trial {
-            task,
+            task: task.clone(),
             step,
             decay,
             weights,
             trace,
-            last: [0.0; 4],
+            last: LastStep::default(),
         })
     };
-    let method = ByStep {
+    ByStep {
         begin: Box::new(begin),
         width,
-        nanoseconds: 12.0 + 0.5 * width as f64,
+        nanoseconds: NANOSECONDS_PER_STEP + NANOSECONDS_PER_WEIGHT * width as f64,
         numbers: width,
         stepper: None,
-    };
-    let description = Description::new(
-        format!("TD({})", short(decay)),
-        Arc::new(method),
-        Some(step),
-    );
-    Description {
-        fixed_point,
-        mean_update,
-        ..description
     }
-    .into_learner(task, run, setup)
 }

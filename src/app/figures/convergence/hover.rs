@@ -81,10 +81,23 @@ pub fn draw(
         ],
         figure.cursor_pen(),
     );
+    let tooltip = read_out(view_state, figure, axes, theory, &readings, x);
+    tooltip.draw_beside(figure, Rect::around(point(cursor, pointer.y), 0.0, 0.0));
+}
+
+/// Marks each reading, and lists them under the title of `x`.
+fn read_out(
+    view_state: &ViewState,
+    figure: &mut Figure,
+    axes: &Axes,
+    theory: &TheoryLines,
+    readings: &[Reading],
+    x: f64,
+) -> Tooltip {
     let mut title = format!("{} {}", super::x_unit(&view_state.summary), count(x as u64));
     title[..1].make_ascii_uppercase();
     let mut tooltip = Tooltip::new(title);
-    for reading in &readings {
+    for reading in readings {
         let series = reading.series;
         if let Some(spot) = axes.place_if_visible(series.center[reading.checkpoint]) {
             figure.marker(spot, MARKER_RADIUS, series.color);
@@ -92,5 +105,5 @@ pub fn draw(
         tooltip.colored_line(series.color, reading.text());
         theory.read_out(&mut tooltip, series.run, reading.checkpoint);
     }
-    tooltip.draw_beside(figure, Rect::around(point(cursor, pointer.y), 0.0, 0.0));
+    tooltip
 }

@@ -3,9 +3,11 @@
 use crate::app::ViewState;
 use crate::learn::Curve;
 use crate::plot::{Axes, Datum, EndLabel, Figure, Key, Pen, Theme, Tooltip, datum, point};
+use crate::run::Kind;
+use crate::run::Overlay;
 use crate::run::Statistics;
 use crate::text::{round_to, short, significant};
-use crate::theory::{Kind, Overlay, Statistic};
+use crate::theory::Statistic;
 
 /// How far the arrow of a bound that lies above the plot reaches inside and outside the frame.
 const ARROW_INSIDE: f64 = 14.0;

@@ -39,11 +39,7 @@ pub fn of_run(view_state: &ViewState, run: usize) -> Vec<Path> {
     for frame in view_state.shown_frames(run) {
         let means = frame.values_of(Curve::ReturnMean).unwrap_or_default();
         let variances = frame.values_of(Curve::ReturnVariance).unwrap_or_default();
-        for (trial, (mean, variance)) in means
-            .into_iter()
-            .zip(variances)
-            .take(MOST_TRIALS)
-            .enumerate()
+        for (trial, (&mean, &variance)) in means.iter().zip(variances).take(MOST_TRIALS).enumerate()
         {
             if trial == paths.len() {
                 paths.push(Path(vec![start]));

@@ -3,7 +3,8 @@
 use std::f64::consts::TAU;
 
 use super::placement::bounding_box;
-use crate::mdp::{Mdp, Model};
+use crate::experiment::ModelSetup;
+use crate::mdp::Mdp;
 use crate::plot::geometry::{direction_of, heading};
 use crate::plot::{Point, point};
 use crate::random;
@@ -31,10 +32,10 @@ struct Link {
 }
 
 /// By state. A state that was given no position, as when it has just been added, goes below the others.
-pub fn positions(model: &Model) -> Vec<Point> {
-    let given = model.positions.iter().flatten().copied();
+pub fn positions(setup: &ModelSetup) -> Vec<Point> {
+    let given = setup.positions.iter().flatten().copied();
     let Some(bounds) = bounding_box(given.clone()) else {
-        return automatic(&model.mdp);
+        return automatic(&setup.model.mdp);
     };
     let size = bounds.width().max(bounds.height());
     let gap = if size > 0.0 {
@@ -45,7 +46,7 @@ pub fn positions(model: &Model) -> Vec<Point> {
     let columns = (bounds.width() / gap) as usize + 2;
     let mut positions = Vec::new();
     let mut added = 0;
-    for position in &model.positions {
+    for position in &setup.positions {
         if let Some(position) = position {
             positions.push(Point::from(*position));
         } else {

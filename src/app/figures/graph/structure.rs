@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::layout::{self, MOST_IN_NETWORK};
+use crate::experiment::ModelSetup;
 use crate::linalg::extent;
-use crate::mdp::{Mdp, Model, Outcome};
+use crate::mdp::{Mdp, Outcome};
 use crate::plot::{Point, point};
 use crate::text::clipped;
 
@@ -58,9 +59,9 @@ pub struct Edge {
 
 impl Graph {
     /// Lays out the states that the model gives no position.
-    pub fn new(model: &Model) -> Self {
-        let mdp = &model.mdp;
-        let positions = layout::positions(model);
+    pub fn new(setup: &ModelSetup) -> Self {
+        let mdp = &setup.model.mdp;
+        let positions = layout::positions(setup);
         let headings = headings(mdp, &positions);
         let on_lattice = positions.iter().all(is_on_lattice);
         let node = |(state, at): (usize, &Point)| Node {
@@ -74,7 +75,7 @@ impl Graph {
             nodes: positions.iter().enumerate().map(node).collect(),
             edges: mdp
                 .live_states()
-                .flat_map(|state| edges(model, state))
+                .flat_map(|state| edges(setup, state))
                 .collect(),
             actions: mdp.actions.iter().cloned().collect(),
             choices: mdp
@@ -111,8 +112,8 @@ fn is_on_lattice(position: &Point) -> bool {
 }
 
 /// A state's edges, the likeliest first.
-fn edges(model: &Model, state: usize) -> Vec<Edge> {
-    let mdp = &model.mdp;
+fn edges(setup: &ModelSetup, state: usize) -> Vec<Edge> {
+    let mdp = &setup.model.mdp;
     let key = |outcome: &&Outcome| (outcome.choice, outcome.next);
     let mut outcomes: Vec<&Outcome> = mdp.outcomes[mdp.outcome_range(state)].iter().collect();
     outcomes.sort_by_key(key);
@@ -120,7 +121,7 @@ fn edges(model: &Model, state: usize) -> Vec<Edge> {
         .chunk_by(|a, b| key(a) == key(b))
         .map(merged)
         .collect();
-    let chance = |edge: &Edge| edge.probability * model.policy.chances()[edge.choice];
+    let chance = |edge: &Edge| edge.probability * setup.model.policy.chances()[edge.choice];
     edges.sort_by(|a, b| chance(b).total_cmp(&chance(a)));
     edges.truncate(MOST_EDGES / mdp.states.len());
     edges

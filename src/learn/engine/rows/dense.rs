@@ -79,7 +79,7 @@ fn totals([first, second]: [f64x2; 2]) -> f64x2 {
 // slots after the header, which end at the first lag.
 unsafe impl<const HEADS: usize, const TABLES: usize> Rows for Dense<HEADS, TABLES> {
     /// The state.
-    type Row = u32;
+    type FeatureRow = u32;
 
     fn arrange(heads: &[Arc<Features>]) -> Arrangement<Self> {
         let features = Self::new(heads);

@@ -26,31 +26,36 @@ use crate::mdp::Features;
 /// must stay within the slab.
 pub unsafe trait Rows: Sized + Send + Sync + 'static {
     /// What a sample carries, so that an update finds a state's features with no further look-up.
-    type Row: Copy + Send + Sync;
+    type FeatureRow: Copy + Send + Sync;
 
     fn arrange(heads: &[Arc<Features>]) -> Arrangement<Self>;
 
     /// The slot of a row's lag. States with the same features may share one.
-    fn lag(&self, row: Self::Row) -> Place;
+    fn lag(&self, row: Self::FeatureRow) -> Place;
 
     /// Each head's dot product with one row, and with another.
     ///
     /// # Safety
     /// The rows must come from the same [`Arrangement`] as `self`, and the slab must have its layout's slots.
-    unsafe fn dots(&self, slab: &mut Slab, here: Self::Row, next: Self::Row) -> (f64x2, f64x2);
+    unsafe fn dots(
+        &self,
+        slab: &mut Slab,
+        here: Self::FeatureRow,
+        next: Self::FeatureRow,
+    ) -> (f64x2, f64x2);
 
     /// Adds a multiple of the row to each head.
     ///
     /// # Safety
     /// As for `dots`.
-    unsafe fn add(&self, slab: &mut Slab, row: Self::Row, amounts: f64x2);
+    unsafe fn add(&self, slab: &mut Slab, row: Self::FeatureRow, amounts: f64x2);
 }
 
 /// Features in one representation.
 pub struct Arrangement<F: Rows> {
     pub features: F,
     /// By state.
-    pub rows: Vec<F::Row>,
+    pub rows: Vec<F::FeatureRow>,
     pub layout: Layout,
 }
 

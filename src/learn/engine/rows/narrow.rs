@@ -16,10 +16,13 @@ const NANOSECONDS: f64 = 5.0;
 
 pub struct Narrow<O>(PhantomData<O>);
 
+/// The fields are separate because an array of two slots is loaded as one integer, which then has to be taken apart.
 #[derive(Clone, Copy)]
 pub struct TwoEntries<O> {
-    values: [f64; 2],
-    slots: [Slot<O>; 2],
+    first_value: f64,
+    second_value: f64,
+    first_slot: Slot<O>,
+    second_slot: Slot<O>,
     lag: Slot<O>,
 }
 
@@ -41,10 +44,13 @@ impl<O: Offset> TwoEntries<O> {
         // Padding points at the spare slot, so that it never waits for a write to a real weight.
         let padding = (features.width(), 0.0);
         let row = features.table.row(state);
-        let entries = [0, 1].map(|index| row.get(index).copied().unwrap_or(padding));
+        let (first_column, first_value) = row.first().copied().unwrap_or(padding);
+        let (second_column, second_value) = row.get(1).copied().unwrap_or(padding);
         Self {
-            values: entries.map(|(_, value)| value),
-            slots: entries.map(|(column, _)| Slot::new(HEADER + column)),
+            first_value,
+            second_value,
+            first_slot: Slot::new(HEADER + first_column),
+            second_slot: Slot::new(HEADER + second_column),
             lag: Slot::new(first_lag(features) + state),
         }
     }
@@ -53,16 +59,17 @@ impl<O: Offset> TwoEntries<O> {
     /// The slab must have the layout that this row was made for.
     #[inline(always)]
     unsafe fn dot(self, slab: &mut Slab) -> f64x2 {
-        let [i, j] = self.slots;
-        let [x, y] = self.values;
         // SAFETY: The caller promises a slab that has this row's slots.
-        unsafe { *slab.at(i.place()) * f64x2::splat(x) + *slab.at(j.place()) * f64x2::splat(y) }
+        unsafe {
+            *slab.at(self.first_slot.place()) * f64x2::splat(self.first_value)
+                + *slab.at(self.second_slot.place()) * f64x2::splat(self.second_value)
+        }
     }
 }
 
 // SAFETY: The methods touch only a row's two slots. Those are at most `HEADER + width`, which is before the first lag.
 unsafe impl<O: Offset> Rows for Narrow<O> {
-    type Row = TwoEntries<O>;
+    type FeatureRow = TwoEntries<O>;
 
     fn arrange(heads: &[Arc<Features>]) -> Arrangement<Self> {
         let features = &heads[0];
@@ -80,21 +87,27 @@ unsafe impl<O: Offset> Rows for Narrow<O> {
     }
 
     #[inline(always)]
-    fn lag(&self, row: Self::Row) -> Place {
+    fn lag(&self, row: Self::FeatureRow) -> Place {
         row.lag.place()
     }
 
     #[inline(always)]
-    unsafe fn dots(&self, slab: &mut Slab, here: Self::Row, next: Self::Row) -> (f64x2, f64x2) {
+    unsafe fn dots(
+        &self,
+        slab: &mut Slab,
+        here: Self::FeatureRow,
+        next: Self::FeatureRow,
+    ) -> (f64x2, f64x2) {
         // SAFETY: The caller gives a slab of the layout that both rows were made for.
         unsafe { (here.dot(slab), next.dot(slab)) }
     }
 
     #[inline(always)]
-    unsafe fn add(&self, slab: &mut Slab, row: Self::Row, amounts: f64x2) {
-        for (slot, value) in row.slots.into_iter().zip(row.values) {
-            // SAFETY: The caller gives a slab of the layout that the row was made for.
-            unsafe { *slab.at(slot.place()) += amounts * f64x2::splat(value) };
+    unsafe fn add(&self, slab: &mut Slab, row: Self::FeatureRow, amounts: f64x2) {
+        // SAFETY: The caller gives a slab of the layout that the row was made for.
+        unsafe {
+            *slab.at(row.first_slot.place()) += amounts * f64x2::splat(row.first_value);
+            *slab.at(row.second_slot.place()) += amounts * f64x2::splat(row.second_value);
         }
     }
 }

@@ -24,7 +24,7 @@ pub fn slots(features: &Features) -> usize {
 // SAFETY: A row is the slot `HEADER + 2 * column`, and the methods touch only the slot after it. A column is below the
 // table's width, or is 0, so `slots` counts both.
 unsafe impl<O: Offset> Rows for OneHot<O> {
-    type Row = Slot<O>;
+    type FeatureRow = Slot<O>;
 
     fn arrange(heads: &[Arc<Features>]) -> Arrangement<Self> {
         let features = &heads[0];

@@ -60,7 +60,7 @@ impl Scattered {
 // first lag.
 unsafe impl Rows for Scattered {
     /// The state.
-    type Row = u32;
+    type FeatureRow = u32;
 
     fn arrange(heads: &[Arc<Features>]) -> Arrangement<Self> {
         let first = &heads[0].table;

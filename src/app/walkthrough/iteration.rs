@@ -1,0 +1,121 @@
+//! One iteration of the actor-critic, written out.
+
+use super::{Walkthrough, work_out};
+use crate::app::article::{Section, Table, to_json};
+use crate::learn::actor_critic::{Actor, Iteration, Recipe};
+use crate::run::Run;
+use crate::text::count;
+
+/// Of the logits that are perturbed.
+const MOST_ROWS: usize = 64;
+
+pub fn write_out(run: &Run, mut actor: Actor, step: u64) -> Walkthrough {
+    for _ in 1..step {
+        actor.iterate();
+    }
+    let before = actor.logits.clone();
+    let iteration = actor.iterate();
+    let recipe = &actor.learner.recipe;
+
+    let mut section = Section::new(&format!(
+        "{}, trial 1, iteration {}",
+        run.label,
+        count(step)
+    ));
+    section.table(critics(&iteration, recipe));
+    if iteration
+        .estimates
+        .iter()
+        .any(|estimate| estimate.variance() < 0.0)
+    {
+        section.text("A variance below zero is the critic's approximation error.");
+    }
+    // The objective has no worked form, and stands in the table's header.
+    let worked = run
+        .algorithm
+        .formulas
+        .iter()
+        .filter(|formula| !formula.worked.is_empty());
+    work_out(&mut section, worked, &notes(&iteration, recipe));
+    let logits = logits(&actor, &before, &iteration.direction);
+    Walkthrough {
+        step,
+        transition: None,
+        estimate: run.learner.estimate(&actor.observe().state),
+        article: to_json(&[section, logits]),
+    }
+}
+
+fn objectives(iteration: &Iteration) -> [f64; 2] {
+    iteration
+        .estimates
+        .map(|estimate| estimate.mean - iteration.lambda * estimate.variance())
+}
+
+fn critics(iteration: &Iteration, recipe: &Recipe) -> Table {
+    let mut table = Table::new(
+        "",
+        &["Critic", "Mean J", "Variance", "f = J − λ · variance"],
+    );
+    let names = [
+        "at θ + pΔ",
+        if recipe.two_sided {
+            "at θ − pΔ"
+        } else {
+            "at θ"
+        },
+    ];
+    for ((name, estimate), objective) in names
+        .iter()
+        .zip(iteration.estimates)
+        .zip(objectives(iteration))
+    {
+        table.push(name, &[estimate.mean, estimate.variance(), objective]);
+    }
+    table
+}
+
+/// The names pick out the formulas that this recipe uses.
+fn notes(iteration: &Iteration, recipe: &Recipe) -> Vec<(&'static str, f64)> {
+    let [ahead, behind] = objectives(iteration);
+    vec![
+        (
+            if recipe.two_sided {
+                "two-sided"
+            } else {
+                "one-sided"
+            },
+            iteration.slope,
+        ),
+        (
+            if recipe.scaling { "scaled α" } else { "α" },
+            iteration.step,
+        ),
+        ("λ", iteration.lambda),
+        ("p", recipe.perturbation),
+        ("f+", ahead),
+        ("f−", behind),
+        ("x", iteration.slope),
+        ("√s", iteration.scale),
+    ]
+}
+
+fn logits(actor: &Actor, before: &[f64], direction: &[f64]) -> Section {
+    let mdp = &actor.learner.start.model.mdp;
+    let mut table = Table::new("", &["State and action", "Δ", "Before", "After"]);
+    let perturbed = (0..direction.len()).filter(|&choice| direction[choice] != 0.0);
+    for choice in perturbed.take(MOST_ROWS) {
+        let name = format!(
+            "{}, {}",
+            mdp.states[mdp.choices[choice].state],
+            mdp.action_name(choice)
+        );
+        table.push(
+            &name,
+            &[direction[choice], before[choice], actor.logits[choice]],
+        );
+    }
+    let mut section = Section::new("Logits");
+    section.table(table);
+    section
+}

@@ -1,0 +1,180 @@
+//! Features as files give them.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde_json::{Map, Value, json};
+
+use super::model::state_named;
+use crate::input::{Field, Place, Result, json_number, limits};
+use crate::mdp::{Features, Mdp, ModelError};
+use crate::parameter::{Label, Number};
+use crate::text::quoted;
+
+/// Its key is that of the kind of features which it counts.
+pub const COUNT: Number = Number::new(Label::new("", "How many", "d"), 1.0, 1e15)
+    .slider(1.0, 32.0)
+    .whole();
+
+/// By state.
+pub type FeatureTable = IndexMap<String, Vec<f64>>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum FeatureSpec {
+    Tabular,
+    Groups(usize),
+    Fourier(usize),
+    Random(usize),
+    Table(Arc<FeatureTable>),
+}
+
+impl FeatureSpec {
+    pub fn read(field: &Field) -> Result<Self> {
+        let (kind, argument) = field.variant(
+            "kind of features",
+            &["tabular", "groups", "fourier", "random", "table"],
+        )?;
+        let count = || argument.number(&COUNT).map(|count| count as usize);
+        match kind {
+            "tabular" if argument.value.is_null() => Ok(Self::Tabular),
+            "tabular" => Err(argument.error("tabular features take no parameter")),
+            "groups" => count().map(Self::Groups),
+            "fourier" => count().map(Self::Fourier),
+            "random" => count().map(Self::Random),
+            _ => read_table(&argument).map(|table| Self::Table(Arc::new(table))),
+        }
+    }
+
+    /// `row` is given each state's position in `states`.
+    pub fn table(states: &[String], row: impl Fn(usize) -> Vec<f64>) -> Self {
+        Self::Table(Arc::new(
+            states.iter().cloned().zip((0..).map(row)).collect(),
+        ))
+    }
+
+    /// In files.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Tabular => "tabular",
+            Self::Groups(_) => "groups",
+            Self::Fourier(_) => "fourier",
+            Self::Random(_) => "random",
+            Self::Table(_) => "table",
+        }
+    }
+
+    /// On the page.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Tabular => "Tabular",
+            Self::Groups(_) => "State groups",
+            Self::Fourier(_) => "Fourier",
+            Self::Random(_) => "Random",
+            Self::Table(_) => "Table",
+        }
+    }
+
+    /// How many there are, for a kind that takes a count.
+    pub fn count(&self) -> Option<usize> {
+        match *self {
+            Self::Groups(count) | Self::Fourier(count) | Self::Random(count) => Some(count),
+            Self::Tabular | Self::Table(_) => None,
+        }
+    }
+
+    pub fn set_count(&mut self, new: usize) {
+        if let Self::Groups(count) | Self::Fourier(count) | Self::Random(count) = self {
+            *count = new;
+        }
+    }
+
+    pub fn as_table(&self) -> Option<&FeatureTable> {
+        match self {
+            Self::Table(table) => Some(table),
+            _ => None,
+        }
+    }
+
+    pub fn to_json(&self) -> Value {
+        if let Self::Table(table) = self {
+            let to_json = |row: &[f64]| row.iter().copied().map(json_number).collect();
+            let rows: Map<String, Value> = table
+                .iter()
+                .map(|(state, row)| (state.clone(), to_json(row)))
+                .collect();
+            return json!({ "table": rows });
+        }
+        match self.count() {
+            Some(count) => json!({ self.word(): count }),
+            None => json!(self.word()),
+        }
+    }
+
+    pub fn build(&self, mdp: &Mdp, place: &Place) -> Result<Features> {
+        let place = place.key(self.word());
+        let check =
+            |count: usize, limit: usize| limits::check(&place.name, "features", count, limit);
+        match *self {
+            Self::Tabular => Ok(Features::tabular(mdp)),
+            Self::Groups(count) => {
+                check(count, limits::INDICATOR_FEATURES)?;
+                Features::groups(mdp, count).map_err(|error| place.error(error))
+            }
+            Self::Fourier(count) => {
+                check(count, limits::OTHER_FEATURES).map(|()| Features::fourier(mdp, count))
+            }
+            Self::Random(count) => {
+                check(count, limits::OTHER_FEATURES).map(|()| Features::random(mdp, count))
+            }
+            Self::Table(ref table) => build_table(table, mdp, &place),
+        }
+    }
+}
+
+fn read_table(field: &Field) -> Result<FeatureTable> {
+    let mut table = FeatureTable::new();
+    for (state, field) in field.entries()? {
+        let row = field.numbers()?;
+        limits::check(
+            &field.place,
+            "features",
+            row.len(),
+            limits::INDICATOR_FEATURES,
+        )?;
+        if let Some((first, first_row)) = table
+            .first()
+            .filter(|(_, first_row)| first_row.len() != row.len())
+        {
+            let uneven = ModelError::UnevenFeatures {
+                state: state.into(),
+                found: row.len(),
+                first: first.clone(),
+                width: first_row.len(),
+            };
+            return Err(field.error(uneven.to_string()));
+        }
+        table.insert(state.into(), row);
+    }
+    Ok(table)
+}
+
+fn build_table(table: &FeatureTable, mdp: &Mdp, place: &Place) -> Result<Features> {
+    for name in table.keys() {
+        state_named(mdp, name, place)?;
+    }
+    let mut live_names = mdp.live_states().map(|state| &mdp.states[state]);
+    if let Some(missing) = live_names.find(|&name| !table.contains_key(name)) {
+        return Err(place.error(format!("state {} has no row", quoted(missing))));
+    }
+    let features =
+        Features::new(mdp, |state| table[state].clone()).map_err(|error| place.error(error))?;
+    if !features.are_indicators() {
+        limits::check(
+            &place.name,
+            "features",
+            features.width(),
+            limits::OTHER_FEATURES,
+        )?;
+    }
+    Ok(features)
+}

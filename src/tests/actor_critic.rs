@@ -1,0 +1,105 @@
+use crate::learn::evaluation::{EvaluationTask, TaskSettings};
+use crate::mdp::Policy;
+use crate::mdp::Sampling;
+use crate::random;
+use nalgebra::DVector;
+use serde_json::json;
+
+use crate::tests::learners::transcription;
+use crate::tests::support::*;
+
+/// Algorithm 2 with the settings of Theorem 4.3, line by line. Only the order of random draws is ours.
+#[test]
+fn the_paper_recipe_is_algorithm_2() {
+    let (n, lambda, scale) = (60, 0.5, 0.1);
+    let keys = json!({ "preset": "safe-risky", "reward_scale": scale });
+    let (model, mu) = (model(&keys), solve(&keys)["mu"].as_f64().unwrap());
+    let (gamma, r_max) = (0.8, 3.0 * scale);
+    let beta = mu / (4.0 + 4.0 * gamma * gamma * r_max * r_max + 4.0 * gamma * r_max);
+    let (alpha, p, m, k) = ((n as f64).powf(-0.75), (n as f64).powf(-0.25), n, n / 2);
+    assert!(beta > 0.0);
+
+    let mut draws = random::stream(5, 0);
+    let chosen = 1 + random::below(&mut draws, n);
+    let mut thetas = vec![DVector::zeros(4)];
+    for t in 0..n {
+        let delta = DVector::from_fn(4, |_, _| random::sign(&mut draws));
+        let [(j_plus, u_plus), (j, u)] =
+            [&thetas[t] + &delta * p, thetas[t].clone()].map(|theta: DVector<f64>| {
+                let policy = Policy::softmax(&model.mdp, theta.as_slice());
+                let settings = TaskSettings {
+                    behavior: policy.clone(),
+                    sampling: Sampling::Iid,
+                    ..setup(&keys).task_settings()
+                };
+                let task = EvaluationTask::new(&model, policy, settings);
+                let outcomes: Vec<usize> = task
+                    .sampler
+                    .draws(random::fork(&mut draws))
+                    .take(m)
+                    .collect();
+                let iterates = transcription(
+                    &task,
+                    &json!({ "algorithm": "mv-td", "step": beta }),
+                    &[0.0; 4],
+                    &outcomes,
+                );
+                let w = iterates[k..].iter().sum::<DVector<f64>>() / (m - k) as f64;
+                (w[0], w[2])
+            });
+        let (gradient_j, gradient_u) = (
+            delta.map(|d| (j_plus - j) / (p * d)),
+            delta.map(|d| (u_plus - u) / (p * d)),
+        );
+        thetas.push(
+            &thetas[t] + (&gradient_j - (gradient_u - &gradient_j * 2.0 * j) * lambda) * alpha,
+        );
+    }
+
+    let runs = json!([{ "algorithm": "actor-critic", "recipe": "paper", "lambda": lambda }]);
+    let run = &run(&json!({ "model": keys, "runs": runs, "steps": n, "trials": 1, "seed": 5 }))[0];
+    assert!(thetas[n].norm() > 1e-4);
+    assert_close(&numbers(&run["weights"]), thetas[n].as_slice(), 1e-13);
+    let output = crate::exact::Performance::new(
+        &model.mdp,
+        &Policy::softmax(&model.mdp, thetas[chosen].as_slice()),
+    );
+    assert_close(
+        &numbers(&run["output"]["objective"]["final"]),
+        &[output.objective(lambda)],
+        1e-13,
+    );
+    assert_eq!(last(&run["samples"]), (2 * n * n) as f64);
+}
+
+#[test]
+fn the_tuned_recipe_finds_the_best_policy() {
+    for (preset, lambda, batch, best) in [
+        ("safe-risky", 0.5, 200, 1.96179),
+        ("machine", 1.0, 1600, 6.05694),
+        ("cliff", 2.0, 1800, 0.32536),
+    ] {
+        let runs = json!([{ "algorithm": "actor-critic", "lambda": lambda }]);
+        let run = &run(
+            &json!({ "model": { "preset": preset }, "runs": runs, "steps": 10_000_000 / batch, "trials": 20 }),
+        )[0];
+        assert_close(&[last(&run["samples"])], &[2e7], 1e-3);
+        let successes = numbers(&run["curves"]["objective"]["final"])
+            .iter()
+            .filter(|&&f| f >= 0.97 * best)
+            .count();
+        assert!(successes >= 18, "{preset}: {successes} of 20");
+    }
+}
+
+#[test]
+fn without_a_positive_mu_the_paper_recipe_says_so() {
+    let runs = json!([{ "algorithm": "actor-critic", "recipe": "paper" }]);
+    let run = &run(&json!({ "model": { "preset": "machine" }, "runs": runs, "steps": 10 }))[0];
+    assert!(
+        run["notes"][0]
+            .as_str()
+            .unwrap()
+            .contains("no theorem covers")
+    );
+}

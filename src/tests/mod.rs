@@ -1,0 +1,21 @@
+//! The tests that need the crate's insides. Those in `tests/` use only what users can.
+
+mod actor_critic;
+mod bad_input;
+mod defaults;
+mod editor;
+mod exact;
+mod figures;
+mod imports;
+mod learners;
+mod lessons;
+mod library;
+mod links;
+mod precision;
+mod published;
+mod risk;
+mod rivals;
+mod single_steps;
+mod stored;
+mod support;
+mod theory;

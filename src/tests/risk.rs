@@ -1,0 +1,184 @@
+//! The actor on unseen models and under limits, the frontier and sampled returns.
+
+use crate::app::{ViewState, evaluating};
+use crate::exact::Moments;
+use crate::mdp::{Mdp, Policy};
+use crate::random;
+use crate::risk::{Frontier, sample_returns};
+use crate::run::Collector;
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use crate::tests::support::*;
+
+/// Each trial's last mean and variance, after 2·10⁷ samples.
+fn ends(model: &Value, actor: &Value, trials: usize) -> Vec<(f64, f64)> {
+    let mut experiment = json!({ "model": model, "runs": [merged(&json!({ "algorithm": "actor-critic" }), actor)], "trials": trials });
+    experiment["steps"] =
+        (20_000_000 / plan(&experiment).runs[0].learner.cost().samples_per_step).into();
+    let curves = &run(&experiment)[0]["curves"];
+    numbers(&curves["return_mean"]["final"])
+        .into_iter()
+        .zip(numbers(&curves["return_variance"]["final"]))
+        .collect()
+}
+
+/// The mean and the variance of every deterministic policy, where each state has `actions` actions.
+fn deterministic(mdp: &Mdp, actions: usize) -> Vec<(f64, f64)> {
+    let states = mdp.live_states().count() as u32;
+    let policy = |number: usize| {
+        Policy::deterministic(
+            mdp,
+            (0..states).map(|s| actions * s as usize + number / actions.pow(s) % actions),
+        )
+    };
+    (0..actions.pow(states))
+        .map(|number| Moments::new(mdp, &policy(number)).at(&mdp.start))
+        .collect()
+}
+
+/// The share of the gap from the uniform policy to the best deterministic one that each trial closes.
+fn closed_gaps(keys: &Value, trials: usize) -> Vec<f64> {
+    let mdp = &model(keys).mdp;
+    let first = Moments::new(mdp, &Policy::uniform(mdp)).at(&mdp.start);
+    let lambda = 1.0 / first.1.sqrt();
+    let gain = |(mean, variance): (f64, f64)| mean - first.0 - lambda * (variance - first.1);
+    let best = deterministic(mdp, 3)
+        .into_iter()
+        .map(gain)
+        .fold(0.0, f64::max);
+    ends(keys, &json!({ "lambda": lambda }), trials)
+        .into_iter()
+        .map(|end| gain(end) / best)
+        .collect()
+}
+
+#[test]
+fn the_tuned_recipe_closes_the_gap_on_garnets_of_any_scale() {
+    let garnet = |index: i32| json!({ "preset": { "garnet": { "seed": 7000 + index } }, "reward_scale": 10f64.powi(index % 5 - 2) });
+    let shares: Vec<f64> = (0..30)
+        .flat_map(|index| closed_gaps(&garnet(index), 2))
+        .collect();
+    assert!(
+        shares.iter().filter(|&&share| share >= 0.95).count() >= 54,
+        "{shares:.3?}"
+    );
+}
+
+#[test]
+fn linear_critics_are_stable_and_improve_the_policy() {
+    let large: Value = (0..6)
+        .map(|s| (format!("s{s}"), json!([100, 30 * s, 10 * s * s])))
+        .collect();
+    for features in [
+        json!({ "fourier": 5 }),
+        json!({ "random": 8 }),
+        json!({ "table": large }),
+    ] {
+        let shares = closed_gaps(&json!({ "preset": "garnet", "features": features }), 2);
+        assert!(
+            shares.iter().all(|&share| share > 0.5),
+            "{features}: {shares:.3?}"
+        );
+    }
+}
+
+#[test]
+fn limits_on_the_variance_are_met_at_little_cost() {
+    for (preset, limits) in [
+        ("safe-risky", [0.6, 1.4, 2.5]),
+        ("machine", [0.7, 1.1, 1.5]),
+        ("cliff", [0.07, 0.085, 0.1]),
+    ] {
+        let keys = json!({ "preset": preset });
+        let frontier = Frontier::new(&model(&keys).mdp);
+        for limit in limits {
+            let (best, ends) = (
+                frontier
+                    .points
+                    .iter()
+                    .rfind(|point| point.variance <= limit)
+                    .unwrap()
+                    .mean,
+                ends(&keys, &json!({ "max_variance": limit }), 10),
+            );
+            let met = ends
+                .iter()
+                .filter(|(mean, variance)| *variance <= 1.1 * limit && *mean >= 0.97 * best)
+                .count();
+            assert!(met >= 9, "{preset} at {limit}, best {best}: {ends:.3?}");
+        }
+    }
+}
+
+#[test]
+fn a_limit_that_no_policy_meets_is_said_to_be() {
+    let runs = json!([{ "algorithm": "actor-critic", "max_variance": 1e-4 }]);
+    let view_state = ViewState::finished(&Collector::complete(plan(
+        &json!({ "model": { "preset": "cliff" }, "runs": runs, "steps": 50 }),
+    )));
+    assert!(
+        view_state
+            .progress()
+            .warnings
+            .iter()
+            .any(|text| text.contains("no policy found meets the limit"))
+    );
+}
+
+#[test]
+fn a_learned_policy_carries_over_to_the_evaluators() {
+    let learning = plan(
+        &json!({ "model": { "preset": "cliff" }, "runs": [{ "algorithm": "actor-critic" }], "steps": 200, "trials": 1 }),
+    );
+    let frame = Collector::complete(learning.clone()).frames[0]
+        .pop()
+        .unwrap();
+    let mut document = crate::experiment::Document::clone(&learning.document);
+    evaluating(&learning, frame.estimate.policy)
+        .iter()
+        .for_each(|edit| document.edit(edit).unwrap());
+    assert_close(
+        &plan(&document.tree).model.truth.value,
+        &frame.estimate.value,
+        1e-12,
+    );
+}
+
+proptest! {
+    #![proptest_config(cases(10))]
+
+    #[test]
+    fn sampled_returns_have_the_exact_moments(seed: u64, states in 1..6usize) {
+        for keys in [random_model(seed, states), json!({ "preset": { "random-walk": { "states": states } } }), json!({ "preset": "boyan" })] {
+            let model = model(&keys);
+            let returns = sample_returns(&model.mdp, &model.policy, &model.mdp.start, &model.truth.value, 20_000);
+            let (mean, variance) = model.truth.at(&model.mdp.start);
+            let squares: Vec<f64> = returns.iter().map(|x| (x - mean).powi(2)).collect();
+            for (sampled, exact) in [(returns, mean), (squares, variance)] {
+                let (found, error) = mean_and_error(&sampled);
+                prop_assert!((found - exact).abs() <= 4.0 * error + 1e-9, "{} against {}", found, exact);
+            }
+        }
+    }
+
+    #[test]
+    fn no_policy_lies_beyond_the_frontier(seed: u64, states in 2..5usize) {
+        let mdp = &model(&random_model(seed, states)).mdp;
+        let (points, mut draws) = (Frontier::new(mdp).points, random::stream(seed, 1));
+        let mixed = (0..300).map(|_| {
+            let logits: Vec<f64> = mdp.choices.iter().map(|_| 2.0 * random::normal(&mut draws)).collect();
+            Moments::new(mdp, &Policy::softmax(mdp, &logits)).at(&mdp.start)
+        });
+        // The frontier keeps only points that can be told apart on screen.
+        let (first, last) = (&points[0], &points[points.len() - 1]);
+        let slack = [0.02 * (last.mean - first.mean), 0.02 * (last.variance.sqrt() - first.variance.sqrt())].map(|x| x + 1e-12);
+        for (mean, variance) in deterministic(mdp, 2).into_iter().chain(mixed) {
+            prop_assert!(points.iter().any(|point| point.mean >= mean - slack[0] && point.variance.sqrt() <= variance.sqrt() + slack[1]));
+        }
+        for point in points {
+            let (mean, variance) = Moments::new(mdp, &Policy::from_chances(point.exact.policy)).at(&mdp.start);
+            assert_close(&[point.mean, point.variance], &[mean, variance], 1e-9);
+        }
+    }
+}
