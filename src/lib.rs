@@ -58,7 +58,7 @@ mod web;
 #[cfg(feature = "cli")]
 mod cli;
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 
 #[cfg(feature = "cli")]

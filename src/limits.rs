@@ -1,21 +1,21 @@
 //! The stated limits. Input past one is refused by name before any long work starts.
 
-pub const STATES: usize = 2_000;
-pub const TRANSITIONS: usize = 500_000;
+pub(crate) const STATES: usize = 2_000;
+pub(crate) const TRANSITIONS: usize = 500_000;
 /// Tabular and group features: each state has a single 1.
-pub const INDICATOR_FEATURES: usize = 2_000;
-pub const OTHER_FEATURES: usize = 256;
-pub const TRIALS: usize = 10_000;
-pub const SAMPLES: u64 = 1_000_000_000;
-pub const RUNS: usize = 16;
-pub const SWEEP_CELLS: usize = 2_500;
-pub const FILE_BYTES: usize = 50_000_000;
+pub(crate) const INDICATOR_FEATURES: usize = 2_000;
+pub(crate) const OTHER_FEATURES: usize = 256;
+pub(crate) const TRIALS: usize = 10_000;
+pub(crate) const SAMPLES: u64 = 1_000_000_000;
+pub(crate) const RUNS: usize = 16;
+pub(crate) const SWEEP_CELLS: usize = 2_500;
+pub(crate) const FILE_BYTES: usize = 50_000_000;
 /// For all trials together. WebAssembly has 4 GB of addresses, and phones give less.
-pub const MEMORY_BYTES: f64 = 1e9;
+pub(crate) const MEMORY_BYTES: f64 = 1e9;
 /// The size of any reward, feature or weight. Second moments square it, and their errors square it again.
-pub const MAGNITUDE: f64 = 1e30;
+pub(crate) const MAGNITUDE: f64 = 1e30;
 /// How far from 1 probabilities may sum, with room for the rounding of the sum itself.
-pub const ROUNDING: f64 = 1e-6 + 1e-12;
+pub(crate) const ROUNDING: f64 = 1e-6 + 1e-12;
 
 /// JavaScript holds whole numbers exactly up to here.
-pub const LARGEST_SEED: f64 = 9_007_199_254_740_991.0;
+pub(crate) const LARGEST_SEED: f64 = 9_007_199_254_740_991.0;

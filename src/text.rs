@@ -10,10 +10,10 @@ const PLAIN_SIZES: Range<f64> = 1e-6..1e16;
 const LONGEST_QUOTE: usize = 60;
 
 /// The digits 0 to 9, raised.
-pub const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+pub(crate) const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
 /// A whole number with commas between thousands: `1,234,567`.
-pub fn count(n: u64) -> String {
+pub(crate) fn count(n: u64) -> String {
     match n {
         0..1000 => n.to_string(),
         _ => format!("{},{:03}", count(n / 1000), n % 1000),
@@ -21,20 +21,20 @@ pub fn count(n: u64) -> String {
 }
 
 /// A count with its noun: `3 trials`, `1 trial`.
-pub fn plural(n: usize, noun: &str) -> String {
+pub(crate) fn plural(n: usize, noun: &str) -> String {
     let ending = if n == 1 { "" } else { "s" };
     format!("{} {noun}{ending}", count(n as u64))
 }
 
 /// A number to three significant digits.
-pub fn short(x: f64) -> String {
+pub(crate) fn short(x: f64) -> String {
     significant(x, 3)
 }
 
 /// A number as in print: `0.0123`, `−4.5`, `1.2×10⁻⁵`, `∞`.
 ///
 /// One that is written out in full keeps all the digits before its point.
-pub fn significant(x: f64, digits: usize) -> String {
+pub(crate) fn significant(x: f64, digits: usize) -> String {
     if x < 0.0 {
         return format!("−{}", significant(-x, digits));
     }
@@ -71,7 +71,7 @@ fn scientific(x: f64, digits: usize) -> (f64, i32) {
 }
 
 /// A number with all its digits, for messages that quote a value back.
-pub fn exact(x: f64) -> String {
+pub(crate) fn exact(x: f64) -> String {
     let is_count = x.fract() == 0.0 && (0.0..PLAIN_SIZES.end).contains(&x);
     if is_count {
         count(x as u64)
@@ -83,12 +83,12 @@ pub fn exact(x: f64) -> String {
 }
 
 /// The number nearest `x` that has this many significant digits.
-pub fn round_to(x: f64, digits: usize) -> f64 {
+pub(crate) fn round_to(x: f64, digits: usize) -> f64 {
     format!("{x:.*e}", digits - 1).parse().unwrap_or(x)
 }
 
 /// Ten with a raised exponent: `10⁻⁵`.
-pub fn power_of_ten(exponent: i32) -> String {
+pub(crate) fn power_of_ten(exponent: i32) -> String {
     let raise = |c: char| match c.to_digit(10) {
         Some(digit) => SUPERSCRIPTS[digit as usize],
         None => '⁻',
@@ -98,7 +98,7 @@ pub fn power_of_ten(exponent: i32) -> String {
 }
 
 /// A name as it stands inside a sentence. A single letter or an abbreviation keeps its capital.
-pub fn lowered(name: &str) -> String {
+pub(crate) fn lowered(name: &str) -> String {
     let mut chars = name.chars();
     let Some(first) = chars.next() else {
         return String::new();
@@ -112,7 +112,7 @@ pub fn lowered(name: &str) -> String {
 }
 
 /// At most `longest` characters, with an ellipsis where it was cut.
-pub fn clipped(text: &str, longest: usize) -> String {
+pub(crate) fn clipped(text: &str, longest: usize) -> String {
     let fits = text.chars().nth(longest).is_none();
     if fits {
         return text.into();
@@ -122,13 +122,13 @@ pub fn clipped(text: &str, longest: usize) -> String {
 }
 
 /// A user's name or word inside a message.
-pub fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     let shown = clipped(text, LONGEST_QUOTE).replace(char::is_control, "�");
     format!("\"{shown}\"")
 }
 
 /// The first `most` items, and a count of the rest: `a, b, c and 4 more`.
-pub fn list(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+pub(crate) fn list(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
     let more = items.len().saturating_sub(most);
     let shown = items.take(most).collect::<Vec<_>>().join(", ");
     if more == 0 {
@@ -139,7 +139,7 @@ pub fn list(items: impl ExactSizeIterator<Item = String>, most: usize) -> String
 }
 
 /// Reads a finite number that is written as `0.25`, `1e-3`, `1/3` or `25%`.
-pub fn parse_number(text: &str) -> Option<f64> {
+pub(crate) fn parse_number(text: &str) -> Option<f64> {
     let plain = |text: &str| text.trim().replace('−', "-").parse::<f64>().ok();
     let value = if let Some(percent) = text.trim().strip_suffix('%') {
         plain(percent)? / 100.0

@@ -1,3 +1,5 @@
+//! The `tdlab` program, as users run it.
+
 use std::process::{Command, Output};
 
 use serde_json::{Value, json};

@@ -12,7 +12,7 @@ use crate::run::{Overlay, Plan, overlays};
 
 /// A request is about the experiment on show, and holds whatever else its answer depends on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum AnalysisRequest {
+pub(crate) enum AnalysisRequest {
     Overlays,
     /// Any change of the view may change a remedy in it, so it counts those changes.
     Report(u32),
@@ -30,7 +30,7 @@ pub enum AnalysisRequest {
 
 /// The answers so far. One that is out of date stays on show until the next arrives, where that does no harm.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Analysis {
+pub(crate) struct Analysis {
     pub overlays: Option<Vec<Overlay>>,
     /// Its sections as JSON, and the eigenvalues.
     pub report: Option<(String, Vec<[f64; 2]>)>,
@@ -41,7 +41,7 @@ pub struct Analysis {
 
 impl Analysis {
     /// Holds the one answer.
-    pub fn answering(request: &AnalysisRequest, plan: &Plan) -> Self {
+    pub(crate) fn answering(request: &AnalysisRequest, plan: &Plan) -> Self {
         let mut answer = Self::default();
         match request {
             AnalysisRequest::Overlays => answer.overlays = Some(overlays(plan)),
@@ -63,7 +63,7 @@ impl Analysis {
         answer
     }
 
-    pub fn absorb(&mut self, answer: Self) {
+    pub(crate) fn absorb(&mut self, answer: Self) {
         self.overlays = answer.overlays.or(self.overlays.take());
         self.report = answer.report.or(self.report.take());
         self.frontier = answer.frontier.or(self.frontier.take());

@@ -12,7 +12,7 @@ const TABLE_DIGITS: usize = 4;
 /// Numbers as text, for those who cannot see a figure or want to copy from it.
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Table {
+pub(crate) struct Table {
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
     pub caption: String,
@@ -20,7 +20,7 @@ pub struct Table {
 
 impl Table {
     /// A table with no rows yet.
-    pub fn new(caption: &str, header: &[&str]) -> Self {
+    pub(crate) fn new(caption: &str, header: &[&str]) -> Self {
         Self {
             header: header.iter().map(|name| name.to_string()).collect(),
             rows: Vec::new(),
@@ -29,7 +29,7 @@ impl Table {
     }
 
     /// Adds a row of numbers, headed by `name`.
-    pub fn push(&mut self, name: &str, numbers: &[f64]) {
+    pub(crate) fn push(&mut self, name: &str, numbers: &[f64]) {
         let mut row = vec![name.to_string()];
         for &number in numbers {
             row.push(significant(number, TABLE_DIGITS));
@@ -42,7 +42,7 @@ impl Table {
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Block {
+pub(crate) enum Block {
     Heading {
         text: String,
     },
@@ -78,14 +78,14 @@ pub enum Block {
 /// A titled part of the Theory tab, or of a step that is written out.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Section {
+pub(crate) struct Section {
     pub title: String,
     pub blocks: Vec<Block>,
 }
 
 impl Section {
     /// A section with nothing in it yet.
-    pub fn new(title: &str) -> Self {
+    pub(crate) fn new(title: &str) -> Self {
         Self {
             title: title.into(),
             blocks: Vec::new(),
@@ -93,21 +93,21 @@ impl Section {
     }
 
     /// Adds a paragraph, unless it is empty.
-    pub fn text(&mut self, text: &str) {
+    pub(crate) fn text(&mut self, text: &str) {
         if !text.is_empty() {
             self.blocks.push(Block::Text { text: text.into() });
         }
     }
 
     /// Adds a formula, written in TeX.
-    pub fn formula(&mut self, formula: &str) {
+    pub(crate) fn formula(&mut self, formula: &str) {
         self.blocks.push(Block::Formula {
             html: typeset(formula),
         });
     }
 
     /// Adds a formula beside its `worked` form, which has numbers in place of symbols. Both are written in TeX.
-    pub fn worked_formula(&mut self, formula: &str, worked: &str) {
+    pub(crate) fn worked_formula(&mut self, formula: &str, worked: &str) {
         self.blocks.push(Block::WorkedFormula {
             formula: typeset(formula),
             worked: typeset(worked),
@@ -115,7 +115,7 @@ impl Section {
     }
 
     /// Adds a condition, with a tick or a cross.
-    pub fn check(&mut self, met: bool, text: String, remedy: Option<Remedy>) {
+    pub(crate) fn check(&mut self, met: bool, text: String, remedy: Option<Remedy>) {
         self.blocks.push(Block::Check {
             met,
             text,
@@ -124,12 +124,12 @@ impl Section {
     }
 
     /// Adds a table.
-    pub fn table(&mut self, table: Table) {
+    pub(crate) fn table(&mut self, table: Table) {
         self.blocks.push(Block::Table { table });
     }
 }
 
 /// Sections travel as JSON, which the shell reads as it is.
-pub fn to_json(sections: &[Section]) -> String {
+pub(crate) fn to_json(sections: &[Section]) -> String {
     serde_json::to_string(sections).expect("sections are plain data")
 }

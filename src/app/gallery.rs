@@ -21,12 +21,12 @@ const THUMBNAIL_HEIGHT: f64 = 250.0;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Lesson {
+pub(crate) struct Lesson {
     pub key: &'static str,
     pub title: String,
 }
 
-pub fn lessons() -> Vec<Lesson> {
+pub(crate) fn lessons() -> Vec<Lesson> {
     let title = |key| Some(lesson(key).ok()?.tree["title"].as_str()?.to_string());
     LESSONS
         .iter()
@@ -38,7 +38,7 @@ pub fn lessons() -> Vec<Lesson> {
 }
 
 /// A lesson's main figure without its words, from a few trials, as SVG.
-pub fn thumbnail(key: &str, dark: bool) -> Result<String> {
+pub(crate) fn thumbnail(key: &str, dark: bool) -> Result<String> {
     let mut document = lesson(key)?;
     let trials = match Experiment::read(&document)?.goal {
         Goal::Evaluate => THUMBNAIL_TRIALS,

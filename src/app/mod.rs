@@ -5,10 +5,10 @@
 
 mod analysis;
 mod article;
-pub mod editor;
-pub mod figures;
+pub(crate) mod editor;
+pub(crate) mod figures;
 mod form;
-pub mod gallery;
+pub(crate) mod gallery;
 mod playhead;
 mod progress;
 mod report;
@@ -18,13 +18,13 @@ mod view_state;
 mod walkthrough;
 mod worker;
 
-pub use analysis::{Analysis, AnalysisRequest};
-pub use article::Table;
-pub use figures::{Action, Panel};
-pub use form::{Form, evaluating};
-pub use playhead::Playhead;
-pub use progress::Progress;
-pub use summary::{ExperimentSummary, weight_names};
-pub use view_state::{Focus, ResultUpdate, ViewState};
-pub use walkthrough::{Walkthrough, steps_csv};
-pub use worker::{Opened, WorkerState};
+pub(crate) use analysis::{Analysis, AnalysisRequest};
+pub(crate) use article::Table;
+pub(crate) use figures::{Action, Panel};
+pub(crate) use form::{Form, evaluating};
+pub(crate) use playhead::Playhead;
+
+pub(crate) use summary::{ExperimentSummary, weight_names};
+pub(crate) use view_state::{ResultUpdate, ViewState};
+pub(crate) use walkthrough::{Walkthrough, steps_csv};
+pub(crate) use worker::WorkerState;

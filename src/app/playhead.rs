@@ -4,7 +4,7 @@ use crate::experiment::Speed;
 
 /// A position in time, which can be played, scrubbed and stepped.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Playhead {
+pub(crate) struct Playhead {
     /// In steps, with a fraction so that slow speeds add up. `None` follows the run.
     position: Option<f64>,
     /// Whether the step there is written out.
@@ -13,28 +13,28 @@ pub struct Playhead {
 
 impl Playhead {
     /// The step on show, or `None` while it follows the run.
-    pub fn step(&self) -> Option<u64> {
+    pub(crate) fn step(&self) -> Option<u64> {
         self.position.map(|position| position as u64)
     }
 
     /// The step that is written out, if one is.
-    pub fn walked_step(&self) -> Option<u64> {
+    pub(crate) fn walked_step(&self) -> Option<u64> {
         self.step().filter(|&step| self.walking && step > 0)
     }
 
     /// Jumps to a step, or with `None` follows the run.
-    pub fn seek(&mut self, step: Option<u64>) {
+    pub(crate) fn seek(&mut self, step: Option<u64>) {
         self.position = step.map(|step| step as f64);
     }
 
     /// Goes on from the `shown` step, or from the beginning if that is the `last`.
-    pub fn step_by(&mut self, steps: u64, shown: u64, last: u64) {
+    pub(crate) fn step_by(&mut self, steps: u64, shown: u64, last: u64) {
         self.seek(Some((shown % last + steps).min(last)));
         self.walking = true;
     }
 
     /// Lets time pass, but not beyond the step that is `computed`.
-    pub fn play(&mut self, seconds: f64, speed: Speed, computed: u64) {
+    pub(crate) fn play(&mut self, seconds: f64, speed: Speed, computed: u64) {
         self.walking = matches!(speed, Speed::Steps(_));
         let Some(position) = self.position else {
             return;

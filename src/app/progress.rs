@@ -10,7 +10,7 @@ use crate::text::{count, plural};
 /// What the page shows around the figures. It changes as results come in and as time passes.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Progress {
+pub(crate) struct Progress {
     /// How many checkpoints there are.
     pub total: usize,
     /// How many of them every run has reached.
@@ -41,7 +41,7 @@ pub struct Progress {
 
 impl ViewState {
     /// The step that has been reached after this many checkpoints.
-    pub fn step_after(&self, checkpoints: usize) -> u64 {
+    pub(crate) fn step_after(&self, checkpoints: usize) -> u64 {
         self.summary
             .checkpoints
             .iter()
@@ -52,14 +52,14 @@ impl ViewState {
     }
 
     /// The step on show: the playhead's, or else the last that is computed.
-    pub fn shown_step(&self) -> u64 {
+    pub(crate) fn shown_step(&self) -> u64 {
         self.playhead
             .step()
             .unwrap_or_else(|| self.step_after(self.computed()))
     }
 
     /// How things stand at the moment on show.
-    pub fn progress(&self) -> Progress {
+    pub(crate) fn progress(&self) -> Progress {
         let summary = &self.summary;
         let step = self.shown_step();
         Progress {

@@ -10,7 +10,7 @@ use crate::learn::{Curve, Estimate, Goal};
 use crate::run::{Plan, Run, Sweep, Watch};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ExperimentSummary {
+pub(crate) struct ExperimentSummary {
     pub graph: Graph,
     /// The target policy, and its exact values and variances.
     pub truth: Estimate,
@@ -30,7 +30,7 @@ pub struct ExperimentSummary {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct RunSummary {
+pub(crate) struct RunSummary {
     pub label: String,
     pub curves: Vec<Curve>,
     /// By curve.
@@ -100,7 +100,7 @@ fn mspbe_quadratic(evaluator: &Evaluator) -> Option<([f64; 2], [f64; 3])> {
 }
 
 /// `θ1`, `θ2`, … and then a helper's `h1`, …; or `v1`, … and then the second moment's `u1`, ….
-pub fn weight_names(of_value: usize, all: usize, second_moment: bool) -> Vec<String> {
+pub(crate) fn weight_names(of_value: usize, all: usize, second_moment: bool) -> Vec<String> {
     let [first, second] = if second_moment {
         ["v", "u"]
     } else {
@@ -116,7 +116,7 @@ pub fn weight_names(of_value: usize, all: usize, second_moment: bool) -> Vec<Str
 }
 
 impl ExperimentSummary {
-    pub fn new(plan: &Plan) -> Self {
+    pub(crate) fn new(plan: &Plan) -> Self {
         let Plan {
             model, experiment, ..
         } = plan;
@@ -147,12 +147,12 @@ impl ExperimentSummary {
         }
     }
 
-    pub fn steps(&self) -> u64 {
+    pub(crate) fn steps(&self) -> u64 {
         self.checkpoints[self.checkpoints.len() - 1]
     }
 
     /// Where a run's step lies on the convergence plot.
-    pub fn x_of(&self, run: usize, step: u64) -> f64 {
+    pub(crate) fn x_of(&self, run: usize, step: u64) -> f64 {
         let unit = if self.view.against_samples {
             self.runs[run].samples_per_step
         } else {
@@ -162,7 +162,7 @@ impl ExperimentSummary {
     }
 
     /// An actor's own values are exact already, so beside them the truth is that of the model's policy.
-    pub fn truth_name(&self) -> &'static str {
+    pub(crate) fn truth_name(&self) -> &'static str {
         if self.goal == Goal::Evaluate {
             "Exact"
         } else {

@@ -18,7 +18,7 @@ const UPRIGHT: [char; 3] = ['Δ', 'Σ', '∇'];
 /// Gives HTML: a `<span>` for each term, and in it a `<math>` element for each piece that must stay on one line.
 ///
 /// A formula that does not convert is shown as it was written. In debug builds, and so in tests, it panics.
-pub fn typeset(formula: &str) -> String {
+pub(crate) fn typeset(formula: &str) -> String {
     match to_mathml(formula) {
         Ok(html) => html,
         Err(error) if cfg!(debug_assertions) => panic!("{formula} is not good TeX: {error:?}"),

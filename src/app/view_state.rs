@@ -15,19 +15,19 @@ use crate::run::{Cell, Collector, Frame, Plan};
 
 /// Results that have just come in.
 #[derive(Default, Serialize, Deserialize)]
-pub struct ResultUpdate {
+pub(crate) struct ResultUpdate {
     pub frames: Vec<Frame>,
     pub cells: Vec<Cell>,
 }
 
 /// The estimate that the graph shows.
-pub struct Focus<'a> {
+pub(crate) struct Focus<'a> {
     pub name: &'a str,
     pub estimate: &'a Estimate,
 }
 
 /// Everything that the figures are drawn from.
-pub struct ViewState {
+pub(crate) struct ViewState {
     pub summary: ExperimentSummary,
     /// By run, then by checkpoint.
     pub frames: Vec<Vec<Frame>>,
@@ -48,7 +48,7 @@ pub struct ViewState {
 /// Taking in experiments and results.
 impl ViewState {
     /// With no results yet.
-    pub fn new(summary: ExperimentSummary) -> Self {
+    pub(crate) fn new(summary: ExperimentSummary) -> Self {
         Self {
             frames: vec![Vec::new(); summary.runs.len()],
             cells: Vec::new(),
@@ -63,7 +63,7 @@ impl ViewState {
     }
 
     /// With a collector's results, and every answer that its view needs.
-    pub fn finished(collector: &Collector) -> Self {
+    pub(crate) fn finished(collector: &Collector) -> Self {
         let mut view_state = Self::new(ExperimentSummary::new(&collector.plan));
         view_state.frames = collector.frames.clone();
         view_state.cells = collector.cells.clone();
@@ -72,7 +72,7 @@ impl ViewState {
     }
 
     /// Starts over with a new experiment. What can stand in for its results is kept.
-    pub fn replace(&mut self, summary: ExperimentSummary) {
+    pub(crate) fn replace(&mut self, summary: ExperimentSummary) {
         let mut old = std::mem::replace(self, Self::new(summary));
         let analysis = std::mem::take(&mut old.analysis);
         self.analysis.report = analysis.report;
@@ -93,13 +93,13 @@ impl ViewState {
     }
 
     /// Shows the same results another way.
-    pub fn change_view(&mut self, summary: ExperimentSummary) {
+    pub(crate) fn change_view(&mut self, summary: ExperimentSummary) {
         self.summary = summary;
         self.view_changes += 1;
     }
 
     /// Adds results that have come in.
-    pub fn extend(&mut self, update: ResultUpdate) {
+    pub(crate) fn extend(&mut self, update: ResultUpdate) {
         for frame in update.frames {
             self.frames[frame.run].push(frame);
         }
@@ -120,14 +120,14 @@ fn is_comparable(a: &ExperimentSummary, b: &ExperimentSummary) -> bool {
 /// Asking for analysis.
 impl ViewState {
     /// The most pressing thing that the view needs and does not have.
-    pub fn request(&self) -> Option<AnalysisRequest> {
+    pub(crate) fn request(&self) -> Option<AnalysisRequest> {
         self.wanted()
             .into_iter()
             .find(|request| !self.answered.contains(request))
     }
 
     /// Takes in an answer, in place of any earlier one of its kind.
-    pub fn accept_answer(&mut self, request: &AnalysisRequest, answer: Analysis) {
+    pub(crate) fn accept_answer(&mut self, request: &AnalysisRequest, answer: Analysis) {
         self.answered
             .retain(|other| discriminant(other) != discriminant(request));
         self.answered.push(request.clone());
@@ -135,7 +135,7 @@ impl ViewState {
     }
 
     /// Does the analysis worker's part, on this thread.
-    pub fn answer_all(&mut self, plan: &Plan) {
+    pub(crate) fn answer_all(&mut self, plan: &Plan) {
         while let Some(request) = self.request() {
             self.accept_answer(&request, Analysis::answering(&request, plan));
         }
@@ -184,17 +184,17 @@ impl ViewState {
 /// What is on show.
 impl ViewState {
     /// Whether the runs learn a policy, rather than evaluate the model's.
-    pub fn learns_policy(&self) -> bool {
+    pub(crate) fn learns_policy(&self) -> bool {
         self.summary.goal == Goal::Improve
     }
 
     /// How many checkpoints every run has reached.
-    pub fn computed(&self) -> usize {
+    pub(crate) fn computed(&self) -> usize {
         self.frames.iter().map(Vec::len).min().unwrap_or(0)
     }
 
     /// A run's frames up to the moment on show.
-    pub fn shown_frames(&self, run: usize) -> &[Frame] {
+    pub(crate) fn shown_frames(&self, run: usize) -> &[Frame] {
         let frames = &self.frames[run];
         match self.playhead.step() {
             Some(step) => &frames[..frames.partition_point(|frame| frame.step <= step)],
@@ -203,12 +203,12 @@ impl ViewState {
     }
 
     /// An earlier experiment that stays on show until this one's results are complete.
-    pub fn stand_in(&self) -> Option<&Self> {
+    pub(crate) fn stand_in(&self) -> Option<&Self> {
         self.stand_in.as_deref()
     }
 
     /// The trial on show, or `None` for the mean of all. Single steps are the first trial's.
-    pub fn trial(&self) -> Option<usize> {
+    pub(crate) fn trial(&self) -> Option<usize> {
         if self.playhead.walked_step().is_some() {
             Some(0)
         } else {
@@ -217,7 +217,7 @@ impl ViewState {
     }
 
     /// The run on show and its trial, in words.
-    pub fn run_and_trial(&self) -> String {
+    pub(crate) fn run_and_trial(&self) -> String {
         let label = &self.summary.runs[self.summary.view.run].label;
         match self.trial() {
             Some(trial) => format!("{label}, trial {}", trial + 1),
@@ -226,14 +226,14 @@ impl ViewState {
     }
 
     /// A frame's estimate for the trial on show, or for all.
-    pub fn estimate_in<'a>(&self, frame: &'a Frame) -> &'a Estimate {
+    pub(crate) fn estimate_in<'a>(&self, frame: &'a Frame) -> &'a Estimate {
         self.trial()
             .and_then(|trial| frame.watched.get(trial))
             .unwrap_or(&frame.estimate)
     }
 
     /// What a run believes at the moment on show.
-    pub fn estimate(&self, run: usize) -> &Estimate {
+    pub(crate) fn estimate(&self, run: usize) -> &Estimate {
         if run == self.summary.view.run
             && let Some(step) = self.walkthrough()
         {
@@ -258,13 +258,13 @@ impl ViewState {
     }
 
     /// The single step that is written out, if there is one.
-    pub fn walkthrough(&self) -> Option<&Walkthrough> {
+    pub(crate) fn walkthrough(&self) -> Option<&Walkthrough> {
         self.playhead.walked_step()?;
         self.analysis.walkthrough.as_ref()
     }
 
     /// The pinned policy of the frontier, or else the run on show.
-    pub fn focus(&self) -> Focus<'_> {
+    pub(crate) fn focus(&self) -> Focus<'_> {
         let run = self.summary.view.run;
         match self.pinned() {
             Some(point) => Focus {
@@ -279,17 +279,17 @@ impl ViewState {
     }
 
     /// Whether exact answers may be shown. A lesson can conceal them until Reveal is pressed.
-    pub fn is_revealed(&self) -> bool {
+    pub(crate) fn is_revealed(&self) -> bool {
         !self.summary.view.concealed
     }
 
     /// The exact values and variances, unless they are concealed.
-    pub fn truth(&self) -> Option<&Estimate> {
+    pub(crate) fn truth(&self) -> Option<&Estimate> {
         self.is_revealed().then_some(&self.summary.truth)
     }
 
     /// The frontier, if it is known and not concealed.
-    pub fn frontier(&self) -> Option<&Frontier> {
+    pub(crate) fn frontier(&self) -> Option<&Frontier> {
         self.analysis
             .frontier
             .as_ref()
@@ -297,7 +297,7 @@ impl ViewState {
     }
 
     /// The point of the frontier that was clicked.
-    pub fn pinned(&self) -> Option<&FrontierPoint> {
+    pub(crate) fn pinned(&self) -> Option<&FrontierPoint> {
         self.frontier()?.points.get(self.summary.view.point?)
     }
 }

@@ -25,7 +25,7 @@ const MOST_PATHS: usize = 100;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Opened {
+pub(crate) struct Opened {
     /// The checked experiment, as JSON.
     pub text: String,
     pub form: Form,
@@ -43,7 +43,7 @@ pub struct Opened {
 }
 
 #[derive(Default)]
-pub struct WorkerState {
+pub(crate) struct WorkerState {
     /// The last good experiment's text, with which an edit of it needs no parsing.
     text: String,
     plan: Option<Arc<Plan>>,
@@ -55,7 +55,7 @@ pub struct WorkerState {
 
 impl WorkerState {
     /// Checks `text` with `edits` applied. Bad input leaves the worker as it was.
-    pub fn open(&mut self, text: &str, edits: &[Edit], afresh: bool) -> Result<Opened> {
+    pub(crate) fn open(&mut self, text: &str, edits: &[Edit], afresh: bool) -> Result<Opened> {
         let (plan, imported) = self.check(text, edits)?;
         self.collect_for(&plan, afresh);
         if self
@@ -134,7 +134,7 @@ impl WorkerState {
     }
 
     /// The editor's draft after a change. Without a `draft` it starts from the experiment that is open.
-    pub fn draft(
+    pub(crate) fn draft(
         &self,
         draft: Option<&str>,
         change: Option<Change>,
@@ -148,7 +148,7 @@ impl WorkerState {
     }
 
     /// Takes up an experiment that another worker has opened.
-    pub fn adopt(&mut self, text: &str) -> Result<&Arc<Plan>> {
+    pub(crate) fn adopt(&mut self, text: &str) -> Result<&Arc<Plan>> {
         self.job = None;
         if text != self.text {
             let (plan, _) = self.check(text, &[])?;
@@ -158,20 +158,20 @@ impl WorkerState {
         self.plan()
     }
 
-    pub fn answer(&mut self, text: &str, request: &AnalysisRequest) -> Result<Analysis> {
+    pub(crate) fn answer(&mut self, text: &str, request: &AnalysisRequest) -> Result<Analysis> {
         Ok(Analysis::answering(request, self.adopt(text)?))
     }
 
-    pub fn plan(&self) -> Result<&Arc<Plan>> {
+    pub(crate) fn plan(&self) -> Result<&Arc<Plan>> {
         self.plan.as_ref().ok_or_else(nothing_open)
     }
 
-    pub fn collector(&self) -> Result<&Collector> {
+    pub(crate) fn collector(&self) -> Result<&Collector> {
         self.collector.as_ref().ok_or_else(nothing_open)
     }
 
     /// With the cells that are known already.
-    pub fn summary(&self) -> Result<(ExperimentSummary, ResultUpdate)> {
+    pub(crate) fn summary(&self) -> Result<(ExperimentSummary, ResultUpdate)> {
         let update = ResultUpdate {
             frames: Vec::new(),
             cells: self.collector()?.cells.clone(),
@@ -186,7 +186,7 @@ impl WorkerState {
     }
 
     /// `None` if the model is too large for a link.
-    pub fn link(&self) -> Result<Option<String>> {
+    pub(crate) fn link(&self) -> Result<Option<String>> {
         let document = &self.plan()?.document;
         let rows = document.rows.as_ref().map_or(0, |rows| rows.len());
         if rows * LEAST_BYTES_PER_ROW > LONGEST_LINK {
@@ -196,7 +196,7 @@ impl WorkerState {
     }
 
     /// Takes on job number `index` of `count`.
-    pub fn start_job(
+    pub(crate) fn start_job(
         &mut self,
         text: &str,
         index: usize,
@@ -209,7 +209,7 @@ impl WorkerState {
     }
 
     /// Works for as long as `has_time` says. Gives nothing once the job is done.
-    pub fn advance(&mut self, has_time: impl Fn() -> bool) -> Option<ResultBatch> {
+    pub(crate) fn advance(&mut self, has_time: impl Fn() -> bool) -> Option<ResultBatch> {
         self.job.take_if(|job| job.is_done());
         let job = self.job.as_mut()?;
         let mut batch = ResultBatch::default();
@@ -222,7 +222,7 @@ impl WorkerState {
     }
 
     /// Gives what this batch completes. A batch of an earlier job is dropped.
-    pub fn absorb(&mut self, job_number: u32, batch: ResultBatch) -> ResultUpdate {
+    pub(crate) fn absorb(&mut self, job_number: u32, batch: ResultBatch) -> ResultUpdate {
         let Some(collector) = self
             .collector
             .as_mut()

@@ -17,7 +17,7 @@ const PLOT_WIDTH: f64 = 720.0;
 const PLOT_HEIGHT: f64 = 440.0;
 
 /// What was asked for beside the JSON.
-pub struct Outputs(Vec<Output>);
+pub(crate) struct Outputs(Vec<Output>);
 
 struct Output {
     option: &'static str,
@@ -27,7 +27,11 @@ struct Output {
 
 impl Outputs {
     /// Refuses files that cannot be written or that are in use for something else. It leaves every file as it was.
-    pub fn checked(csv: Option<PathBuf>, svg: Option<PathBuf>, source: &str) -> Result<Self> {
+    pub(crate) fn checked(
+        csv: Option<PathBuf>,
+        svg: Option<PathBuf>,
+        source: &str,
+    ) -> Result<Self> {
         let csv = csv.map(|path| Output {
             option: "--csv",
             path,
@@ -65,7 +69,7 @@ impl Outputs {
     }
 
     /// Tries every output even if one fails, since the run may have taken long.
-    pub fn write(&self, collector: &Collector) -> Result<()> {
+    pub(crate) fn write(&self, collector: &Collector) -> Result<()> {
         let mut outcomes: Vec<Result<()>> = self
             .0
             .iter()
@@ -154,7 +158,7 @@ fn convergence_svg(collector: &Collector) -> String {
 }
 
 /// Writes the text and a line break to standard output.
-pub fn print(text: &str) -> Result<()> {
+pub(crate) fn print(text: &str) -> Result<()> {
     match writeln!(io::stdout(), "{text}") {
         // A reader such as `head` may leave early.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

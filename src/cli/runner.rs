@@ -11,7 +11,7 @@ const MOST_THREADS: usize = 1024;
 /// rayon takes this to mean one thread for each core.
 const EVERY_CORE: usize = 0;
 
-pub fn run(plan: Arc<Plan>, threads: Option<NonZeroUsize>) -> Result<Collector> {
+pub(crate) fn run(plan: Arc<Plan>, threads: Option<NonZeroUsize>) -> Result<Collector> {
     let useful = plan.experiment.trials * plan.runs.len() + plan.cells();
     let threads = threads.map_or(EVERY_CORE, |threads| {
         threads.get().min(useful).min(MOST_THREADS)

@@ -11,7 +11,7 @@ use crate::run::Plan;
 use super::STANDARD_STREAM;
 
 #[derive(clap::Args, Default)]
-pub struct Overrides {
+pub(crate) struct Overrides {
     /// The discount, in place of the model's
     #[arg(long, value_name = "G", allow_negative_numbers = true)]
     gamma: Option<f64>,
@@ -48,7 +48,7 @@ impl Overrides {
     }
 
     /// Puts an error in the command line's terms: it names the option at fault, or the one that would help.
-    pub fn explain(&self, mut error: InputError) -> InputError {
+    pub(crate) fn explain(&self, mut error: InputError) -> InputError {
         match error.place.as_str() {
             "model.gamma" if self.gamma.is_some() => error.place = "--gamma".into(),
             "model.start" if self.start.is_some() => error.place = "--start".into(),
@@ -64,7 +64,7 @@ impl Overrides {
 }
 
 /// Another program's file gets learners, and what was made of it goes to standard error.
-pub fn plan(source: &str, overrides: &Overrides) -> Result<Plan> {
+pub(crate) fn plan(source: &str, overrides: &Overrides) -> Result<Plan> {
     let mut imported = read(source, overrides)?;
     if imported.is_foreign {
         imported
@@ -78,7 +78,7 @@ pub fn plan(source: &str, overrides: &Overrides) -> Result<Plan> {
     Ok(plan)
 }
 
-pub fn read(source: &str, overrides: &Overrides) -> Result<Imported> {
+pub(crate) fn read(source: &str, overrides: &Overrides) -> Result<Imported> {
     let mut imported = if link::is_link(source) {
         Imported::own(link::decode(source)?)
     } else {

@@ -3,7 +3,7 @@
 use crate::linalg::{Singular, Sparse, difference};
 use crate::mdp::Features;
 
-pub struct Basis {
+pub(crate) struct Basis {
     /// Orthonormal rows that span the visited states' features: the eigenvectors of Σ.
     pub span: Sparse,
     /// The square root of Σ's eigenvalue along each of them.
@@ -11,7 +11,7 @@ pub struct Basis {
 }
 
 impl Basis {
-    pub fn new(features: &Features, distribution: &[f64]) -> Self {
+    pub(crate) fn new(features: &Features, distribution: &[f64]) -> Self {
         if features.are_indicators() || distribution.iter().all(|&mass| mass == 0.0) {
             let masses = features.table.apply_transposed(distribution);
             let visited = || masses.iter().enumerate().filter(|&(_, &mass)| mass > 0.0);
@@ -35,29 +35,29 @@ impl Basis {
     }
 
     /// R with ‖R z‖ = ‖z‖_Σ.
-    pub fn root(&self) -> Sparse {
+    pub(crate) fn root(&self) -> Sparse {
         self.span.scale_rows(|i| self.lengths[i])
     }
 
     /// W with WᵀW = Σ⁺.
-    pub fn whitening(&self) -> Sparse {
+    pub(crate) fn whitening(&self) -> Sparse {
         self.span.scale_rows(|i| 1.0 / self.lengths[i])
     }
 
     /// Σ's largest eigenvalue over its least, among those that are not zero.
-    pub fn condition_number(&self) -> f64 {
+    pub(crate) fn condition_number(&self) -> f64 {
         let longest = self.lengths.iter().copied().fold(0.0, f64::max);
         let shortest = self.lengths.iter().copied().fold(f64::INFINITY, f64::min);
         (longest / shortest).powi(2)
     }
 
     /// Whether Σ is invertible.
-    pub fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.span.height() == self.span.width()
     }
 
     /// The part of `weights` that no update can change.
-    pub fn outside(&self, weights: &[f64]) -> Vec<f64> {
+    pub(crate) fn outside(&self, weights: &[f64]) -> Vec<f64> {
         if self.is_full() {
             return vec![0.0; weights.len()];
         }

@@ -5,7 +5,7 @@ use crate::mdp::{Mdp, ModelError, Policy};
 
 /// What a policy makes of a model.
 #[derive(Clone, Debug)]
-pub struct Chain {
+pub(crate) struct Chain {
     pub gamma: f64,
     /// P(s, s′) = E[1{s′}], over the outcomes that go on.
     pub p: Sparse,
@@ -18,7 +18,7 @@ pub struct Chain {
 }
 
 impl Chain {
-    pub fn new(mdp: &Mdp, policy: &Policy) -> Self {
+    pub(crate) fn new(mdp: &Mdp, policy: &Policy) -> Self {
         Self {
             gamma: mdp.gamma,
             p: mdp.matrix(policy, |_| 1.0),
@@ -29,7 +29,7 @@ impl Chain {
     }
 
     /// r₂ + 2γ C V, which stands to the second moment as the reward does to the value.
-    pub fn square_target(&self, value: &[f64]) -> Vec<f64> {
+    pub(crate) fn square_target(&self, value: &[f64]) -> Vec<f64> {
         let mut target = self.square_reward.clone();
         add_scaled(&mut target, 2.0 * self.gamma, &self.c.apply(value));
         target
@@ -37,7 +37,7 @@ impl Chain {
 }
 
 /// A state from which no episode ends, if γ = 1 and there is one. The return is then undefined.
-pub fn endless_state(mdp: &Mdp, policy: &Policy) -> Option<usize> {
+pub(crate) fn endless_state(mdp: &Mdp, policy: &Policy) -> Option<usize> {
     if mdp.gamma < 1.0 {
         return None;
     }
@@ -50,7 +50,7 @@ pub fn endless_state(mdp: &Mdp, policy: &Policy) -> Option<usize> {
 }
 
 /// With γ = 1 the return is defined only if every episode ends. `name` is what a message calls the policy.
-pub fn check_ends(mdp: &Mdp, policy: &Policy, name: &'static str) -> Result<(), ModelError> {
+pub(crate) fn check_ends(mdp: &Mdp, policy: &Policy, name: &'static str) -> Result<(), ModelError> {
     match endless_state(mdp, policy) {
         Some(state) => Err(ModelError::EndlessEpisodes {
             policy: name,
@@ -61,7 +61,7 @@ pub fn check_ends(mdp: &Mdp, policy: &Policy, name: &'static str) -> Result<(), 
 }
 
 /// How many steps a return lasts: 1/(1 − γ), or for γ = 1 the longest expected episode.
-pub fn horizon(mdp: &Mdp, policy: &Policy) -> f64 {
+pub(crate) fn horizon(mdp: &Mdp, policy: &Policy) -> f64 {
     if mdp.gamma < 1.0 {
         return 1.0 / (1.0 - mdp.gamma);
     }
@@ -69,7 +69,7 @@ pub fn horizon(mdp: &Mdp, policy: &Policy) -> f64 {
 }
 
 /// The longest expected episode, with each step discounted.
-pub fn discounted_length(mdp: &Mdp, policy: &Policy) -> f64 {
+pub(crate) fn discounted_length(mdp: &Mdp, policy: &Policy) -> f64 {
     Resolvent::new(mdp.discounted(policy))
         .solve(&mdp.expect(policy, |_| 1.0))
         .into_iter()
@@ -77,7 +77,7 @@ pub fn discounted_length(mdp: &Mdp, policy: &Policy) -> f64 {
 }
 
 /// What finding one policy's moments costs, roughly.
-pub fn nanoseconds_to_solve(mdp: &Mdp) -> f64 {
+pub(crate) fn nanoseconds_to_solve(mdp: &Mdp) -> f64 {
     const OVERHEAD: f64 = 2000.0;
     const BUILDING_PER_OUTCOME: f64 = 60.0;
     const ITERATING_PER_OUTCOME: f64 = 3000.0;

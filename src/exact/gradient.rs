@@ -3,7 +3,7 @@
 use super::moments::{Moments, Resolvents};
 use crate::mdp::{Choice, Mdp, Policy};
 
-pub struct Performance {
+pub(crate) struct Performance {
     pub moments: Moments,
     /// J, from the start distribution.
     pub mean: f64,
@@ -13,7 +13,7 @@ pub struct Performance {
 }
 
 impl Performance {
-    pub fn new(mdp: &Mdp, policy: &Policy) -> Self {
+    pub(crate) fn new(mdp: &Mdp, policy: &Policy) -> Self {
         let resolvents = Resolvents::new(mdp, policy);
         let moments = Moments::solved(mdp, policy, &resolvents);
         let (mean, variance) = moments.at(&mdp.start);
@@ -52,11 +52,11 @@ impl Performance {
     }
 
     /// f = J − λ·variance.
-    pub fn objective(&self, lambda: f64) -> f64 {
+    pub(crate) fn objective(&self, lambda: f64) -> f64 {
         self.mean - lambda * self.variance
     }
 
-    pub fn gradient(&self, lambda: f64) -> Vec<f64> {
+    pub(crate) fn gradient(&self, lambda: f64) -> Vec<f64> {
         self.mean_gradient
             .iter()
             .zip(&self.variance_gradient)

@@ -9,13 +9,13 @@ mod optimal;
 mod projected;
 mod stationary;
 
-pub use basis::Basis;
-pub use chain::{
+pub(crate) use basis::Basis;
+pub(crate) use chain::{
     Chain, check_ends, discounted_length, endless_state, horizon, nanoseconds_to_solve,
 };
-pub use gradient::Performance;
-pub use model::Model;
+pub(crate) use gradient::Performance;
+pub(crate) use model::Model;
 pub use moments::Moments;
-pub use optimal::optimal_policy;
-pub use projected::Projected;
-pub use stationary::LongRun;
+pub(crate) use optimal::optimal_policy;
+pub(crate) use projected::Projected;
+pub(crate) use stationary::LongRun;

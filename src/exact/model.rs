@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Chain, Moments, check_ends, discounted_length};
 use crate::mdp::{Mdp, ModelError, Policy};
 
-pub struct Model {
+pub(crate) struct Model {
     pub mdp: Mdp,
     pub policy: Policy,
     pub chain: Arc<Chain>,
@@ -15,7 +15,7 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(mdp: Mdp, policy: Policy) -> Result<Self, ModelError> {
+    pub(crate) fn new(mdp: Mdp, policy: Policy) -> Result<Self, ModelError> {
         check_ends(&mdp, &policy, "the target policy")?;
         Ok(Self {
             chain: Arc::new(Chain::new(&mdp, &policy)),
@@ -27,7 +27,7 @@ impl Model {
     }
 
     /// Names the states whose exact answers doubles cannot resolve, if there are any.
-    pub fn unresolved_note(&self) -> Option<String> {
+    pub(crate) fn unresolved_note(&self) -> Option<String> {
         let what = match (
             self.unresolved(&self.truth.value),
             self.unresolved(&self.truth.variance),

@@ -28,7 +28,7 @@ pub(super) struct Resolvents {
 }
 
 impl Resolvents {
-    pub fn new(mdp: &Mdp, policy: &Policy) -> Self {
+    pub(crate) fn new(mdp: &Mdp, policy: &Policy) -> Self {
         Self {
             once: Resolvent::new(mdp.discounted(policy)),
             twice: Resolvent::new(mdp.twice_discounted(policy)),
@@ -46,7 +46,7 @@ pub struct Moments {
 }
 
 impl Moments {
-    pub fn new(mdp: &Mdp, policy: &Policy) -> Self {
+    pub(crate) fn new(mdp: &Mdp, policy: &Policy) -> Self {
         Self::solved(mdp, policy, &Resolvents::new(mdp, policy))
     }
 
@@ -73,6 +73,7 @@ impl Moments {
         best.finish(resolvents.once.is_out_of_range())
     }
 
+    /// The mean of the return's square, by state.
     pub fn second_moment(&self) -> Vec<f64> {
         self.value
             .iter()
@@ -82,7 +83,7 @@ impl Moments {
     }
 
     /// The mean and the variance of the return when the first state is drawn from `start`.
-    pub fn at(&self, start: &[f64]) -> (f64, f64) {
+    pub(crate) fn at(&self, start: &[f64]) -> (f64, f64) {
         let starts = || {
             start
                 .iter()

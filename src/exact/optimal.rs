@@ -24,7 +24,7 @@ const LOITERING: f64 = 1e9;
 
 /// A deterministic optimal policy. With γ = 1 it is the best of those that end every episode; there is none if that is
 /// impossible from some state, or if never ending pays more.
-pub fn optimal_policy(mdp: &Mdp) -> Result<Policy, ModelError> {
+pub(crate) fn optimal_policy(mdp: &Mdp) -> Result<Policy, ModelError> {
     let every_choice = vec![true; mdp.choices.len()];
     let search = Search {
         mdp,

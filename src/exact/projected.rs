@@ -8,7 +8,7 @@ use super::basis::Basis;
 use crate::linalg::{RANK_TOLERANCE, Resolvent, Sparse, Transitions};
 use crate::mdp::{Features, Mdp, Policy};
 
-pub struct Projected {
+pub(crate) struct Projected {
     pub basis: Basis,
     /// W ΦᵀD, with W the basis's whitening.
     project: Sparse,
@@ -21,7 +21,7 @@ pub struct Projected {
 }
 
 impl Projected {
-    pub fn new(features: &Features, distribution: &[f64], discounted: &Transitions) -> Self {
+    pub(crate) fn new(features: &Features, distribution: &[f64], discounted: &Transitions) -> Self {
         Self::with_onward(
             features,
             distribution,
@@ -69,7 +69,7 @@ impl Projected {
 
     /// For a matrix that is known less well than rounding alone would allow.
     #[must_use]
-    pub fn with_tolerance(self, tolerance: f64) -> Self {
+    pub(crate) fn with_tolerance(self, tolerance: f64) -> Self {
         Self {
             tolerance: tolerance.max(RANK_TOLERANCE),
             ..self
@@ -77,12 +77,12 @@ impl Projected {
     }
 
     /// The weights whose values are nearest to these, by least squares.
-    pub fn nearest(features: &Features, distribution: &[f64], values: &[f64]) -> Vec<f64> {
+    pub(crate) fn nearest(features: &Features, distribution: &[f64], values: &[f64]) -> Vec<f64> {
         Self::new(features, distribution, &Transitions::none(values.len())).solve(values, 0.0)
     }
 
     /// TD(λ)'s equation and its target. With K = (I − γλP)⁻¹, it is the same one for (1 − λ) γ K P and y = K r₁.
-    pub fn traced(
+    pub(crate) fn traced(
         features: &Features,
         distribution: &[f64],
         mdp: &Mdp,
@@ -117,7 +117,7 @@ impl Projected {
     }
 
     /// The minimum-norm solution, with ζI added to the matrix.
-    pub fn solve(&self, target: &[f64], regularization: f64) -> Vec<f64> {
+    pub(crate) fn solve(&self, target: &[f64], regularization: f64) -> Vec<f64> {
         let lengths = &self.basis.lengths;
         if lengths.is_empty() {
             return vec![0.0; self.basis.span.width()];
@@ -198,20 +198,20 @@ impl Projected {
     }
 
     /// Whether the matrix is singular as far as doubles can tell, so that it pins down no one solution.
-    pub fn is_singular(&self) -> bool {
+    pub(crate) fn is_singular(&self) -> bool {
         let size = self.basis.lengths.len();
         self.group_stopping.is_none()
             && !self.is_regular(&(DMatrix::identity(size, size) - self.onward.to_dense()).lu())
     }
 
     /// W A, so that the MSPBE is ½‖W b − W A θ‖².
-    pub fn whitened_matrix(&self) -> Sparse {
+    pub(crate) fn whitened_matrix(&self) -> Sparse {
         let root = self.basis.root();
         root.minus(&self.onward.times(&root))
     }
 
     /// A, the matrix of the mean update θ += η (b − Aθ).
-    pub fn matrix(&self) -> Sparse {
+    pub(crate) fn matrix(&self) -> Sparse {
         self.basis
             .root()
             .transposed()
@@ -219,7 +219,7 @@ impl Projected {
     }
 
     /// W b.
-    pub fn whitened_target(&self, target: &[f64]) -> Vec<f64> {
+    pub(crate) fn whitened_target(&self, target: &[f64]) -> Vec<f64> {
         self.project.apply(target)
     }
 }

@@ -8,7 +8,7 @@ use crate::mdp::{Mdp, ModelError, Outcome, Policy};
 use crate::text::{list, quoted};
 
 /// The classes of a chain. They hold for every policy that takes the same actions, however often.
-pub struct LongRun {
+pub(crate) struct LongRun {
     /// The closed classes that can be reached from the start.
     closed: Vec<Vec<usize>>,
     /// The nodes passed on the way to them.
@@ -19,7 +19,7 @@ pub struct LongRun {
 const LEAST_CHANCE: f64 = 1e-100;
 
 impl LongRun {
-    pub fn new(mdp: &Mdp, policy: &Policy) -> Self {
+    pub(crate) fn new(mdp: &Mdp, policy: &Policy) -> Self {
         let chain = with_restarts(mdp, policy);
         let reached = chain.reachable([restart_node(mdp)]);
         let mut closed = Vec::new();
@@ -40,7 +40,7 @@ impl LongRun {
     }
 
     /// One path stays in whichever closed class it enters, so with several it has no long-run distribution.
-    pub fn check_one_class(&self, mdp: &Mdp) -> Result<(), ModelError> {
+    pub(crate) fn check_one_class(&self, mdp: &Mdp) -> Result<(), ModelError> {
         const NAMED: usize = 3;
         if self.closed.len() < 2 {
             return Ok(());
@@ -53,7 +53,7 @@ impl LongRun {
     }
 
     /// χ: each closed class's own distribution, weighted by the chance of ending up in it.
-    pub fn distribution(&self, mdp: &Mdp, policy: &Policy) -> Vec<f64> {
+    pub(crate) fn distribution(&self, mdp: &Mdp, policy: &Policy) -> Vec<f64> {
         let chain = with_restarts(mdp, policy);
         let mut distribution = vec![0.0; mdp.states.len()];
         for (class, chance) in self.closed.iter().zip(self.chances(&chain)) {

@@ -11,14 +11,14 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
-use super::{Repair, VERSION, link};
-use crate::input::{Edit, InputError, Result, limits};
+use super::{Repair, VERSION};
+use crate::input::{Edit, InputError, Result};
 use crate::mdp::Row;
 use rows::Rows;
 use unique_keys::{UniqueKeys, repeated_key};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Document {
+pub(crate) struct Document {
     /// Everything but the model's transitions.
     pub tree: Value,
     /// Kept apart, since half a million of them would be slow and large as JSON values.
@@ -26,24 +26,11 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(tree: Value) -> Self {
+    pub(crate) fn new(tree: Value) -> Self {
         Self { tree, rows: None }
     }
 
-    /// Reads a link or the text of a file. A bare model becomes an experiment with no runs.
-    pub fn read(text: &str) -> Result<Self> {
-        if text.len() > limits::FILE_BYTES {
-            return Err(limits::file_too_large("file"));
-        }
-        let text = text.trim_start_matches('\u{feff}').trim();
-        if link::is_link(text) {
-            link::decode(text)
-        } else {
-            Self::from_json(text)
-        }
-    }
-
-    pub fn from_json(text: &str) -> Result<Self> {
+    pub(crate) fn from_json(text: &str) -> Result<Self> {
         let mut rows = None;
         let keys = parse(
             text,
@@ -64,12 +51,12 @@ impl Document {
     }
 
     /// Any JSON, such as another program's file, read as strictly as an experiment: no key may be given twice.
-    pub fn parse_json(text: &str) -> Result<Value> {
+    pub(crate) fn parse_json(text: &str) -> Result<Value> {
         let UniqueKeys(value) = parse(text, PhantomData)?;
         Ok(value)
     }
 
-    pub fn to_json(&self) -> String {
+    pub(crate) fn to_json(&self) -> String {
         serde_json::to_string(&Joined(&self.tree, self.rows.as_deref(), true))
             .expect("JSON values can be written")
             // In a file, that character would read as a sign of the wrong encoding.
@@ -78,7 +65,7 @@ impl Document {
 
     /// With its version and seed written out, so that it means the same whatever later defaults are.
     #[must_use]
-    pub fn pinned(&self, seed: u64) -> Self {
+    pub(crate) fn pinned(&self, seed: u64) -> Self {
         let mut pinned = self.clone();
         if let Some(keys) = pinned.tree.as_object_mut() {
             keys.shift_insert(0, "version".into(), VERSION.into());
@@ -88,7 +75,7 @@ impl Document {
     }
 
     /// An edit of the whole experiment, at the empty path, replaces it.
-    pub fn edit(&mut self, edit: &Edit) -> Result<()> {
+    pub(crate) fn edit(&mut self, edit: &Edit) -> Result<()> {
         if edit.path.is_empty() {
             *self = Self::from_json(&edit.value.to_string())?;
         } else if let Some(repair) = Repair::of(edit) {

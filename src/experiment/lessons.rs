@@ -10,7 +10,7 @@ macro_rules! lessons {
 }
 
 /// Each one's key and file, in teaching order.
-pub static LESSONS: [(&str, &str); 12] = lessons!(
+pub(crate) static LESSONS: &[(&str, &str)] = &lessons!(
     "update",
     "averaging",
     "dimension",
@@ -25,7 +25,7 @@ pub static LESSONS: [(&str, &str); 12] = lessons!(
     "recipes"
 );
 
-pub fn lesson(key: &str) -> Result<Document> {
+pub(crate) fn lesson(key: &str) -> Result<Document> {
     let found = LESSONS.iter().find(|lesson| lesson.0 == key);
     let (_, text) = found.ok_or_else(|| {
         InputError::unknown("link", "lesson", key, LESSONS.iter().map(|lesson| lesson.0))
@@ -34,7 +34,7 @@ pub fn lesson(key: &str) -> Result<Document> {
 }
 
 /// Reads an experiment's `try`: the changes that its author suggests.
-pub fn read_tries(list: &Field) -> Result<Vec<Remedy>> {
+pub(crate) fn read_tries(list: &Field) -> Result<Vec<Remedy>> {
     const MOST_TRIES: usize = 12;
     limits::check(
         &list.place,

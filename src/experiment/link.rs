@@ -22,7 +22,7 @@ const LONGEST_READABLE: usize = 700;
 const COMPRESSION_LEVEL: u8 = 6;
 
 /// Whether the text starts as an address or a fragment does, perhaps inside brackets.
-pub fn is_link(text: &str) -> bool {
+pub(crate) fn is_link(text: &str) -> bool {
     let text = text.trim_start_matches(['<', '(']);
     ["#", "http://", "https://", "file://"]
         .iter()
@@ -32,7 +32,7 @@ pub fn is_link(text: &str) -> bool {
 /// The fragment that opens the experiment, from its `#`.
 ///
 /// It is readable if that form is short and carries the experiment exactly, and else compressed.
-pub fn encode(document: &Document) -> String {
+pub(crate) fn encode(document: &Document) -> String {
     if document.rows.is_none() {
         let link =
             lesson_link(document).unwrap_or_else(|| with_version(&readable::write(&document.tree)));
@@ -60,7 +60,7 @@ fn with_version(pairs: &str) -> String {
 }
 
 /// Reads a link, or its fragment alone.
-pub fn decode(link: &str) -> Result<Document> {
+pub(crate) fn decode(link: &str) -> Result<Document> {
     let (_, fragment) = link
         .split_once('#')
         .ok_or_else(|| InputError::new("link", "it has no experiment after a #"))?;

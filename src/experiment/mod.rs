@@ -4,25 +4,25 @@
 //! checked as far as it can be without solving anything. A [`ModelSetup`] is its model, built and solved.
 
 mod document;
-pub mod lessons;
-pub mod link;
-pub mod presets;
+pub(crate) mod lessons;
+pub(crate) mod link;
+pub(crate) mod presets;
 mod readable;
 mod refusal;
 mod repair;
 mod setting;
 mod setup;
-pub mod spec;
-pub mod starter;
-pub mod view;
+pub(crate) mod spec;
+pub(crate) mod starter;
+pub(crate) mod view;
 
-pub use document::Document;
-pub use refusal::{refuse_learner, refuse_model};
-pub use repair::Repair;
-pub use setting::{Address, Chosen, Owner, Setting};
-pub use setup::ModelSetup;
-pub use spec::Experiment;
-pub use view::{Band, Center, Shade, Speed, Tab, View};
+pub(crate) use document::Document;
+pub(crate) use refusal::{refuse_learner, refuse_model};
+pub(crate) use repair::Repair;
+pub(crate) use setting::{Address, Chosen, Owner, Setting};
+pub(crate) use setup::ModelSetup;
+pub(crate) use spec::Experiment;
+pub(crate) use view::{Band, Center, Shade, Speed, Tab, View};
 
 /// The version of the format of experiments and links.
-pub const VERSION: u64 = 1;
+pub(crate) const VERSION: u64 = 1;

@@ -26,7 +26,7 @@ const MODEL_ONLY_KEYS: [&str; 6] = [
 ];
 
 /// Writes an experiment that has no rows of its own, without the version.
-pub fn write(experiment: &Value) -> String {
+pub(crate) fn write(experiment: &Value) -> String {
     let mut writer = Writer::default();
     let model = &experiment["model"];
     writer.add_preset(&model["preset"]);
@@ -40,7 +40,7 @@ pub fn write(experiment: &Value) -> String {
 }
 
 /// Writes what turns one experiment into another, as in `runs.0.step=0.1&seed=2`.
-pub fn write_changes(old: &Value, new: &Value) -> String {
+pub(crate) fn write_changes(old: &Value, new: &Value) -> String {
     let mut writer = Writer::default();
     writer.add_changes("", old, new);
     writer.finish()
@@ -145,7 +145,7 @@ fn escape(text: &str) -> String {
 }
 
 /// One `key=value` of a link, still escaped.
-pub struct Pair<'a> {
+pub(crate) struct Pair<'a> {
     pub key: &'a str,
     /// Empty if the pair has no `=`.
     pub value: &'a str,
@@ -153,7 +153,7 @@ pub struct Pair<'a> {
 
 impl<'a> Pair<'a> {
     /// The pairs of a fragment, in order.
-    pub fn split(fragment: &'a str) -> Vec<Self> {
+    pub(crate) fn split(fragment: &'a str) -> Vec<Self> {
         let parse = |text: &'a str| {
             let (key, value) = text.split_once('=').unwrap_or((text, ""));
             Self { key, value }
@@ -164,7 +164,10 @@ impl<'a> Pair<'a> {
 }
 
 /// Sets each pair in `experiment`.
-pub fn apply<'a>(pairs: impl Iterator<Item = &'a Pair<'a>>, experiment: &mut Value) -> Result<()> {
+pub(crate) fn apply<'a>(
+    pairs: impl Iterator<Item = &'a Pair<'a>>,
+    experiment: &mut Value,
+) -> Result<()> {
     // The pointer to the model or the latest run, which takes the keys that could be either's.
     let mut owner = "/model".to_string();
     for pair in pairs {

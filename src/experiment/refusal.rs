@@ -9,7 +9,7 @@ use crate::learn::rules::TRACE;
 use crate::mdp::ModelError;
 
 /// `owner` is the model or the run at fault.
-pub fn refuse_model(error: &ModelError, owner: &Place) -> InputError {
+pub(crate) fn refuse_model(error: &ModelError, owner: &Place) -> InputError {
     match error {
         ModelError::EndlessEpisodes { .. } => {
             let gamma = Place::top("model").key(GAMMA.label.key);
@@ -28,7 +28,7 @@ pub fn refuse_model(error: &ModelError, owner: &Place) -> InputError {
     }
 }
 
-pub fn refuse_learner(error: &LearnError, run: &Place) -> InputError {
+pub(crate) fn refuse_learner(error: &LearnError, run: &Place) -> InputError {
     match error {
         LearnError::Model(error) => refuse_model(error, run),
         LearnError::TraceNeedsTrajectory => {

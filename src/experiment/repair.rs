@@ -11,7 +11,7 @@ const REMAINDER_DIGITS: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Repair {
+pub(crate) enum Repair {
     /// Divide each such row by its sum
     Rescale,
     /// Give what is missing to staying in the same state, with no reward
@@ -20,9 +20,9 @@ pub enum Repair {
 
 impl Repair {
     /// A repair travels as an edit at this path, which no experiment has.
-    pub const PATH: &str = "/repair";
+    pub(crate) const PATH: &str = "/repair";
 
-    pub fn edit(self) -> Edit {
+    pub(crate) fn edit(self) -> Edit {
         Edit::set(
             Self::PATH,
             if self == Self::Rescale {
@@ -33,7 +33,7 @@ impl Repair {
         )
     }
 
-    pub fn remedy(self) -> Remedy {
+    pub(crate) fn remedy(self) -> Remedy {
         Remedy::new(
             if self == Self::Rescale {
                 "Rescale"
@@ -45,7 +45,7 @@ impl Repair {
     }
 
     /// Those that would mend at least one of these rows.
-    pub fn remedies(sums: &[BadSum]) -> Vec<Remedy> {
+    pub(crate) fn remedies(sums: &[BadSum]) -> Vec<Remedy> {
         let helps = |repair: &Self| sums.iter().any(|bad| repair.can_mend(bad.sum));
         [Self::Rescale, Self::Stay]
             .into_iter()
@@ -54,7 +54,7 @@ impl Repair {
             .collect()
     }
 
-    pub fn of(edit: &Edit) -> Option<Self> {
+    pub(crate) fn of(edit: &Edit) -> Option<Self> {
         [Self::Rescale, Self::Stay]
             .into_iter()
             .find(|repair| repair.edit() == *edit)
@@ -68,7 +68,7 @@ impl Repair {
     }
 
     /// Rows that it cannot mend stay as they are, for the checks to name.
-    pub fn apply(self, rows: &mut Vec<Row>) {
+    pub(crate) fn apply(self, rows: &mut Vec<Row>) {
         let mut groups = IndexMap::<(String, String), Vec<usize>>::new();
         for (index, row) in rows.iter().enumerate() {
             groups

@@ -16,7 +16,7 @@ use crate::text::{lowered, short};
 const MOST_FEATURES_ON_SLIDER: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Owner {
+pub(crate) enum Owner {
     Experiment,
     Model,
     /// By its key.
@@ -26,7 +26,7 @@ pub enum Owner {
 
 /// Where a setting is in an experiment.
 #[derive(Clone, Copy, Debug)]
-pub struct Address {
+pub(crate) struct Address {
     pub owner: Owner,
     pub label: Label,
     /// The word of the kind whose number this is, as in `{"groups": 5}`.
@@ -34,7 +34,7 @@ pub struct Address {
 }
 
 impl Address {
-    pub fn place(&self) -> Place {
+    pub(crate) fn place(&self) -> Place {
         let owner = match self.owner {
             Owner::Experiment => Place::default(),
             Owner::Model => Place::top("model"),
@@ -46,7 +46,7 @@ impl Address {
     }
 
     /// As a sweep names it. A learner's setting has the same name in every run.
-    pub fn sweep_key(&self) -> String {
+    pub(crate) fn sweep_key(&self) -> String {
         let owner = if let Owner::Run(_) = self.owner {
             Owner::Experiment
         } else {
@@ -63,13 +63,13 @@ impl PartialEq for Address {
 }
 
 #[derive(Clone, Debug)]
-pub struct Setting {
+pub(crate) struct Setting {
     pub address: Address,
     pub value: Chosen,
 }
 
 #[derive(Clone, Debug)]
-pub enum Chosen {
+pub(crate) enum Chosen {
     /// A number, a word or a switch.
     Plain(InForce),
     /// `absent` names what leaving it out means, where that is more than the format's default.
@@ -92,7 +92,7 @@ pub enum Chosen {
 }
 
 impl Setting {
-    pub fn new(owner: Owner, label: Label, value: Chosen) -> Self {
+    pub(crate) fn new(owner: Owner, label: Label, value: Chosen) -> Self {
         Self {
             address: Address {
                 owner,
@@ -103,12 +103,12 @@ impl Setting {
         }
     }
 
-    pub fn plain(owner: Owner, value: InForce) -> Self {
+    pub(crate) fn plain(owner: Owner, value: InForce) -> Self {
         Self::new(owner, value.label(), Chosen::Plain(value))
     }
 
     /// The kind of policy, and then its ε if it has one.
-    pub fn policy(
+    pub(crate) fn policy(
         owner: Owner,
         label: Label,
         given: Option<&PolicySpec>,
@@ -135,7 +135,7 @@ impl Setting {
     }
 
     /// The kind of features, and then their count if they take one.
-    pub fn features(
+    pub(crate) fn features(
         owner: Owner,
         label: Label,
         given: Option<&FeatureSpec>,
@@ -191,7 +191,7 @@ impl Setting {
     }
 
     /// What the page calls it.
-    pub fn label(&self) -> Label {
+    pub(crate) fn label(&self) -> Label {
         match &self.value {
             Chosen::Plain(value) => value.label(),
             _ => self.address.label,
@@ -199,7 +199,7 @@ impl Setting {
     }
 
     /// Its parameter, if it is a number.
-    pub fn number(&self) -> Option<Number> {
+    pub(crate) fn number(&self) -> Option<Number> {
         match self.value {
             Chosen::Plain(InForce::Number { parameter, .. }) => Some(parameter),
             _ => None,
@@ -207,7 +207,7 @@ impl Setting {
     }
 
     /// A run's setting in a few words, for a legend: `η = 0.1`.
-    pub fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         let key = self.label().key;
         match &self.value {
             Chosen::Plain(value) => describe_plain(value),
@@ -238,7 +238,7 @@ impl Setting {
 
 impl Chosen {
     /// What the page calls these first weights.
-    pub fn initial_name(given: Option<&Initial>, has_preset: bool) -> &'static str {
+    pub(crate) fn initial_name(given: Option<&Initial>, has_preset: bool) -> &'static str {
         match given {
             None if has_preset => "The preset's",
             None | Some(Initial::Zero) => "Zero",

@@ -18,7 +18,7 @@ use crate::mdp::{Features, Mdp, ModelError, Policy, Row, Sampling, states_in_ord
 use crate::parameter::{InForce, Settings};
 use crate::text::quoted;
 
-pub struct ModelSetup {
+pub(crate) struct ModelSetup {
     pub model: Arc<Model>,
     pub behavior: Policy,
     pub features: Arc<Features>,
@@ -35,7 +35,7 @@ pub struct ModelSetup {
 
 impl ModelSetup {
     /// Builds a document's model, whether or not it has runs that pass their checks.
-    pub fn read(document: &Document) -> Result<Self> {
+    pub(crate) fn read(document: &Document) -> Result<Self> {
         let mut fields = spec::open(document)?;
         let model = ModelSpec::read(&fields.at("model"), document.rows.clone())?;
         Self::new(
@@ -45,7 +45,7 @@ impl ModelSetup {
     }
 
     /// The runs matter because their own feature tables can keep a looping state alive.
-    pub fn new(spec: &ModelSpec, runs: &[RunSpec]) -> Result<Self> {
+    pub(crate) fn new(spec: &ModelSpec, runs: &[RunSpec]) -> Result<Self> {
         let place = Place::top("model");
         let (mut preset, mut settings) = build_preset(spec)?;
         let preset_rows = std::mem::take(&mut preset.rows);
@@ -113,7 +113,7 @@ impl ModelSetup {
     }
 
     /// The model's own behaviour policy, features and sampling.
-    pub fn task_settings(&self) -> TaskSettings {
+    pub(crate) fn task_settings(&self) -> TaskSettings {
         TaskSettings {
             behavior: self.behavior.clone(),
             sampling: self.preset.sampling.unwrap_or(Sampling::Iid),
@@ -126,12 +126,20 @@ impl ModelSetup {
         }
     }
 
-    pub fn task(&self) -> EvaluationTask {
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "only `tdlab solve` asks")
+    )]
+    pub(crate) fn task(&self) -> EvaluationTask {
         EvaluationTask::new(&self.model, self.model.policy.clone(), self.task_settings())
     }
 
     /// Those, with what the run at `place` has in their place.
-    pub fn task_settings_with(&self, overrides: &ModelKeys, place: &Place) -> Result<TaskSettings> {
+    pub(crate) fn task_settings_with(
+        &self,
+        overrides: &ModelKeys,
+        place: &Place,
+    ) -> Result<TaskSettings> {
         let mdp = &self.model.mdp;
         let mut settings = self.task_settings();
         if let Some(behavior) = &overrides.behavior {
@@ -158,7 +166,7 @@ impl ModelSetup {
     }
 
     /// A preset's first weights belong to its own features. Other features start as near to the same values as they can.
-    pub fn preset_weights(&self, features: &Features) -> Option<Vec<f64>> {
+    pub(crate) fn preset_weights(&self, features: &Features) -> Option<Vec<f64>> {
         let mdp = &self.model.mdp;
         let weights = self.preset.initial.as_ref()?;
         let own = self

@@ -22,7 +22,7 @@ const SAMPLES: f64 = 5e7;
 const LEAST_TRIALS: f64 = 4.0;
 const MOST_TRIALS: f64 = 100.0;
 
-pub struct Starter {
+pub(crate) struct Starter {
     step: f64,
     samples_uniformly: bool,
     steps: f64,
@@ -30,7 +30,7 @@ pub struct Starter {
 
 impl Starter {
     /// For learning `policy` in the model.
-    pub fn new(setup: &ModelSetup, policy: &Policy) -> Self {
+    pub(crate) fn new(setup: &ModelSetup, policy: &Policy) -> Self {
         let task = setup.task_settings();
         let heads = [&task.features, &task.square_features];
         let largest_norm = heads[0].largest_norm().max(heads[1].largest_norm());
@@ -50,7 +50,7 @@ impl Starter {
     }
 
     /// Sets up a run for each pair of an algorithm and its averaging, and their length.
-    pub fn edits(&self, learners: &[(&str, &str)]) -> Vec<Edit> {
+    pub(crate) fn edits(&self, learners: &[(&str, &str)]) -> Vec<Edit> {
         let run = |&(algorithm, average): &(&str, &str)| {
             let mut run = json!({ "algorithm": algorithm, "step": json_number(self.step), "average": average });
             if self.samples_uniformly {

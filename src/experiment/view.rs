@@ -10,14 +10,14 @@ use crate::parameter::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Center {
+pub(crate) enum Center {
     Mean,
     Median,
     Rms,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Band {
+pub(crate) enum Band {
     /// The middle 95% of trials.
     Spread,
     /// A 95% confidence interval of the mean.
@@ -27,7 +27,7 @@ pub enum Band {
 
 /// What colours the graph's states.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Shade {
+pub(crate) enum Shade {
     Mean,
     Deviation,
 }
@@ -35,7 +35,7 @@ pub enum Shade {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
-pub enum Tab {
+pub(crate) enum Tab {
     Frontier,
     Values,
     Returns,
@@ -47,7 +47,7 @@ pub enum Tab {
 
 /// How fast time passes on the page. The trials themselves always run flat out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Speed {
+pub(crate) enum Speed {
     /// So many steps a second.
     Steps(f64),
     /// So many powers of ten a second.
@@ -55,7 +55,7 @@ pub enum Speed {
     FlatOut,
 }
 
-pub const TAB: Choice<Tab> = Choice {
+pub(crate) const TAB: Choice<Tab> = Choice {
     label: Label::new("tab", "Details", ""),
     options: &[
         Alternative::new("frontier", "Frontier", Tab::Frontier),
@@ -84,8 +84,8 @@ const MEASURE: Choice<bool> = Choice {
         Alternative::new("area", "Area under the curve", true),
     ],
 };
-pub const STATE: Label = Label::new("state", "From state", "");
-pub const POINT: Number = Number::new(Label::new("point", "Frontier point", ""), 0.0, 1e6)
+pub(crate) const STATE: Label = Label::new("state", "From state", "");
+pub(crate) const POINT: Number = Number::new(Label::new("point", "Frontier point", ""), 0.0, 1e6)
     .whole()
     .optional();
 const PREDICTIONS: Label = Label::new("predictions", "Draw predictions", "");
@@ -99,7 +99,7 @@ const EPSILON: Number = Number::new(
 .log_slider(1e-4, 1.0);
 const PAUSED: Label = Label::new("paused", "Start paused", "");
 const CONCEALED: Label = Label::new("concealed", "Hide the exact answer until “Reveal”", "");
-pub const SHADE: Choice<Shade> = Choice {
+pub(crate) const SHADE: Choice<Shade> = Choice {
     label: Label::new("shade", "Colour by", ""),
     options: &[
         Alternative::new("mean", "Colour: mean", Shade::Mean),
@@ -107,9 +107,11 @@ pub const SHADE: Choice<Shade> = Choice {
     ],
 };
 /// Files number runs from 1, and trials too, with 0 for all of them.
-pub const RUN: Number = Number::new(Label::new("run", "Learner shown", ""), 1.0, 1e4).whole();
-pub const TRIAL: Number = Number::new(Label::new("trial", "Trial shown", ""), 0.0, 1e4).whole();
-pub const CURVE: Label = Label::new("curve", "Curve", "");
+pub(crate) const RUN: Number =
+    Number::new(Label::new("run", "Learner shown", ""), 1.0, 1e4).whole();
+pub(crate) const TRIAL: Number =
+    Number::new(Label::new("trial", "Trial shown", ""), 0.0, 1e4).whole();
+pub(crate) const CURVE: Label = Label::new("curve", "Curve", "");
 const CENTER: Choice<Center> = Choice {
     label: Label::new("center", "Line", ""),
     options: &[
@@ -126,7 +128,7 @@ const BAND: Choice<Band> = Choice {
         Alternative::new("none", "No band", Band::None),
     ],
 };
-pub const AXIS: Choice<bool> = Choice {
+pub(crate) const AXIS: Choice<bool> = Choice {
     label: Label::new("axis", "Against", ""),
     options: &[
         Alternative::new("steps", "Iterations", false),
@@ -156,7 +158,7 @@ const DEFAULT_EPSILON: f64 = 0.01;
 
 /// The view as files give it. It may name a run, a curve or a state that is gone, as after an edit.
 #[derive(Clone)]
-pub struct ViewSpec {
+pub(crate) struct ViewSpec {
     hidden: Vec<String>,
     curve: Option<Curve>,
     state: Option<String>,
@@ -164,7 +166,7 @@ pub struct ViewSpec {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct View {
+pub(crate) struct View {
     pub curve: Curve,
     pub center: Center,
     pub band: Band,
@@ -193,7 +195,7 @@ pub struct View {
 }
 
 /// What there is to show.
-pub struct Viewable<'a> {
+pub(crate) struct Viewable<'a> {
     pub learners: Vec<&'a dyn Learner>,
     pub goal: Goal,
     pub mdp: &'a Mdp,
@@ -203,7 +205,7 @@ pub struct Viewable<'a> {
 
 impl Viewable<'_> {
     /// Those that some run measures.
-    pub fn curves(&self) -> Vec<Curve> {
+    pub(crate) fn curves(&self) -> Vec<Curve> {
         let is_measured = |curve: &Curve| {
             self.learners
                 .iter()
@@ -213,7 +215,7 @@ impl Viewable<'_> {
     }
 
     /// Whether the plot can count samples in place of steps, and would then differ.
-    pub fn counts_samples(&self) -> bool {
+    pub(crate) fn counts_samples(&self) -> bool {
         self.goal == Goal::Improve
             && self
                 .learners
@@ -230,7 +232,7 @@ impl Viewable<'_> {
 }
 
 impl ViewSpec {
-    pub fn read(field: Field) -> Result<Self> {
+    pub(crate) fn read(field: Field) -> Result<Self> {
         let mut fields = Fields::new(field)?;
         let hidden = fields.read("hide", |list| {
             list.items()?.map(|item| item.name()).collect()
@@ -246,7 +248,7 @@ impl ViewSpec {
     }
 
     /// The view, with its plain settings in force. Whatever is gone gives way to the first of its kind.
-    pub fn resolve(&self, shown: &Viewable) -> (View, Vec<InForce>) {
+    pub(crate) fn resolve(&self, shown: &Viewable) -> (View, Vec<InForce>) {
         let mut settings = Settings::new(&self.arguments);
         let position =
             |parameter: &Number| (self.arguments.number(parameter)? as usize).checked_sub(1);
@@ -309,7 +311,7 @@ fn read_curve(field: &Field) -> Result<Curve> {
 
 impl Tab {
     /// The tabs that an experiment of this kind has.
-    pub fn all(goal: Goal) -> impl Iterator<Item = Alternative<Self>> {
+    pub(crate) fn all(goal: Goal) -> impl Iterator<Item = Alternative<Self>> {
         let foreign = if goal == Goal::Evaluate {
             Self::Frontier
         } else {
@@ -322,7 +324,10 @@ impl Tab {
     }
 
     /// Those whose keys are not among the `hidden`.
-    pub fn visible(goal: Goal, hidden: &[String]) -> impl Iterator<Item = Alternative<Self>> {
+    pub(crate) fn visible(
+        goal: Goal,
+        hidden: &[String],
+    ) -> impl Iterator<Item = Alternative<Self>> {
         Self::all(goal).filter(|tab| hidden.iter().all(|key| key != tab.word))
     }
 }

@@ -16,7 +16,7 @@ use crate::mdp::Row;
 const ASSUMED_GAMMA: f64 = 0.9;
 
 /// An experiment or a model as it was read, with what the user should be told about that.
-pub struct Imported {
+pub(crate) struct Imported {
     pub document: Document,
     /// What kind of file it was, as in "read as …".
     pub format: &'static str,
@@ -36,7 +36,7 @@ pub struct Imported {
 
 impl Imported {
     /// One of TD Lab's own files or links, about which nothing is assumed.
-    pub fn own(document: Document) -> Self {
+    pub(crate) fn own(document: Document) -> Self {
         Self {
             document,
             format: "a TD Lab file",
@@ -90,7 +90,7 @@ impl Imported {
     }
 
     /// Gives a model without runs two MV-TD learners, keeping any settings that it has.
-    pub fn add_learners(&mut self) -> Result<()> {
+    pub(crate) fn add_learners(&mut self) -> Result<()> {
         let tree = &self.document.tree;
         if tree.get("model").is_none() || tree.get("runs").is_some() {
             return Ok(());

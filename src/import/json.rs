@@ -7,22 +7,22 @@ use crate::input::{Field, InputError, Result};
 use crate::text::quoted;
 
 /// The names of the discount.
-pub const DISCOUNT: &[&str] = &["gamma", "discount"];
+pub(crate) const DISCOUNT: &[&str] = &["gamma", "discount"];
 
 /// Whether `key` is one of `names`, in either case.
-pub fn is_one_of(key: &str, names: &[&str]) -> bool {
+pub(crate) fn is_one_of(key: &str, names: &[&str]) -> bool {
     names.iter().any(|name| name.eq_ignore_ascii_case(key))
 }
 
 /// The file's first setting that has one of these names.
-pub fn find_setting<'a>(file: &'a Value, names: &[&str]) -> Option<Field<'a>> {
+pub(crate) fn find_setting<'a>(file: &'a Value, names: &[&str]) -> Option<Field<'a>> {
     let mut settings = file.as_object()?.iter();
     let (key, value) = settings.find(|(key, _)| is_one_of(key, names))?;
     Some(Field::root(file).child(key, value))
 }
 
 /// Refuses a setting that is there under two of its names, since only one would be read.
-pub fn check_given_once(file: &Value, names: &[&str]) -> Result<()> {
+pub(crate) fn check_given_once(file: &Value, names: &[&str]) -> Result<()> {
     let keys = Field::root(file).object()?.keys();
     let given: Vec<&String> = keys.filter(|key| is_one_of(key, names)).collect();
     if let [one, other, ..] = given[..] {
@@ -37,7 +37,7 @@ pub fn check_given_once(file: &Value, names: &[&str]) -> Result<()> {
 }
 
 /// The file's discount, if it has one.
-pub fn read_discount(file: &Value) -> Result<Option<f64>> {
+pub(crate) fn read_discount(file: &Value) -> Result<Option<f64>> {
     check_given_once(file, DISCOUNT)?;
     find_setting(file, DISCOUNT)
         .map(|field| field.number(&GAMMA))

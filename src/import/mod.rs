@@ -8,14 +8,18 @@ mod imported;
 mod json;
 mod log;
 mod numbers;
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "they are the command line's options")
+)]
 mod overrides;
 mod spelling;
 mod summary;
 
 use crate::input::{InputError, Result, limits};
 use crate::text::plural;
-pub use imported::Imported;
-pub use overrides::NamedPolicy;
+pub(crate) use imported::Imported;
+pub(crate) use overrides::NamedPolicy;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 const CODE_FENCE: &str = "```";
@@ -23,7 +27,7 @@ const CODE_FENCE: &str = "```";
 /// Reads a link, or a file's text in any format that we know.
 ///
 /// The caller has decoded the file, turning any bytes that were not text into U+FFFD.
-pub fn import(text: &str) -> Result<Imported> {
+pub(crate) fn import(text: &str) -> Result<Imported> {
     if text.len() > limits::FILE_BYTES {
         return Err(limits::file_too_large("file"));
     }

@@ -11,7 +11,7 @@ const DIGITS_IN_A_GROUP: usize = 3;
 
 /// Which mark a file uses for decimals, as far as its cells have shown.
 #[derive(Clone, Copy, Default)]
-pub struct Notation {
+pub(crate) struct Notation {
     has_decimal_point: bool,
     has_decimal_comma: bool,
     /// Spreadsheets put semicolons between cells where `1.250` means 1250.
@@ -27,7 +27,7 @@ enum Role {
 
 impl Notation {
     /// What is known before any cell has been seen.
-    pub fn for_delimiter(delimiter: u8) -> Self {
+    pub(crate) fn for_delimiter(delimiter: u8) -> Self {
         Self {
             has_semicolons: delimiter == b';',
             ..Self::default()
@@ -35,7 +35,7 @@ impl Notation {
     }
 
     /// Learns from a cell, if its last mark can only be a decimal one.
-    pub fn observe(&mut self, cell: &str) {
+    pub(crate) fn observe(&mut self, cell: &str) {
         let Some(mark) = last_mark(cell) else {
             return;
         };
@@ -49,7 +49,7 @@ impl Notation {
     }
 
     /// Reads a cell, or says why it cannot be read.
-    pub fn read(self, cell: &str) -> Result<f64, String> {
+    pub(crate) fn read(self, cell: &str) -> Result<f64, String> {
         if cell.is_empty() {
             return Err("it is empty, and needs a number".into());
         }

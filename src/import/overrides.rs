@@ -9,7 +9,7 @@ use crate::input::{Edit, InputError, Result};
 /// A policy that one word can ask for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum NamedPolicy {
+pub(crate) enum NamedPolicy {
     /// Each of a state's actions equally often
     Uniform,
     /// The highest value in every state
@@ -30,7 +30,7 @@ impl NamedPolicy {
 
 impl Imported {
     /// Sets the discount. Its range is checked with the rest of the model.
-    pub fn set_gamma(&mut self, gamma: f64) -> Result<()> {
+    pub(crate) fn set_gamma(&mut self, gamma: f64) -> Result<()> {
         // JSON writes NaN and ∞ as `null`, which as an edit would remove the discount.
         if !gamma.is_finite() {
             return Err(InputError::new(
@@ -43,14 +43,14 @@ impl Imported {
     }
 
     /// Makes every episode start in this state.
-    pub fn set_start(&mut self, state: &str) -> Result<()> {
+    pub(crate) fn set_start(&mut self, state: &str) -> Result<()> {
         self.origins.start = Origin::User;
         self.start_remarks.clear();
         self.document.edit(&Edit::set("/model/start", state))
     }
 
     /// Sets the policy to evaluate. Any behaviour policy stays.
-    pub fn set_policy(&mut self, policy: NamedPolicy) -> Result<()> {
+    pub(crate) fn set_policy(&mut self, policy: NamedPolicy) -> Result<()> {
         let setting = match (policy, &self.logged_policy) {
             (NamedPolicy::Logged, Some(table)) => json!({ "table": table }),
             (NamedPolicy::Logged, None) => {

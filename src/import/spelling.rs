@@ -10,18 +10,18 @@ use crate::mdp::Row;
 use crate::text::quoted;
 
 /// The next state of a row that is done and names none.
-pub const UNNAMED_END: &str = "(end)";
+pub(crate) const UNNAMED_END: &str = "(end)";
 /// Loose, so that rounded probabilities get the message about their sums, not one about spelling.
 const SUM_TOLERANCE: f64 = 1e-3;
 
 /// The text with each accented letter encoded in one way (Unicode's NFC).
-pub fn composed(text: &str) -> String {
+pub(crate) fn composed(text: &str) -> String {
     text.nfc().collect()
 }
 
 /// pandas and NumPy write 3 as 3.0 once its column holds floats. Where every state is a whole
 /// number, this makes those one state, and likewise for actions.
-pub fn unify_numbers(rows: &mut [Row]) {
+pub(crate) fn unify_numbers(rows: &mut [Row]) {
     let is_numbered = |name: &str| name == UNNAMED_END || is_whole_number(name);
     let are_states_numbered = rows
         .iter()
@@ -50,12 +50,12 @@ fn remove_decimals(name: &mut String) {
 }
 
 /// Refuses names that look alike, unless whole rows of probabilities show that each is meant.
-pub fn check_transitions(rows: &[Row]) -> Result<()> {
+pub(crate) fn check_transitions(rows: &[Row]) -> Result<()> {
     check(rows, Usage::is_complete)
 }
 
 /// Refuses all names that look alike, since a log has no probabilities to show that each is meant.
-pub fn check_log(rows: &[Row]) -> Result<()> {
+pub(crate) fn check_log(rows: &[Row]) -> Result<()> {
     check(rows, |_| false)
 }
 

@@ -5,13 +5,13 @@ use crate::mdp::Mdp;
 use crate::text::{list, plural, quoted, short, significant};
 
 /// How many states a sentence names before it only counts the rest.
-pub const MOST_NAMED: usize = 6;
+pub(crate) const MOST_NAMED: usize = 6;
 /// Enough to tell a discount of 0.999999 from 1.
 const GAMMA_DIGITS: usize = 12;
 
 /// Where a setting came from.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Origin {
+pub(crate) enum Origin {
     #[default]
     Assumed,
     File,
@@ -30,7 +30,7 @@ impl Origin {
 
 /// The origins of the settings that other programs' files may lack.
 #[derive(Default)]
-pub struct Origins {
+pub(crate) struct Origins {
     pub gamma: Origin,
     pub start: Origin,
     /// No such file has a policy, so it is assumed unless the user chose one.
@@ -39,7 +39,7 @@ pub struct Origins {
 
 impl Imported {
     /// What was understood and what was assumed, in whole sentences.
-    pub fn summary(&self, mdp: &Mdp) -> Vec<String> {
+    pub(crate) fn summary(&self, mdp: &Mdp) -> Vec<String> {
         let mut sentences = vec![format!("Read as {}: {}.", self.format, describe_size(mdp))];
         if self.is_foreign {
             sentences.extend(self.origins.sentences(mdp));

@@ -9,7 +9,7 @@ const DEEPEST: usize = 16;
 /// Sets one value of an experiment. Controls, remedies and links all change experiments this way.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Edit {
+pub(crate) struct Edit {
     /// A JSON pointer, such as `/runs/0/step`. A list's length as an index appends.
     pub path: String,
     /// `null` removes the value.
@@ -18,18 +18,18 @@ pub struct Edit {
 }
 
 impl Edit {
-    pub fn set(path: impl Into<String>, value: impl Into<Value>) -> Self {
+    pub(crate) fn set(path: impl Into<String>, value: impl Into<Value>) -> Self {
         Self {
             path: path.into(),
             value: value.into(),
         }
     }
 
-    pub fn remove(path: impl Into<String>) -> Self {
+    pub(crate) fn remove(path: impl Into<String>) -> Self {
         Self::set(path, Value::Null)
     }
 
-    pub fn apply(&self, root: &mut Value) -> Result<()> {
+    pub(crate) fn apply(&self, root: &mut Value) -> Result<()> {
         // Removing what is not there leaves no empty objects behind.
         if self.value.is_null() && self.path.starts_with('/') && root.pointer(&self.path).is_none()
         {

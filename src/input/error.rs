@@ -9,28 +9,30 @@ const COMPARED_CHARACTERS: usize = 64;
 /// With more mistakes than one in this many characters, a name is another word rather than a typo.
 const CHARACTERS_PER_TYPO: usize = 3;
 
-pub type Result<T> = std::result::Result<T, InputError>;
+pub(crate) type Result<T> = std::result::Result<T, InputError>;
 
 /// Bad input: where it is, why it is bad and, where we know, how to mend it.
 #[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[error("{place}: {cause}")]
 pub struct InputError {
+    /// Such as `runs[0].step`, or a line of a file.
     pub place: String,
+    /// What is wrong there.
     pub cause: String,
-    pub remedies: Vec<Remedy>,
+    pub(crate) remedies: Vec<Remedy>,
 }
 
 /// A change to the experiment that the page offers as one click.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Remedy {
+pub(crate) struct Remedy {
     pub label: String,
     pub edits: Vec<Edit>,
 }
 
 impl Remedy {
-    pub fn new(label: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
+    pub(crate) fn new(label: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
         Self {
             label: label.into(),
             edits: edits.into(),
@@ -39,7 +41,7 @@ impl Remedy {
 }
 
 impl InputError {
-    pub fn new(place: impl Into<String>, cause: impl Into<String>) -> Self {
+    pub(crate) fn new(place: impl Into<String>, cause: impl Into<String>) -> Self {
         Self {
             place: place.into(),
             cause: cause.into(),
@@ -48,7 +50,7 @@ impl InputError {
     }
 
     /// `name` is none of the `known` ones. Suggests the nearest, or else lists the first few.
-    pub fn unknown<'a>(
+    pub(crate) fn unknown<'a>(
         place: &str,
         kind: &str,
         name: &str,
@@ -62,7 +64,7 @@ impl InputError {
     }
 
     #[must_use]
-    pub fn with_remedies(mut self, remedies: impl IntoIterator<Item = Remedy>) -> Self {
+    pub(crate) fn with_remedies(mut self, remedies: impl IntoIterator<Item = Remedy>) -> Self {
         self.remedies.extend(remedies);
         self
     }

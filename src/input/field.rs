@@ -12,28 +12,28 @@ const OFF: &str = "none";
 const THEORY: &str = "theory";
 
 #[derive(Clone, Debug)]
-pub struct Field<'a> {
+pub(crate) struct Field<'a> {
     pub value: &'a Value,
     /// As messages name it: `runs[0].step`.
     pub place: String,
 }
 
 impl<'a> Field<'a> {
-    pub fn root(value: &'a Value) -> Self {
+    pub(crate) fn root(value: &'a Value) -> Self {
         Self {
             value,
             place: String::new(),
         }
     }
 
-    pub fn child(&self, key: &str, value: &'a Value) -> Self {
+    pub(crate) fn child(&self, key: &str, value: &'a Value) -> Self {
         Self {
             value,
             place: name_of_key(&self.place, key),
         }
     }
 
-    pub fn error(&self, cause: impl Into<String>) -> InputError {
+    pub(crate) fn error(&self, cause: impl Into<String>) -> InputError {
         InputError::new(self.named_place(), cause)
     }
 
@@ -45,7 +45,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub fn expected(&self, what: &str) -> InputError {
+    pub(crate) fn expected(&self, what: &str) -> InputError {
         let found = match self.value {
             Value::Array(_) => "a list".into(),
             Value::Object(_) => "an object".into(),
@@ -56,20 +56,20 @@ impl<'a> Field<'a> {
         self.error(format!("expected {what}, but found {found}"))
     }
 
-    pub fn object(&self) -> Result<&'a Map<String, Value>> {
+    pub(crate) fn object(&self) -> Result<&'a Map<String, Value>> {
         self.value
             .as_object()
             .ok_or_else(|| self.expected("an object"))
     }
 
-    pub fn entries(&self) -> Result<impl Iterator<Item = (&'a str, Field<'a>)>> {
+    pub(crate) fn entries(&self) -> Result<impl Iterator<Item = (&'a str, Field<'a>)>> {
         Ok(self
             .object()?
             .iter()
             .map(|(key, value)| (key.as_str(), self.child(key, value))))
     }
 
-    pub fn items(&self) -> Result<impl ExactSizeIterator<Item = Field<'a>>> {
+    pub(crate) fn items(&self) -> Result<impl ExactSizeIterator<Item = Field<'a>>> {
         let items = self
             .value
             .as_array()
@@ -80,12 +80,12 @@ impl<'a> Field<'a> {
         }))
     }
 
-    pub fn text(&self) -> Result<&'a str> {
+    pub(crate) fn text(&self) -> Result<&'a str> {
         self.value.as_str().ok_or_else(|| self.expected("text"))
     }
 
     /// The name of a state or an action. A number means its text.
-    pub fn name(&self) -> Result<String> {
+    pub(crate) fn name(&self) -> Result<String> {
         match self.value {
             Value::Number(number) => Ok(number_name(number)),
             Value::String(text) => Ok(text.clone()),
@@ -93,17 +93,17 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub fn flag(&self) -> Result<bool> {
+    pub(crate) fn flag(&self) -> Result<bool> {
         self.value
             .as_bool()
             .ok_or_else(|| self.expected("true or false"))
     }
 
-    pub fn number_within(&self, (least, most): Range) -> Result<f64> {
+    pub(crate) fn number_within(&self, (least, most): Range) -> Result<f64> {
         self.number(&Number::new(Label::new("", "", ""), least, most))
     }
 
-    pub fn number(&self, parameter: &Number) -> Result<f64> {
+    pub(crate) fn number(&self, parameter: &Number) -> Result<f64> {
         let value = self
             .value
             .as_f64()
@@ -118,7 +118,7 @@ impl<'a> Field<'a> {
     }
 
     /// A list of weights or features.
-    pub fn numbers(&self) -> Result<Vec<f64>> {
+    pub(crate) fn numbers(&self) -> Result<Vec<f64>> {
         // Tables hold up to half a million numbers, so places are spelled out only once one is bad.
         let fitting = |value: &Value| value.as_f64().filter(|x| x.abs() <= limits::MAGNITUDE);
         if let Some(numbers) = self
@@ -134,14 +134,14 @@ impl<'a> Field<'a> {
     }
 
     /// The position of its word among the choice's.
-    pub fn choice(&self, parameter: &dyn Words) -> Result<usize> {
+    pub(crate) fn choice(&self, parameter: &dyn Words) -> Result<usize> {
         let word = self.text()?;
         let words: Vec<&str> = parameter.words().iter().map(|option| option.word).collect();
         let position = words.iter().position(|&other| other == word);
         position.ok_or_else(|| InputError::unknown(&self.place, "value", word, words))
     }
 
-    pub fn argument(&self, parameter: &Parameter) -> Result<Argument> {
+    pub(crate) fn argument(&self, parameter: &Parameter) -> Result<Argument> {
         match parameter {
             Parameter::Choice(choice) => self.choice(*choice).map(Argument::Choice),
             Parameter::Toggle(_) => self.flag().map(Argument::Toggle),
@@ -155,7 +155,7 @@ impl<'a> Field<'a> {
     }
 
     /// Splits `"word"` or `{"word": argument}`. A bare word's argument is `null`.
-    pub fn variant(&self, kind: &str, words: &[&str]) -> Result<(&'a str, Field<'a>)> {
+    pub(crate) fn variant(&self, kind: &str, words: &[&str]) -> Result<(&'a str, Field<'a>)> {
         let (word, argument) = match self.value {
             Value::String(word) => (word, &Value::Null),
             Value::Object(map) if map.len() == 1 => map.iter().next().expect("it has one key"),

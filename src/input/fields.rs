@@ -5,14 +5,14 @@ use serde_json::{Map, Value};
 use super::{Field, InputError, Result, limits};
 use crate::parameter::{Arguments, Choice, Label, Number, Parameter};
 
-pub struct Fields<'a> {
+pub(crate) struct Fields<'a> {
     pub field: Field<'a>,
     asked: Vec<&'static str>,
 }
 
 impl<'a> Fields<'a> {
     /// `null` counts as an object with no keys.
-    pub fn new(field: Field<'a>) -> Result<Self> {
+    pub(crate) fn new(field: Field<'a>) -> Result<Self> {
         if !field.value.is_null() {
             field.object()?;
         }
@@ -23,7 +23,7 @@ impl<'a> Fields<'a> {
     }
 
     /// The field at `key`, which holds `null` where the key is absent.
-    pub fn at(&mut self, key: &'static str) -> Field<'a> {
+    pub(crate) fn at(&mut self, key: &'static str) -> Field<'a> {
         if !self.asked.contains(&key) {
             self.asked.push(key);
         }
@@ -31,12 +31,12 @@ impl<'a> Fields<'a> {
             .child(key, self.field.value.get(key).unwrap_or(&Value::Null))
     }
 
-    pub fn get(&mut self, key: &'static str) -> Option<Field<'a>> {
+    pub(crate) fn get(&mut self, key: &'static str) -> Option<Field<'a>> {
         Some(self.at(key)).filter(|field| !field.value.is_null())
     }
 
     /// What `read` makes of the field at `key`, if there is one.
-    pub fn read<T>(
+    pub(crate) fn read<T>(
         &mut self,
         key: &'static str,
         read: impl FnOnce(&Field<'a>) -> Result<T>,
@@ -44,21 +44,21 @@ impl<'a> Fields<'a> {
         self.get(key).as_ref().map(read).transpose()
     }
 
-    pub fn number(&mut self, parameter: &Number) -> Result<Option<f64>> {
+    pub(crate) fn number(&mut self, parameter: &Number) -> Result<Option<f64>> {
         self.read(parameter.label.key, |field| field.number(parameter))
     }
 
-    pub fn choice<T: Copy + Sync>(&mut self, parameter: &Choice<T>) -> Result<Option<T>> {
+    pub(crate) fn choice<T: Copy + Sync>(&mut self, parameter: &Choice<T>) -> Result<Option<T>> {
         let position = self.read(parameter.label.key, |field| field.choice(parameter))?;
         Ok(position.map(|position| parameter.options[position].meaning))
     }
 
-    pub fn toggle(&mut self, label: Label) -> Result<Option<bool>> {
+    pub(crate) fn toggle(&mut self, label: Label) -> Result<Option<bool>> {
         self.read(label.key, Field::flag)
     }
 
     /// Free text of at most `longest` characters. Blank text counts as none.
-    pub fn text(&mut self, label: Label, longest: usize) -> Result<Option<String>> {
+    pub(crate) fn text(&mut self, label: Label, longest: usize) -> Result<Option<String>> {
         let Some(field) = self.get(label.key) else {
             return Ok(None);
         };
@@ -68,7 +68,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Whichever of these parameters are given.
-    pub fn arguments(&mut self, parameters: &[Parameter]) -> Result<Arguments> {
+    pub(crate) fn arguments(&mut self, parameters: &[Parameter]) -> Result<Arguments> {
         let mut arguments = Arguments::default();
         for parameter in parameters {
             if let Some(field) = self.get(parameter.label().key) {
@@ -79,7 +79,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Refuses any key that is not in `keys`. Worth doing first where a misspelt key would look like a missing one.
-    pub fn allow_only(&self, keys: &[&str]) -> Result<()> {
+    pub(crate) fn allow_only(&self, keys: &[&str]) -> Result<()> {
         let mut present = self.field.value.as_object().into_iter().flat_map(Map::keys);
         match present.find(|key| !keys.contains(&key.as_str())) {
             Some(key) => Err(InputError::unknown(
@@ -93,7 +93,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Refuses any key that was not asked for.
-    pub fn finish(self) -> Result<()> {
+    pub(crate) fn finish(self) -> Result<()> {
         self.allow_only(&self.asked)
     }
 }

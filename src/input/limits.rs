@@ -1,10 +1,10 @@
 //! Refuses input that is past one of the stated limits.
 
 use super::{InputError, Result};
-pub use crate::limits::*;
+pub(crate) use crate::limits::*;
 use crate::text::count;
 
-pub fn check(place: &str, what: &str, given: usize, limit: usize) -> Result<()> {
+pub(crate) fn check(place: &str, what: &str, given: usize, limit: usize) -> Result<()> {
     if given <= limit {
         return Ok(());
     }
@@ -18,7 +18,7 @@ pub fn check(place: &str, what: &str, given: usize, limit: usize) -> Result<()> 
     ))
 }
 
-pub fn file_too_large(place: &str) -> InputError {
+pub(crate) fn file_too_large(place: &str) -> InputError {
     InputError::new(
         place,
         format!("larger than the limit of {} MB", FILE_BYTES / 1_000_000),

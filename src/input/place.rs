@@ -9,7 +9,7 @@ use crate::text::quoted;
 const LONGEST_BARE_KEY: usize = 39;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Place {
+pub(crate) struct Place {
     /// For messages: `runs[0].step`.
     pub name: String,
     /// For edits: `/runs/0/step`.
@@ -18,11 +18,11 @@ pub struct Place {
 
 impl Place {
     /// One of the experiment's own keys.
-    pub fn top(key: &str) -> Self {
+    pub(crate) fn top(key: &str) -> Self {
         Self::default().key(key)
     }
 
-    pub fn run(index: usize) -> Self {
+    pub(crate) fn run(index: usize) -> Self {
         let runs = Self::top("runs");
         Self {
             name: format!("{}[{index}]", runs.name),
@@ -31,7 +31,7 @@ impl Place {
     }
 
     #[must_use]
-    pub fn key(&self, key: &str) -> Self {
+    pub(crate) fn key(&self, key: &str) -> Self {
         Self {
             name: name_of_key(&self.name, key),
             pointer: format!(
@@ -42,15 +42,15 @@ impl Place {
         }
     }
 
-    pub fn error(&self, cause: impl ToString) -> InputError {
+    pub(crate) fn error(&self, cause: impl ToString) -> InputError {
         InputError::new(&self.name, cause.to_string())
     }
 
-    pub fn set(&self, value: impl Into<Value>) -> Edit {
+    pub(crate) fn set(&self, value: impl Into<Value>) -> Edit {
         Edit::set(&self.pointer, value)
     }
 
-    pub fn remove(&self) -> Edit {
+    pub(crate) fn remove(&self) -> Edit {
         Edit::remove(&self.pointer)
     }
 }

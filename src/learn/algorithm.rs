@@ -8,7 +8,7 @@ use super::LearnError;
 use super::evaluation::{Description, EvaluationTask};
 use crate::parameter::{Arguments, Parameter, Settings};
 
-pub struct Algorithm {
+pub(crate) struct Algorithm {
     /// As files write it.
     pub key: &'static str,
     pub name: &'static str,
@@ -22,19 +22,19 @@ pub struct Algorithm {
 
 /// One line of an update, in TeX.
 #[derive(Clone, Copy, Debug)]
-pub struct Formula {
+pub(crate) struct Formula {
     pub symbols: &'static str,
     /// The same with `⟨name⟩` wherever a number that the update notes goes. Empty if it is never worked out.
     pub worked: &'static str,
 }
 
 impl Formula {
-    pub const fn new(symbols: &'static str, worked: &'static str) -> Self {
+    pub(crate) const fn new(symbols: &'static str, worked: &'static str) -> Self {
         Self { symbols, worked }
     }
 }
 
-pub enum Kind {
+pub(crate) enum Kind {
     Evaluator {
         style: fn(&Arguments) -> Style,
         build: Build,
@@ -43,11 +43,12 @@ pub enum Kind {
 }
 
 /// Sets an evaluator up for a task and a number of steps.
-pub type Build = fn(&mut Settings, &Arc<EvaluationTask>, u64) -> Result<Description, LearnError>;
+pub(crate) type Build =
+    fn(&mut Settings, &Arc<EvaluationTask>, u64) -> Result<Description, LearnError>;
 
 /// How an evaluator uses its samples, which decides the common settings that it takes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Style {
+pub(crate) enum Style {
     /// Each update looks at one sample, so it can be replaced by its mean.
     OneSample,
     /// It remembers the path, so it needs a trajectory.
@@ -59,7 +60,7 @@ pub enum Style {
 }
 
 impl Algorithm {
-    pub fn goal(&self) -> Goal {
+    pub(crate) fn goal(&self) -> Goal {
         match self.kind {
             Kind::Evaluator { .. } => Goal::Evaluate,
             Kind::ActorCritic => Goal::Improve,
@@ -75,7 +76,7 @@ impl PartialEq for Algorithm {
 
 /// Learners with different goals count different steps, so they never share an experiment.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Goal {
+pub(crate) enum Goal {
     /// Learn the value of a fixed policy.
     Evaluate,
     /// Learn a better policy.
@@ -84,7 +85,7 @@ pub enum Goal {
 
 impl Goal {
     /// What its steps are called.
-    pub fn unit(self) -> &'static str {
+    pub(crate) fn unit(self) -> &'static str {
         match self {
             Self::Evaluate => "step",
             Self::Improve => "iteration",

@@ -9,7 +9,7 @@ const FULL: u64 = 1 << 32;
 
 /// A run of buckets that holds one distribution.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Span {
+pub(crate) struct Span {
     first: u32,
     length: u32,
 }
@@ -23,11 +23,11 @@ struct Bucket {
 
 /// Several distributions end to end. A draw gives a position in the whole table.
 #[derive(Clone, Debug, Default)]
-pub struct AliasTable(Vec<Bucket>);
+pub(crate) struct AliasTable(Vec<Bucket>);
 
 impl AliasTable {
     /// Appends a distribution of weights, which need not sum to 1.
-    pub fn push(&mut self, weights: &[f64]) -> Span {
+    pub(crate) fn push(&mut self, weights: &[f64]) -> Span {
         let first = self.0.len();
         let length = weights.len();
         self.0.extend((first..first + length).map(|own| Bucket {
@@ -61,14 +61,14 @@ impl AliasTable {
     ///
     /// 32 bits give each chance to within about 2⁻³², which a trial of 10⁹ samples cannot tell from exact.
     #[inline(always)]
-    pub fn draw(&self, span: Span, bits: u32) -> u32 {
+    pub(crate) fn draw(&self, span: Span, bits: u32) -> u32 {
         pick(span, bits, |position| self.0[position])
     }
 
     /// [`draw`](Self::draw) for a table that holds one distribution. Independent samples spend a third of their time
     /// here, so it does without the bounds check.
     #[inline(always)]
-    pub fn only_distribution(&self) -> impl Fn(u32) -> u32 {
+    pub(crate) fn only_distribution(&self) -> impl Fn(u32) -> u32 {
         let buckets = self.0.as_slice();
         assert!(!buckets.is_empty());
         let whole = Span {

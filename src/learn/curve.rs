@@ -41,7 +41,7 @@ struct Words {
 }
 
 impl Curve {
-    pub const ALL: [Self; 13] = [
+    pub(crate) const ALL: [Self; 13] = [
         Self::Error,
         Self::ValueError,
         Self::Mspbe,
@@ -108,23 +108,23 @@ impl Curve {
         Words { key, name, formula }
     }
 
-    pub fn key(self) -> &'static str {
+    pub(crate) fn key(self) -> &'static str {
         self.words().key
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         self.words().name
     }
 
-    pub fn formula(self) -> &'static str {
+    pub(crate) fn formula(self) -> &'static str {
         self.words().formula
     }
 
-    pub fn is_better_high(self) -> bool {
+    pub(crate) fn is_better_high(self) -> bool {
         matches!(self, Self::Objective | Self::ReturnMean)
     }
 
-    pub fn is_squared(self) -> bool {
+    pub(crate) fn is_squared(self) -> bool {
         matches!(
             self,
             Self::Mspbe | Self::SquaredError | Self::RegularizedError
@@ -132,7 +132,7 @@ impl Curve {
     }
 
     /// Errors shrink by orders of magnitude. The others settle at a level, which may be negative.
-    pub fn is_logarithmic(self) -> bool {
+    pub(crate) fn is_logarithmic(self) -> bool {
         !matches!(
             self,
             Self::Objective

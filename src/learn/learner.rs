@@ -10,7 +10,7 @@ use super::evaluation::{EvaluationTask, Evaluator, Walker};
 use crate::random::Generator;
 
 /// An algorithm with its parameters, set up for one model.
-pub trait Learner: Send + Sync {
+pub(crate) trait Learner: Send + Sync {
     /// What to call it when the user gave no label.
     fn label(&self) -> String;
     fn curves(&self) -> &[Curve];
@@ -42,7 +42,7 @@ pub trait Learner: Send + Sync {
 }
 
 /// A trial that explains each of its steps.
-pub enum SingleSteps {
+pub(crate) enum SingleSteps {
     /// Each step is one sample's update.
     Updates(Walker),
     /// Each step is one change of policy.
@@ -51,7 +51,7 @@ pub enum SingleSteps {
 
 /// Rough figures, for limits and for slicing work. They never affect results.
 #[derive(Clone, Copy, Debug)]
-pub struct Cost {
+pub(crate) struct Cost {
     pub samples_per_step: u64,
     pub nanoseconds_per_step: f64,
     pub nanoseconds_per_observation: f64,
@@ -64,20 +64,20 @@ pub struct Cost {
 
 impl Cost {
     /// How many of these trials have to be computed.
-    pub fn working(&self, trials: usize) -> f64 {
+    pub(crate) fn working(&self, trials: usize) -> f64 {
         self.lanes.map_or(1.0, |_| trials as f64)
     }
 }
 
 /// A few trials of one run that advance together. How the steps are cut into calls must not change the results.
-pub trait Trials: Send {
+pub(crate) trait Trials: Send {
     fn advance(&mut self, steps: u64);
     /// Measures each trial. Called once at each checkpoint.
     fn observe(&mut self) -> Vec<Observation>;
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Observation {
+pub(crate) struct Observation {
     /// One for each of the learner's curves.
     pub values: Vec<f64>,
     /// The same for the iterate that the algorithm returns, at the end, where that is not the last one.

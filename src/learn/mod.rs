@@ -3,25 +3,26 @@
 //! The [`engine`] runs an update fast. [`evaluation`] turns one into a learner of a fixed policy's value, and [`rules`]
 //! has the updates themselves, a file each. The [`actor_critic`] builds on all three.
 
-pub mod actor_critic;
+pub(crate) mod actor_critic;
 mod algorithm;
 mod alias;
 mod curve;
-pub mod engine;
+pub(crate) mod engine;
 mod error;
-pub mod evaluation;
+pub(crate) mod evaluation;
 mod learner;
-pub mod rules;
+pub(crate) mod rules;
 mod sampling;
 
-pub use algorithm::{Algorithm, Build, Formula, Goal, Kind, Style};
+pub(crate) use algorithm::{Algorithm, Build, Formula, Goal, Kind, Style};
 pub use curve::Curve;
 pub use error::LearnError;
-pub use learner::{Cost, Estimate, Learner, Observation, SingleSteps, Trials};
-pub use sampling::{BLOCK, Block, Cursor, Sampler};
+pub use learner::Estimate;
+pub(crate) use learner::{Cost, Learner, Observation, SingleSteps, Trials};
+pub(crate) use sampling::{BLOCK, Block, Cursor, Sampler};
 
 /// Every algorithm. The checks, the form, links and the Theory tab follow from this list.
-pub fn algorithms() -> impl Iterator<Item = &'static Algorithm> + Clone {
+pub(crate) fn algorithms() -> impl Iterator<Item = &'static Algorithm> + Clone {
     rules::EVALUATORS
         .iter()
         .copied()

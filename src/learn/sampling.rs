@@ -7,13 +7,13 @@ use crate::mdp::{Mdp, Policy};
 use crate::random::Generator;
 
 /// How many outcomes are drawn at once for a trial.
-pub const BLOCK: usize = 256;
+pub(crate) const BLOCK: usize = 256;
 /// One trial's next outcomes, as positions in [`Mdp::outcomes`].
-pub type Block = [u32; BLOCK];
+pub(crate) type Block = [u32; BLOCK];
 
 /// Where one trial is in its stream, and on its path if it follows one.
 #[derive(Clone)]
-pub struct Cursor {
+pub(crate) struct Cursor {
     random: Generator,
     /// The generator gives bits for two draws at once. These are left over after an odd number.
     spare: Option<u32>,
@@ -23,7 +23,7 @@ pub struct Cursor {
 
 impl Cursor {
     /// At the start of this stream.
-    pub fn new(random: Generator) -> Self {
+    pub(crate) fn new(random: Generator) -> Self {
         Self {
             random,
             spare: None,
@@ -54,7 +54,7 @@ impl Cursor {
     }
 
     /// Fills `bits` with the stream's next random bits.
-    pub fn fill_with_bits(&mut self, bits: &mut [u32]) {
+    pub(crate) fn fill_with_bits(&mut self, bits: &mut [u32]) {
         self.fill(bits, |bits| bits);
     }
 }
@@ -65,7 +65,7 @@ fn halves(bits: u64) -> (u32, u32) {
 }
 
 /// Draws outcomes of one model under one policy.
-pub struct Sampler {
+pub(crate) struct Sampler {
     /// Every outcome, in order. A path with several starts has them all a second time, for an episode's first step.
     table: AliasTable,
     /// Where an independent sample, or an episode's first, is drawn.
@@ -84,7 +84,7 @@ fn joint(mdp: &Mdp, policy: &Policy, distribution: &[f64]) -> Vec<f64> {
 
 impl Sampler {
     /// States come from `distribution`, independently.
-    pub fn independent(mdp: &Mdp, policy: &Policy, distribution: &[f64]) -> Self {
+    pub(crate) fn independent(mdp: &Mdp, policy: &Policy, distribution: &[f64]) -> Self {
         let mut table = AliasTable::default();
         Self {
             first: table.push(&joint(mdp, policy, distribution)),
@@ -94,7 +94,7 @@ impl Sampler {
     }
 
     /// States follow one another, and an ended episode restarts from `start`.
-    pub fn path(mdp: &Mdp, policy: &Policy, start: &[f64]) -> Self {
+    pub(crate) fn path(mdp: &Mdp, policy: &Policy, start: &[f64]) -> Self {
         let mut table = AliasTable::default();
         let mut of_state = Vec::new();
         for state in 0..mdp.states.len() {
@@ -125,7 +125,7 @@ impl Sampler {
     }
 
     /// Writes each trial's next `count` outcomes into its block.
-    pub fn fill(&self, cursors: &mut [Cursor], blocks: &mut [Block], count: usize) {
+    pub(crate) fn fill(&self, cursors: &mut [Cursor], blocks: &mut [Block], count: usize) {
         if self.onward.is_empty() {
             for (cursor, block) in cursors.iter_mut().zip(blocks) {
                 cursor.fill(&mut block[..count], self.table.only_distribution());
@@ -160,13 +160,14 @@ impl Sampler {
     }
 
     /// The outcome that follows one on a path, or the first of all.
-    pub fn draw_after(&self, outcome: Option<usize>, random: &mut Generator) -> usize {
+    pub(crate) fn draw_after(&self, outcome: Option<usize>, random: &mut Generator) -> usize {
         let span = outcome.map_or(self.first, |outcome| self.onward[outcome]);
         self.draw_on_path(span, random.next_u32()) as usize
     }
 
     /// One trial's outcomes, one by one and for ever.
-    pub fn draws(&self, random: Generator) -> impl Iterator<Item = usize> {
+    #[cfg(test)]
+    pub(crate) fn draws(&self, random: Generator) -> impl Iterator<Item = usize> {
         let mut cursors = [Cursor::new(random)];
         let next_block = move || {
             let mut blocks = [[0; BLOCK]];

@@ -26,14 +26,14 @@ struct FactorRow {
 }
 
 /// The triangular factors of I − Q.
-pub struct Elimination {
+pub(crate) struct Elimination {
     /// The states, in the order in which they were eliminated.
     order: Vec<usize>,
     rows: Vec<FactorRow>,
 }
 
 impl Elimination {
-    pub fn new(transitions: &Transitions) -> Self {
+    pub(crate) fn new(transitions: &Transitions) -> Self {
         let order = farthest_first(transitions);
         let stopping = order
             .iter()
@@ -48,7 +48,7 @@ impl Elimination {
     }
 
     /// An upper bound on the multiplications that [`Elimination::new`] takes.
-    pub fn work(transitions: &Transitions) -> f64 {
+    pub(crate) fn work(transitions: &Transitions) -> f64 {
         let ordered = transitions.onward.restricted(&farthest_first(transitions));
         // Fill-in never reaches past the last column that any row so far has used.
         let mut end = 0;
@@ -65,7 +65,7 @@ impl Elimination {
     }
 
     /// Whether a chance of getting from one state to another may have been too small for a double.
-    pub fn may_have_underflowed(&self) -> bool {
+    pub(crate) fn may_have_underflowed(&self) -> bool {
         let mut entries = self
             .rows
             .iter()
@@ -74,7 +74,7 @@ impl Elimination {
     }
 
     /// (I − Q)⁻¹ b.
-    pub fn solve(&self, b: &[f64]) -> Vec<f64> {
+    pub(crate) fn solve(&self, b: &[f64]) -> Vec<f64> {
         let mut x = self.in_elimination_order(b);
         for (i, row) in self.rows.iter().enumerate() {
             x[i] += dot(&row.multipliers, &x[row.first..]);
@@ -86,7 +86,7 @@ impl Elimination {
     }
 
     /// (I − Qᵀ)⁻¹ b.
-    pub fn solve_transposed(&self, b: &[f64]) -> Vec<f64> {
+    pub(crate) fn solve_transposed(&self, b: &[f64]) -> Vec<f64> {
         let mut x = self.in_elimination_order(b);
         for (i, row) in self.rows.iter().enumerate() {
             let solved = x[i] / row.pivot;
@@ -114,7 +114,7 @@ impl Elimination {
 }
 
 /// The stationary distribution of an irreducible stochastic matrix.
-pub fn stationary(chain: &Sparse) -> Vec<f64> {
+pub(crate) fn stationary(chain: &Sparse) -> Vec<f64> {
     let states = chain.height();
     let rows = factorize(chain, vec![0.0; states], TINY);
     let mut x = vec![0.0; states];

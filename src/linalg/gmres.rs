@@ -14,7 +14,7 @@ const OVERALL_RESIDUAL: f64 = 1e-13;
 const ROW_RESIDUAL: f64 = 1e-11;
 
 /// Solves `operator(x) = b` by GMRES without restarts. Gives an answer only if it is accurate.
-pub fn gmres(operator: impl Fn(&[f64]) -> Vec<f64>, b: &[f64]) -> Option<Vec<f64>> {
+pub(crate) fn gmres(operator: impl Fn(&[f64]) -> Vec<f64>, b: &[f64]) -> Option<Vec<f64>> {
     let size = norm(b);
     if size == 0.0 {
         return Some(b.to_vec());

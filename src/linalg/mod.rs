@@ -8,8 +8,8 @@ mod sparse;
 mod transitions;
 mod vector;
 
-pub use resolvent::{Resolvent, stationary};
-pub use singular::{RANK_TOLERANCE, Singular, orthonormal_columns};
-pub use sparse::Sparse;
-pub use transitions::Transitions;
-pub use vector::{add_product, add_scaled, difference, dot, extent, norm};
+pub(crate) use resolvent::{Resolvent, stationary};
+pub(crate) use singular::{RANK_TOLERANCE, Singular, orthonormal_columns};
+pub(crate) use sparse::Sparse;
+pub(crate) use transitions::Transitions;
+pub(crate) use vector::{add_product, add_scaled, difference, dot, extent, norm};

@@ -21,7 +21,7 @@ const LEAST_SHARE_FOR_GMRES: f64 = 1e-9;
 const LONGEST_WITH_UNDERFLOW: f64 = 1e250;
 
 /// (I − Q)⁻¹.
-pub struct Resolvent {
+pub(crate) struct Resolvent {
     transitions: Transitions,
     tries_gmres: bool,
     /// Made when it is first needed, and used for every solution from then on.
@@ -30,7 +30,7 @@ pub struct Resolvent {
 
 impl Resolvent {
     /// Chooses a method. The work of solving waits until an answer is asked for.
-    pub fn new(transitions: Transitions) -> Self {
+    pub(crate) fn new(transitions: Transitions) -> Self {
         let is_costly =
             transitions.states() > FEW_STATES && Elimination::work(&transitions) > LITTLE_WORK;
         Self {
@@ -41,21 +41,21 @@ impl Resolvent {
     }
 
     /// (I − Q)⁻¹ b.
-    pub fn solve(&self, b: &[f64]) -> Vec<f64> {
+    pub(crate) fn solve(&self, b: &[f64]) -> Vec<f64> {
         let operator = |x: &[f64]| difference(x, &self.transitions.onward.apply(x));
         self.iterate(operator, b)
             .unwrap_or_else(|| self.eliminated().solve(b))
     }
 
     /// (I − Qᵀ)⁻¹ b.
-    pub fn solve_transposed(&self, b: &[f64]) -> Vec<f64> {
+    pub(crate) fn solve_transposed(&self, b: &[f64]) -> Vec<f64> {
         let operator = |x: &[f64]| difference(x, &self.transitions.onward.apply_transposed(x));
         self.iterate(operator, b)
             .unwrap_or_else(|| self.eliminated().solve_transposed(b))
     }
 
     /// Whether the answers hang on chances that are too small for a double.
-    pub fn is_out_of_range(&self) -> bool {
+    pub(crate) fn is_out_of_range(&self) -> bool {
         let elimination = self.elimination.get();
         if !elimination.is_some_and(Elimination::may_have_underflowed) {
             return false;
@@ -96,7 +96,7 @@ fn stops_soon(transitions: &Transitions) -> bool {
 }
 
 /// The stationary distribution of an irreducible stochastic matrix.
-pub fn stationary(chain: &Sparse) -> Vec<f64> {
+pub(crate) fn stationary(chain: &Sparse) -> Vec<f64> {
     let states = chain.height();
     // Adding the mean of x to each equation makes the system regular, and its solution sum to 1.
     let share = 1.0 / states as f64;

@@ -3,7 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 
 /// A direction whose image is this far below its own terms is rounding, and means that the columns are redundant.
-pub const RANK_TOLERANCE: f64 = 1e-11;
+pub(crate) const RANK_TOLERANCE: f64 = 1e-11;
 /// The usual method is accurate next to the largest column, which is enough while columns are this close in size.
 const SIMILAR_SIZES: f64 = 1e3;
 /// Two columns count as orthogonal below this cosine.
@@ -12,7 +12,7 @@ const ORTHOGONAL: f64 = 1e-15;
 const MOST_SWEEPS: usize = 60;
 
 /// The part of a singular value decomposition that is not rounding.
-pub struct Singular {
+pub(crate) struct Singular {
     /// The singular values.
     pub values: Vec<f64>,
     /// The right singular vectors, a row for each value.
@@ -21,7 +21,7 @@ pub struct Singular {
 
 impl Singular {
     /// Decomposes `matrix`, by the slower method only where its columns' sizes call for that.
-    pub fn new(matrix: DMatrix<f64>) -> Self {
+    pub(crate) fn new(matrix: DMatrix<f64>) -> Self {
         // QR shrinks a tall matrix, and its rounding goes with each column's own size.
         let triangle = matrix.qr().unpack_r();
         let sizes = DVector::from_iterator(
@@ -111,7 +111,7 @@ fn rotate(matrix: &mut DMatrix<f64>, i: usize, j: usize, tangent: f64) {
 }
 
 /// Gram and Schmidt's method, from left to right. A column that the earlier ones span becomes zero.
-pub fn orthonormal_columns(mut matrix: DMatrix<f64>) -> DMatrix<f64> {
+pub(crate) fn orthonormal_columns(mut matrix: DMatrix<f64>) -> DMatrix<f64> {
     for j in 0..matrix.ncols() {
         let size = matrix.column(j).norm();
         // The second pass removes the rounding of the first.

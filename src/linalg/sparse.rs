@@ -7,7 +7,7 @@ use nalgebra::DMatrix;
 use wide::f64x4;
 
 /// What a matrix can multiply: a number, or the numbers of several trials side by side.
-pub trait Scalar: Copy + Add<Output = Self> + Mul<Output = Self> {
+pub(crate) trait Scalar: Copy + Add<Output = Self> + Mul<Output = Self> {
     /// `x`, for every trial.
     fn of(x: f64) -> Self;
 }
@@ -28,7 +28,7 @@ impl Scalar for f64x4 {
 
 /// A matrix in compressed sparse rows.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sparse {
+pub(crate) struct Sparse {
     columns: usize,
     /// Where each row begins in `entries`, and then where the last one ends.
     starts: Vec<usize>,
@@ -39,7 +39,7 @@ pub struct Sparse {
 
 impl Sparse {
     /// Each row lists columns and values. Entries that share a row and a column are added, and zeros are left out.
-    pub fn from_rows<R: IntoIterator<Item = (usize, f64)>>(
+    pub(crate) fn from_rows<R: IntoIterator<Item = (usize, f64)>>(
         columns: usize,
         rows: impl IntoIterator<Item = R>,
     ) -> Self {
@@ -54,19 +54,19 @@ impl Sparse {
     }
 
     /// The non-zero entries of `matrix`.
-    pub fn from_dense(matrix: &DMatrix<f64>) -> Self {
+    pub(crate) fn from_dense(matrix: &DMatrix<f64>) -> Self {
         let row = |i| (0..matrix.ncols()).map(move |j| (j, matrix[(i, j)]));
         Self::from_rows(matrix.ncols(), (0..matrix.nrows()).map(row))
     }
 
     /// The square matrix with these values on its diagonal.
-    pub fn diagonal(values: &[f64]) -> Self {
+    pub(crate) fn diagonal(values: &[f64]) -> Self {
         let rows = values.iter().enumerate().map(|(i, &value)| [(i, value)]);
         Self::from_rows(values.len(), rows)
     }
 
     /// The same matrix with its zeros written out.
-    pub fn to_dense(&self) -> DMatrix<f64> {
+    pub(crate) fn to_dense(&self) -> DMatrix<f64> {
         let mut dense = DMatrix::zeros(self.height(), self.columns);
         for (i, row) in self.rows().enumerate() {
             for &(j, value) in row {
@@ -77,34 +77,34 @@ impl Sparse {
     }
 
     /// The number of rows.
-    pub fn height(&self) -> usize {
+    pub(crate) fn height(&self) -> usize {
         self.starts.len() - 1
     }
 
     /// The number of columns.
-    pub fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.columns
     }
 
     /// The number of entries that are kept.
-    pub fn nonzeros(&self) -> usize {
+    pub(crate) fn nonzeros(&self) -> usize {
         self.entries.len()
     }
 
     /// A row's columns and values, by rising column.
     #[inline(always)]
-    pub fn row(&self, index: usize) -> &[(usize, f64)] {
+    pub(crate) fn row(&self, index: usize) -> &[(usize, f64)] {
         &self.entries[self.starts[index]..self.starts[index + 1]]
     }
 
     /// Every row, from the top.
-    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[(usize, f64)]> {
+    pub(crate) fn rows(&self) -> impl ExactSizeIterator<Item = &[(usize, f64)]> {
         (0..self.height()).map(|index| self.row(index))
     }
 
     /// The dot product of one row with `x`.
     #[inline(always)]
-    pub fn dot_row<T: Scalar>(&self, index: usize, x: &[T]) -> T {
+    pub(crate) fn dot_row<T: Scalar>(&self, index: usize, x: &[T]) -> T {
         let mut sum = T::of(0.0);
         for &(j, value) in self.row(index) {
             sum = sum + x[j] * T::of(value);
@@ -114,21 +114,21 @@ impl Sparse {
 
     /// `target += factor · row`.
     #[inline(always)]
-    pub fn add_row(&self, index: usize, factor: f64, target: &mut [f64]) {
+    pub(crate) fn add_row(&self, index: usize, factor: f64, target: &mut [f64]) {
         for &(j, value) in self.row(index) {
             target[j] += value * factor;
         }
     }
 
     /// A x.
-    pub fn apply<T: Scalar>(&self, x: &[T]) -> Vec<T> {
+    pub(crate) fn apply<T: Scalar>(&self, x: &[T]) -> Vec<T> {
         (0..self.height())
             .map(|index| self.dot_row(index, x))
             .collect()
     }
 
     /// Aᵀ x.
-    pub fn apply_transposed(&self, x: &[f64]) -> Vec<f64> {
+    pub(crate) fn apply_transposed(&self, x: &[f64]) -> Vec<f64> {
         let mut product = vec![0.0; self.columns];
         for (index, &x) in x.iter().take(self.height()).enumerate() {
             self.add_row(index, x, &mut product);
@@ -138,7 +138,7 @@ impl Sparse {
 
     /// Aᵀ.
     #[must_use]
-    pub fn transposed(&self) -> Self {
+    pub(crate) fn transposed(&self) -> Self {
         let mut rows = vec![Vec::new(); self.columns];
         for (i, row) in self.rows().enumerate() {
             for &(j, value) in row {
@@ -150,7 +150,7 @@ impl Sparse {
 
     /// The product with `other` on the right.
     #[must_use]
-    pub fn times(&self, other: &Self) -> Self {
+    pub(crate) fn times(&self, other: &Self) -> Self {
         let scaled = |&(k, factor): &(usize, f64)| {
             other
                 .row(k)
@@ -165,7 +165,7 @@ impl Sparse {
 
     /// This matrix less `other`.
     #[must_use]
-    pub fn minus(&self, other: &Self) -> Self {
+    pub(crate) fn minus(&self, other: &Self) -> Self {
         let row = |i| {
             let negated = other.row(i).iter().map(|&(j, value)| (j, -value));
             self.row(i).iter().copied().chain(negated)
@@ -175,7 +175,7 @@ impl Sparse {
 
     /// Multiplies row `i` by `factor(i)`.
     #[must_use]
-    pub fn scale_rows(&self, factor: impl Fn(usize) -> f64) -> Self {
+    pub(crate) fn scale_rows(&self, factor: impl Fn(usize) -> f64) -> Self {
         let mut scaled = self.clone();
         for i in 0..self.height() {
             let factor = factor(i);
@@ -188,7 +188,7 @@ impl Sparse {
 
     /// The square block on the rows and columns `kept`, in their order.
     #[must_use]
-    pub fn restricted(&self, kept: &[usize]) -> Self {
+    pub(crate) fn restricted(&self, kept: &[usize]) -> Self {
         let mut position = vec![None; self.columns];
         for (new, &old) in kept.iter().enumerate() {
             position[old] = Some(new);
@@ -202,7 +202,7 @@ impl Sparse {
     }
 
     /// The fewest edges from any of `sources` to each node, with the non-zero entries as edges.
-    pub fn distances(&self, sources: impl IntoIterator<Item = usize>) -> Vec<Option<usize>> {
+    pub(crate) fn distances(&self, sources: impl IntoIterator<Item = usize>) -> Vec<Option<usize>> {
         let mut distances = vec![None; self.columns];
         let mut pending: VecDeque<(usize, usize)> =
             sources.into_iter().map(|node| (node, 0)).collect();
@@ -221,7 +221,7 @@ impl Sparse {
     }
 
     /// Which nodes can be reached from `sources`.
-    pub fn reachable(&self, sources: impl IntoIterator<Item = usize>) -> Vec<bool> {
+    pub(crate) fn reachable(&self, sources: impl IntoIterator<Item = usize>) -> Vec<bool> {
         self.distances(sources)
             .iter()
             .map(Option::is_some)

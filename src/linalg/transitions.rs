@@ -4,7 +4,7 @@ use super::Sparse;
 
 /// A matrix Q whose rows sum to at most 1, read as a chain that may stop.
 #[derive(Clone, Debug)]
-pub struct Transitions {
+pub(crate) struct Transitions {
     /// Q.
     pub onward: Sparse,
     /// What each row lacks of 1. It is summed from the ways to stop, since 1 minus the rest would lose a rare one.
@@ -13,7 +13,7 @@ pub struct Transitions {
 
 impl Transitions {
     /// A chain that stops at once, wherever it is.
-    pub fn none(states: usize) -> Self {
+    pub(crate) fn none(states: usize) -> Self {
         Self {
             onward: Sparse::diagonal(&vec![0.0; states]),
             stopping: vec![1.0; states],
@@ -21,7 +21,7 @@ impl Transitions {
     }
 
     /// Restricts a stochastic matrix to the states `kept`, in their order. Leaving them counts as stopping.
-    pub fn within(chain: &Sparse, kept: &[usize]) -> Self {
+    pub(crate) fn within(chain: &Sparse, kept: &[usize]) -> Self {
         let mut outside = vec![1.0; chain.height()];
         for &state in kept {
             outside[state] = 0.0;
@@ -37,12 +37,12 @@ impl Transitions {
     }
 
     /// How many states there are.
-    pub fn states(&self) -> usize {
+    pub(crate) fn states(&self) -> usize {
         self.stopping.len()
     }
 
     /// The fewest steps from each state to one that can stop, or `None` where the chain never does.
-    pub fn steps_to_stop(&self) -> Vec<Option<usize>> {
+    pub(crate) fn steps_to_stop(&self) -> Vec<Option<usize>> {
         let stoppers = (0..self.states()).filter(|&state| self.stopping[state] > 0.0);
         self.onward.transposed().distances(stoppers)
     }

@@ -3,17 +3,17 @@
 use wide::f64x4;
 
 /// The dot product, over as many entries as the shorter slice has.
-pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).fold(0.0, |sum, (a, b)| sum + a * b)
 }
 
 /// The Euclidean length.
-pub fn norm(x: &[f64]) -> f64 {
+pub(crate) fn norm(x: &[f64]) -> f64 {
     dot(x, x).sqrt()
 }
 
 /// `target += factor · x`, over as many entries as the shorter slice has.
-pub fn add_scaled(target: &mut [f64], factor: f64, x: &[f64]) {
+pub(crate) fn add_scaled(target: &mut [f64], factor: f64, x: &[f64]) {
     // The vectors here are mostly short. On those, explicit groups of four take a tenth fewer instructions than the
     // compiler's own vectorised loop.
     let length = target.len().min(x.len());
@@ -29,7 +29,7 @@ pub fn add_scaled(target: &mut [f64], factor: f64, x: &[f64]) {
 }
 
 /// `target += left · right`, for dense matrices that go column by column. `left` has this `height`.
-pub fn add_product(target: &mut [f64], left: &[f64], height: usize, right: &[f64]) {
+pub(crate) fn add_product(target: &mut [f64], left: &[f64], height: usize, right: &[f64]) {
     let inner = left.len() / height;
     for (target_column, right_column) in target.chunks_mut(height).zip(right.chunks(inner)) {
         for (left_column, &factor) in left.chunks(height).zip(right_column) {
@@ -41,12 +41,12 @@ pub fn add_product(target: &mut [f64], left: &[f64], height: usize, right: &[f64
 }
 
 /// `a − b`.
-pub fn difference(a: &[f64], b: &[f64]) -> Vec<f64> {
+pub(crate) fn difference(a: &[f64], b: &[f64]) -> Vec<f64> {
     a.iter().zip(b).map(|(a, b)| a - b).collect()
 }
 
 /// The least and the greatest of the values that are finite.
-pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
+pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
     let mut finite = values.into_iter().filter(|x| x.is_finite());
     let first = finite.next()?;
     Some(finite.fold((first, first), |(least, most), x| {

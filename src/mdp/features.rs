@@ -10,7 +10,7 @@ use crate::{limits, random};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Features {
     /// A row for each state. An end state's is empty.
-    pub table: Sparse,
+    pub(crate) table: Sparse,
     indicators: bool,
 }
 
@@ -132,17 +132,18 @@ impl Features {
         }
     }
 
+    /// How many features each state has.
     pub fn width(&self) -> usize {
         self.table.width()
     }
 
     /// Whether each state has a single 1, as tabular and group features do.
-    pub fn are_indicators(&self) -> bool {
+    pub(crate) fn are_indicators(&self) -> bool {
         self.indicators
     }
 
     /// Whether each state has a weight to itself.
-    pub fn are_tabular(&self) -> bool {
+    pub(crate) fn are_tabular(&self) -> bool {
         self.indicators
             && self
                 .table
@@ -151,11 +152,11 @@ impl Features {
                 .all(|states| states.len() <= 1)
     }
 
-    pub fn square_norm(&self, state: usize) -> f64 {
+    pub(crate) fn square_norm(&self, state: usize) -> f64 {
         self.table.row(state).iter().map(|(_, x)| x * x).sum()
     }
 
-    pub fn largest_norm(&self) -> f64 {
+    pub(crate) fn largest_norm(&self) -> f64 {
         (0..self.table.height())
             .map(|state| self.square_norm(state))
             .fold(0.0, f64::max)

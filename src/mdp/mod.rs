@@ -10,8 +10,11 @@ mod table;
 
 pub use error::{BadSum, ModelError};
 pub use features::Features;
-pub use policy::{Policy, normalize};
-pub use process::{Choice, Mdp, Outcome};
-pub use row::{Row, check_numbers};
+pub use policy::Policy;
+pub(crate) use policy::normalize;
+pub use process::Mdp;
+pub(crate) use process::{Choice, Outcome};
+pub use row::Row;
+pub(crate) use row::check_numbers;
 pub use sampling::Sampling;
-pub use table::states_in_order;
+pub(crate) use table::states_in_order;

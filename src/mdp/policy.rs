@@ -51,7 +51,7 @@ impl Policy {
     }
 
     /// Always takes the `picked` choices, one for each state.
-    pub fn deterministic(mdp: &Mdp, picked: impl IntoIterator<Item = usize>) -> Self {
+    pub(crate) fn deterministic(mdp: &Mdp, picked: impl IntoIterator<Item = usize>) -> Self {
         let mut chances = vec![0.0; mdp.choices.len()];
         for choice in picked {
             chances[choice] = 1.0;
@@ -59,7 +59,7 @@ impl Policy {
         Self { chances }
     }
 
-    pub fn softmax(mdp: &Mdp, logits: &[f64]) -> Self {
+    pub(crate) fn softmax(mdp: &Mdp, logits: &[f64]) -> Self {
         let mut chances = logits.to_vec();
         for state in mdp.live_states() {
             let row = &mut chances[mdp.choices_of(state)];
@@ -76,29 +76,29 @@ impl Policy {
     }
 
     /// Chances that already sum to 1 in each state.
-    pub fn from_chances(chances: Vec<f64>) -> Self {
+    pub(crate) fn from_chances(chances: Vec<f64>) -> Self {
         Self { chances }
     }
 
     /// Follows `other` with chance `share`, and this policy otherwise.
     #[must_use]
-    pub fn mixed_with(&self, other: &Self, share: f64) -> Self {
+    pub(crate) fn mixed_with(&self, other: &Self, share: f64) -> Self {
         let mix = |(own, other): (&f64, &f64)| (1.0 - share) * own + share * other;
         Self::from_chances(self.chances.iter().zip(&other.chances).map(mix).collect())
     }
 
-    pub fn chances(&self) -> &[f64] {
+    pub(crate) fn chances(&self) -> &[f64] {
         &self.chances
     }
 
     /// The chance of an outcome, given its state.
     #[inline]
-    pub fn chance_of(&self, outcome: &Outcome) -> f64 {
+    pub(crate) fn chance_of(&self, outcome: &Outcome) -> f64 {
         self.chances[outcome.choice] * outcome.probability
     }
 
     /// Importance sampling needs the behaviour policy to take every action that the target does.
-    pub fn check_covers(&self, target: &Self, mdp: &Mdp) -> Result<(), ModelError> {
+    pub(crate) fn check_covers(&self, target: &Self, mdp: &Mdp) -> Result<(), ModelError> {
         let is_missed =
             |&choice: &usize| target.chances[choice] > 0.0 && self.chances[choice] == 0.0;
         let Some(choice) = (0..self.chances.len()).find(is_missed) else {
@@ -112,7 +112,7 @@ impl Policy {
 }
 
 /// Removes rounding from probabilities that should sum to 1, and refuses anything more.
-pub fn normalize(chances: &mut [f64]) -> Result<(), ModelError> {
+pub(crate) fn normalize(chances: &mut [f64]) -> Result<(), ModelError> {
     if let Some(&negative) = chances.iter().find(|&&chance| chance < 0.0) {
         return Err(ModelError::NegativeProbability(negative));
     }

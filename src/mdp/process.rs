@@ -11,28 +11,28 @@ use crate::text::{list, quoted};
 /// A finite Markov decision process. [`Mdp::new`] makes one from its [`Row`](super::Row)s.
 #[derive(Clone, Debug)]
 pub struct Mdp {
-    pub gamma: f64,
-    pub states: IndexSet<String>,
-    pub actions: IndexSet<String>,
+    pub(crate) gamma: f64,
+    pub(crate) states: IndexSet<String>,
+    pub(crate) actions: IndexSet<String>,
     /// Grouped by state. An end state has none.
-    pub choices: Vec<Choice>,
+    pub(crate) choices: Vec<Choice>,
     /// Grouped by choice. Two that differ only in reward stay apart, since merging them would change the variance.
-    pub outcomes: Vec<Outcome>,
+    pub(crate) outcomes: Vec<Outcome>,
     /// The chance of starting in each state.
-    pub start: Vec<f64>,
+    pub(crate) start: Vec<f64>,
     pub(super) first_choice: Vec<usize>,
 }
 
 /// An action in a state that offers it.
 #[derive(Clone, Debug)]
-pub struct Choice {
+pub(crate) struct Choice {
     pub state: usize,
     pub action: usize,
     pub outcomes: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Outcome {
+pub(crate) struct Outcome {
     pub state: usize,
     pub choice: usize,
     pub next: usize,
@@ -61,33 +61,33 @@ impl Mdp {
         Ok(())
     }
 
-    pub fn choices_of(&self, state: usize) -> Range<usize> {
+    pub(crate) fn choices_of(&self, state: usize) -> Range<usize> {
         self.first_choice[state]..self.first_choice[state + 1]
     }
 
-    pub fn outcomes_of(&self, choice: &Choice) -> &[Outcome] {
+    pub(crate) fn outcomes_of(&self, choice: &Choice) -> &[Outcome] {
         &self.outcomes[choice.outcomes.clone()]
     }
 
     /// Where the outcomes of all of a state's actions are.
-    pub fn outcome_range(&self, state: usize) -> Range<usize> {
+    pub(crate) fn outcome_range(&self, state: usize) -> Range<usize> {
         match &self.choices[self.choices_of(state)] {
             [] => 0..0,
             choices => choices[0].outcomes.start..choices[choices.len() - 1].outcomes.end,
         }
     }
 
-    pub fn is_end(&self, state: usize) -> bool {
+    pub(crate) fn is_end(&self, state: usize) -> bool {
         self.choices_of(state).is_empty()
     }
 
     /// The states that are not end states.
-    pub fn live_states(&self) -> impl Iterator<Item = usize> + Clone {
+    pub(crate) fn live_states(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.states.len()).filter(|&state| !self.is_end(state))
     }
 
     /// Equal chances for the states that are not end states.
-    pub fn uniform_distribution(&self) -> Vec<f64> {
+    pub(crate) fn uniform_distribution(&self) -> Vec<f64> {
         let share = 1.0 / self.live_states().count() as f64;
         (0..self.states.len())
             .map(|state| if self.is_end(state) { 0.0 } else { share })
@@ -95,12 +95,12 @@ impl Mdp {
     }
 
     /// g: γ where the return goes on, and 0 where it ends.
-    pub fn discount(&self, outcome: &Outcome) -> f64 {
+    pub(crate) fn discount(&self, outcome: &Outcome) -> f64 {
         if outcome.goes_on { self.gamma } else { 0.0 }
     }
 
     /// A state's outcomes, each with its chance under `policy`.
-    pub fn weighted_outcomes(
+    pub(crate) fn weighted_outcomes(
         &self,
         state: usize,
         policy: &Policy,
@@ -111,7 +111,7 @@ impl Mdp {
     }
 
     /// E[f | s] for each state.
-    pub fn expect(&self, policy: &Policy, f: impl Fn(&Outcome) -> f64) -> Vec<f64> {
+    pub(crate) fn expect(&self, policy: &Policy, f: impl Fn(&Outcome) -> f64) -> Vec<f64> {
         let mean = |s| {
             self.weighted_outcomes(s, policy)
                 .fold(0.0, |sum, (outcome, chance)| sum + chance * f(outcome))
@@ -120,7 +120,7 @@ impl Mdp {
     }
 
     /// E[f·1{s′} | s], over the outcomes that go on.
-    pub fn matrix(&self, policy: &Policy, f: impl Fn(&Outcome) -> f64) -> Sparse {
+    pub(crate) fn matrix(&self, policy: &Policy, f: impl Fn(&Outcome) -> f64) -> Sparse {
         let row = |s| {
             let onward = self
                 .weighted_outcomes(s, policy)
@@ -131,18 +131,23 @@ impl Mdp {
     }
 
     /// γP, which carries the value from one step to the next.
-    pub fn discounted(&self, policy: &Policy) -> Transitions {
+    pub(crate) fn discounted(&self, policy: &Policy) -> Transitions {
         self.with_discount(policy, self.gamma, 1.0 - self.gamma)
     }
 
     /// γ²P, which does the same for the second moment and the variance.
-    pub fn twice_discounted(&self, policy: &Policy) -> Transitions {
+    pub(crate) fn twice_discounted(&self, policy: &Policy) -> Transitions {
         let gamma = self.gamma;
         self.with_discount(policy, gamma * gamma, (1.0 - gamma) * (1.0 + gamma))
     }
 
     /// `complement` is 1 − `discount`, which the caller can work out without losing digits.
-    pub fn with_discount(&self, policy: &Policy, discount: f64, complement: f64) -> Transitions {
+    pub(crate) fn with_discount(
+        &self,
+        policy: &Policy,
+        discount: f64,
+        complement: f64,
+    ) -> Transitions {
         let stops = |outcome: &Outcome| if outcome.goes_on { complement } else { 1.0 };
         let mut stopping = self.expect(policy, stops);
         for state in (0..stopping.len()).filter(|&state| self.is_end(state)) {
@@ -155,7 +160,7 @@ impl Mdp {
     }
 
     /// The states that some actions can reach from the start, end states aside.
-    pub fn reachable_states(&self) -> Vec<usize> {
+    pub(crate) fn reachable_states(&self) -> Vec<usize> {
         let starts = (0..self.states.len()).filter(|&s| self.start[s] > 0.0);
         let reached = self
             .matrix(&Policy::uniform(self), |_| 1.0)
@@ -163,14 +168,14 @@ impl Mdp {
         self.live_states().filter(|&s| reached[s]).collect()
     }
 
-    pub fn largest_reward(&self) -> f64 {
+    pub(crate) fn largest_reward(&self) -> f64 {
         self.outcomes
             .iter()
             .fold(0.0, |largest, outcome| largest.max(outcome.reward.abs()))
     }
 
     /// The first few of these states' names, for a message.
-    pub fn name_states(&self, states: &[usize]) -> String {
+    pub(crate) fn name_states(&self, states: &[usize]) -> String {
         const NAMED: usize = 5;
         list(
             states.iter().map(|&state| quoted(&self.states[state])),
@@ -178,7 +183,7 @@ impl Mdp {
         )
     }
 
-    pub fn action_name(&self, choice: usize) -> &str {
+    pub(crate) fn action_name(&self, choice: usize) -> &str {
         &self.actions[self.choices[choice].action]
     }
 }

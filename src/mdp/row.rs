@@ -38,7 +38,7 @@ impl Row {
 }
 
 /// The error is the cause.
-pub fn check_numbers(row: &Row) -> Result<(), String> {
+pub(crate) fn check_numbers(row: &Row) -> Result<(), String> {
     if row.probability.is_nan() || row.reward.is_nan() {
         Err("the probability or the reward is not a number".into())
     } else if row.probability < 0.0 {

@@ -15,7 +15,7 @@ struct Indexed<'a> {
 type ByAction<'a> = IndexMap<usize, Vec<Indexed<'a>>>;
 
 /// The states as they first appear as a source, and then those that are only ever reached.
-pub fn states_in_order(rows: &[Row]) -> IndexSet<String> {
+pub(crate) fn states_in_order(rows: &[Row]) -> IndexSet<String> {
     let sources = rows.iter().map(|row| &row.state);
     let names: IndexSet<&String> = sources.chain(rows.iter().map(|row| &row.next)).collect();
     names.into_iter().cloned().collect()
@@ -41,7 +41,7 @@ impl Mdp {
     }
 
     /// `has_features` says whether a state is given features of its own, which keeps one that only loops alive.
-    pub fn with_states(
+    pub(crate) fn with_states(
         rows: &[Row],
         gamma: f64,
         states: IndexSet<String>,

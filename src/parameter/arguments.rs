@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Choice, Label, Number};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Argument {
+pub(crate) enum Argument {
     Number(f64),
     /// An optional number is switched off.
     Off,
@@ -18,37 +18,37 @@ pub enum Argument {
 
 /// Checked values, by their parameters' keys. A parameter that is not here takes its default.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Arguments(BTreeMap<&'static str, Argument>);
+pub(crate) struct Arguments(BTreeMap<&'static str, Argument>);
 
 impl Arguments {
-    pub fn set(&mut self, label: Label, argument: Argument) {
+    pub(crate) fn set(&mut self, label: Label, argument: Argument) {
         self.0.insert(label.key, argument);
     }
 
-    pub fn get(&self, label: Label) -> Option<Argument> {
+    pub(crate) fn get(&self, label: Label) -> Option<Argument> {
         self.0.get(label.key).copied()
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &'static str> {
         self.0.keys().copied()
     }
 
     /// `None` unless a plain number was given.
-    pub fn number(&self, parameter: &Number) -> Option<f64> {
+    pub(crate) fn number(&self, parameter: &Number) -> Option<f64> {
         match self.get(parameter.label)? {
             Argument::Number(value) => Some(value),
             _ => None,
         }
     }
 
-    pub fn choice<T: Copy>(&self, parameter: &Choice<T>) -> Option<T> {
+    pub(crate) fn choice<T: Copy>(&self, parameter: &Choice<T>) -> Option<T> {
         match self.get(parameter.label)? {
             Argument::Choice(position) => Some(parameter.options[position].meaning),
             _ => None,
         }
     }
 
-    pub fn asks_theory(&self, parameter: &Number) -> bool {
+    pub(crate) fn asks_theory(&self, parameter: &Number) -> bool {
         self.get(parameter.label) == Some(Argument::Theory)
     }
 }

@@ -7,7 +7,7 @@ use crate::text::exact;
 /// What a parameter is called in files and on the page.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Label {
+pub(crate) struct Label {
     pub key: &'static str,
     pub name: &'static str,
     pub symbol: &'static str,
@@ -16,7 +16,7 @@ pub struct Label {
 }
 
 impl Label {
-    pub const fn new(key: &'static str, name: &'static str, symbol: &'static str) -> Self {
+    pub(crate) const fn new(key: &'static str, name: &'static str, symbol: &'static str) -> Self {
         Self {
             key,
             name,
@@ -25,7 +25,11 @@ impl Label {
         }
     }
 
-    pub const fn folded(key: &'static str, name: &'static str, symbol: &'static str) -> Self {
+    pub(crate) const fn folded(
+        key: &'static str,
+        name: &'static str,
+        symbol: &'static str,
+    ) -> Self {
         Self {
             key,
             name,
@@ -36,11 +40,11 @@ impl Label {
 }
 
 /// The least and the greatest value, both included.
-pub type Range = (f64, f64);
+pub(crate) type Range = (f64, f64);
 
 /// A numeric parameter.
 #[derive(Clone, Copy, Debug)]
-pub struct Number {
+pub(crate) struct Number {
     pub label: Label,
     pub allowed: Range,
     /// The part of the allowed values that a slider covers.
@@ -54,7 +58,7 @@ pub struct Number {
 }
 
 impl Number {
-    pub const fn new(label: Label, least: f64, most: f64) -> Self {
+    pub(crate) const fn new(label: Label, least: f64, most: f64) -> Self {
         Self {
             label,
             allowed: (least, most),
@@ -66,35 +70,35 @@ impl Number {
         }
     }
 
-    pub const fn slider(self, from: f64, to: f64) -> Self {
+    pub(crate) const fn slider(self, from: f64, to: f64) -> Self {
         Self {
             slider: Some((from, to)),
             ..self
         }
     }
 
-    pub const fn log_slider(self, from: f64, to: f64) -> Self {
+    pub(crate) const fn log_slider(self, from: f64, to: f64) -> Self {
         Self {
             logarithmic: true,
             ..self.slider(from, to)
         }
     }
 
-    pub const fn whole(self) -> Self {
+    pub(crate) const fn whole(self) -> Self {
         Self {
             whole: true,
             ..self
         }
     }
 
-    pub const fn optional(self) -> Self {
+    pub(crate) const fn optional(self) -> Self {
         Self {
             optional: true,
             ..self
         }
     }
 
-    pub const fn with_theory(self) -> Self {
+    pub(crate) const fn with_theory(self) -> Self {
         Self {
             has_theory: true,
             ..self
@@ -102,7 +106,7 @@ impl Number {
     }
 
     /// Gives `value` back if it is allowed.
-    pub fn check(&self, value: f64) -> Result<f64, OutOfRange> {
+    pub(crate) fn check(&self, value: f64) -> Result<f64, OutOfRange> {
         let (least, most) = self.allowed;
         if (least..=most).contains(&value) {
             return Ok(value);
@@ -128,7 +132,7 @@ pub struct OutOfRange {
 
 impl OutOfRange {
     /// The message without the parameter's name.
-    pub fn cause(&self) -> String {
+    pub(crate) fn cause(&self) -> String {
         let value = exact(self.value);
         if self.value < self.least {
             format!("{value} is below the least allowed, {}", exact(self.least))
@@ -142,13 +146,13 @@ impl OutOfRange {
 
 /// A parameter that takes one of a few words, each of which means a `T`.
 #[derive(Clone, Copy, Debug)]
-pub struct Choice<T: 'static> {
+pub(crate) struct Choice<T: 'static> {
     pub label: Label,
     pub options: &'static [Alternative<T>],
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Alternative<T> {
+pub(crate) struct Alternative<T> {
     /// As files write it.
     pub word: &'static str,
     /// As the page shows it.
@@ -157,7 +161,7 @@ pub struct Alternative<T> {
 }
 
 impl<T> Alternative<T> {
-    pub const fn new(word: &'static str, name: &'static str, meaning: T) -> Self {
+    pub(crate) const fn new(word: &'static str, name: &'static str, meaning: T) -> Self {
         Self {
             word,
             name,
@@ -167,7 +171,7 @@ impl<T> Alternative<T> {
 }
 
 /// A [`Choice`] without its meanings, which is all that reading and showing it take.
-pub trait Words: Sync {
+pub(crate) trait Words: Sync {
     fn label(&self) -> Label;
     fn words(&self) -> Vec<Alternative<()>>;
 }
@@ -187,14 +191,14 @@ impl<T: Sync> Words for Choice<T> {
 
 /// A parameter of any kind.
 #[derive(Clone, Copy)]
-pub enum Parameter {
+pub(crate) enum Parameter {
     Number(Number),
     Choice(&'static dyn Words),
     Toggle(Label),
 }
 
 impl Parameter {
-    pub fn label(&self) -> Label {
+    pub(crate) fn label(&self) -> Label {
         match self {
             Self::Number(number) => number.label,
             Self::Choice(choice) => choice.label(),

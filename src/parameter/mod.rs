@@ -7,6 +7,7 @@ mod arguments;
 mod declaration;
 mod settings;
 
-pub use arguments::{Argument, Arguments};
-pub use declaration::{Alternative, Choice, Label, Number, OutOfRange, Parameter, Range, Words};
-pub use settings::{InForce, Settings};
+pub(crate) use arguments::{Argument, Arguments};
+pub use declaration::OutOfRange;
+pub(crate) use declaration::{Alternative, Choice, Label, Number, Parameter, Range, Words};
+pub(crate) use settings::{InForce, Settings};

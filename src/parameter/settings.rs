@@ -4,7 +4,7 @@ use super::{Alternative, Argument, Arguments, Choice, Label, Number, Words};
 
 /// A parameter with its value.
 #[derive(Clone, Debug)]
-pub enum InForce {
+pub(crate) enum InForce {
     Number {
         parameter: Number,
         /// `None` where it is switched off.
@@ -23,7 +23,7 @@ pub enum InForce {
 }
 
 impl InForce {
-    pub fn number(parameter: Number, value: f64) -> Self {
+    pub(crate) fn number(parameter: Number, value: f64) -> Self {
         Self::Number {
             parameter,
             value: Some(value),
@@ -31,7 +31,7 @@ impl InForce {
         }
     }
 
-    pub fn choice<T: PartialEq + Sync>(parameter: &Choice<T>, meaning: &T) -> Self {
+    pub(crate) fn choice<T: PartialEq + Sync>(parameter: &Choice<T>, meaning: &T) -> Self {
         let selected = parameter
             .options
             .iter()
@@ -43,7 +43,7 @@ impl InForce {
         }
     }
 
-    pub fn label(&self) -> Label {
+    pub(crate) fn label(&self) -> Label {
         match self {
             Self::Number { parameter, .. } => parameter.label,
             Self::Choice { label, .. } | Self::Toggle { label, .. } => *label,
@@ -54,7 +54,7 @@ impl InForce {
 /// Gives each parameter's value, and lists them in the order in which they were asked for.
 ///
 /// Defaults are passed in, because they may depend on the model or on one another.
-pub struct Settings<'a> {
+pub(crate) struct Settings<'a> {
     given: &'a Arguments,
     /// The numbers that stand for [`Argument::Theory`].
     by_theory: Arguments,
@@ -62,7 +62,7 @@ pub struct Settings<'a> {
 }
 
 impl<'a> Settings<'a> {
-    pub fn new(given: &'a Arguments) -> Self {
+    pub(crate) fn new(given: &'a Arguments) -> Self {
         Self {
             given,
             by_theory: Arguments::default(),
@@ -70,26 +70,30 @@ impl<'a> Settings<'a> {
         }
     }
 
-    pub fn given(&self) -> &'a Arguments {
+    pub(crate) fn given(&self) -> &'a Arguments {
         self.given
     }
 
     /// Supplies the theorem's value of a parameter, before it is asked for.
-    pub fn set_theory(&mut self, parameter: &Number, value: f64) {
+    pub(crate) fn set_theory(&mut self, parameter: &Number, value: f64) {
         self.by_theory.set(parameter.label, Argument::Number(value));
     }
 
-    pub fn number(&mut self, parameter: Number, default: f64) -> f64 {
+    pub(crate) fn number(&mut self, parameter: Number, default: f64) -> f64 {
         self.optional_number(parameter, Some(default))
             .unwrap_or(default)
     }
 
-    pub fn count(&mut self, parameter: Number, default: usize) -> usize {
+    pub(crate) fn count(&mut self, parameter: Number, default: usize) -> usize {
         self.number(parameter, default as f64) as usize
     }
 
     /// `None` where it is switched off.
-    pub fn optional_number(&mut self, parameter: Number, default: Option<f64>) -> Option<f64> {
+    pub(crate) fn optional_number(
+        &mut self,
+        parameter: Number,
+        default: Option<f64>,
+    ) -> Option<f64> {
         let value = match self.given.get(parameter.label) {
             None => default,
             Some(Argument::Theory) => self.by_theory.number(&parameter),
@@ -104,13 +108,17 @@ impl<'a> Settings<'a> {
         value
     }
 
-    pub fn choice<T: Copy + PartialEq + Sync>(&mut self, parameter: &Choice<T>, default: T) -> T {
+    pub(crate) fn choice<T: Copy + PartialEq + Sync>(
+        &mut self,
+        parameter: &Choice<T>,
+        default: T,
+    ) -> T {
         let meaning = self.given.choice(parameter).unwrap_or(default);
         self.in_force.push(InForce::choice(parameter, &meaning));
         meaning
     }
 
-    pub fn toggle(&mut self, label: Label, default: bool) -> bool {
+    pub(crate) fn toggle(&mut self, label: Label, default: bool) -> bool {
         let on = match self.given.get(label) {
             Some(Argument::Toggle(on)) => on,
             _ => default,
@@ -119,7 +127,7 @@ impl<'a> Settings<'a> {
         on
     }
 
-    pub fn into_list(self) -> Vec<InForce> {
+    pub(crate) fn into_list(self) -> Vec<InForce> {
         self.in_force
     }
 }

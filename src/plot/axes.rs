@@ -33,26 +33,26 @@ const EXIT_ARROW_OUTSIDE: f64 = 8.0;
 
 /// A point in the data's units, where a [`Point`] is in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Datum {
+pub(crate) struct Datum {
     pub x: f64,
     pub y: f64,
 }
 
 /// Short for `Datum { x, y }`.
-pub fn datum(x: f64, y: f64) -> Datum {
+pub(crate) fn datum(x: f64, y: f64) -> Datum {
     Datum { x, y }
 }
 
 /// The region between two lines.
 #[derive(Default)]
-pub struct Band {
+pub(crate) struct Band {
     pub low: Vec<Datum>,
     pub high: Vec<Datum>,
 }
 
 impl Band {
     /// Extends both lines to `x`.
-    pub fn push(&mut self, x: f64, [low, high]: [f64; 2]) {
+    pub(crate) fn push(&mut self, x: f64, [low, high]: [f64; 2]) {
         self.low.push(datum(x, low));
         self.high.push(datum(x, high));
     }
@@ -60,7 +60,7 @@ impl Band {
 
 /// Two scales laid over a rectangle.
 #[derive(Clone, Copy, Debug)]
-pub struct Axes {
+pub(crate) struct Axes {
     pub frame: Rect,
     pub x: Scale,
     pub y: Scale,
@@ -68,10 +68,10 @@ pub struct Axes {
 
 impl Axes {
     /// The room to leave right of the frame, for the label of its last tick.
-    pub const RIGHT_MARGIN: f64 = 16.0;
+    pub(crate) const RIGHT_MARGIN: f64 = 16.0;
 
     /// Leaves room in `area` for the ticks and the titles.
-    pub fn within(area: Rect, x: Scale, y: Scale) -> Self {
+    pub(crate) fn within(area: Rect, x: Scale, y: Scale) -> Self {
         let widest = y
             .ticks(MEASURED_TICKS)
             .into_iter()
@@ -86,55 +86,55 @@ impl Axes {
     }
 
     /// The pixel column of a value, which may be outside the frame.
-    pub fn pixel_x(&self, x: f64) -> f64 {
+    pub(crate) fn pixel_x(&self, x: f64) -> f64 {
         self.frame.left + self.x.fraction(x) * self.frame.width()
     }
 
     /// The pixel row of a value, which may be outside the frame.
-    pub fn pixel_y(&self, y: f64) -> f64 {
+    pub(crate) fn pixel_y(&self, y: f64) -> f64 {
         self.frame.bottom - self.y.fraction(y) * self.frame.height()
     }
 
     /// The pixel row within the frame that is nearest a value.
-    pub fn clamped_y(&self, y: f64) -> f64 {
+    pub(crate) fn clamped_y(&self, y: f64) -> f64 {
         self.pixel_y(y).clamp(self.frame.top, self.frame.bottom)
     }
 
     /// The point on the frame's right edge that is nearest the height of a value.
-    pub fn right_edge_at(&self, y: f64) -> Point {
+    pub(crate) fn right_edge_at(&self, y: f64) -> Point {
         point(self.frame.right, self.clamped_y(y))
     }
 
     /// Where a datum is drawn.
-    pub fn place(&self, at: Datum) -> Point {
+    pub(crate) fn place(&self, at: Datum) -> Point {
         point(self.pixel_x(at.x), self.pixel_y(at.y))
     }
 
     /// Where each of these is drawn.
-    pub fn place_all(&self, data: &[Datum]) -> Vec<Point> {
+    pub(crate) fn place_all(&self, data: &[Datum]) -> Vec<Point> {
         data.iter().map(|&at| self.place(at)).collect()
     }
 
     /// Where a datum is drawn, unless that is more than a pixel outside the frame.
-    pub fn place_if_visible(&self, at: Datum) -> Option<Point> {
+    pub(crate) fn place_if_visible(&self, at: Datum) -> Option<Point> {
         let spot = self.place(at);
         self.frame.grown(1.0).contains(spot).then_some(spot)
     }
 
     /// The inverse of [`Self::pixel_x`].
-    pub fn x_at(&self, pixel_x: f64) -> f64 {
+    pub(crate) fn x_at(&self, pixel_x: f64) -> f64 {
         self.x
             .value_at((pixel_x - self.frame.left) / self.frame.width())
     }
 
     /// Draws both axes.
-    pub fn draw(&self, figure: &mut Figure, x_title: &str, y_title: &str) {
+    pub(crate) fn draw(&self, figure: &mut Figure, x_title: &str, y_title: &str) {
         self.draw_y(figure, y_title);
         self.draw_x(figure, x_title);
     }
 
     /// Draws the grid lines and their labels. The title runs along the top, where it needs no turning of the head.
-    pub fn draw_y(&self, figure: &mut Figure, title: &str) {
+    pub(crate) fn draw_y(&self, figure: &mut Figure, title: &str) {
         let frame = self.frame;
         let font = figure.quiet_font();
         let pen = Pen::thin(figure.theme.grid);
@@ -153,7 +153,7 @@ impl Axes {
     }
 
     /// Draws the base line, its ticks and its title.
-    pub fn draw_x(&self, figure: &mut Figure, title: &str) {
+    pub(crate) fn draw_x(&self, figure: &mut Figure, title: &str) {
         let frame = self.frame;
         let font = figure.quiet_font().centered();
         let pen = Pen::thin(figure.theme.muted.faded(0.55));
@@ -182,7 +182,7 @@ impl Axes {
     }
 
     /// Draws the part of a line that is inside the frame, and gives the last point drawn.
-    pub fn line(&self, figure: &mut Figure, data: &[Datum], pen: Pen) -> Option<Point> {
+    pub(crate) fn line(&self, figure: &mut Figure, data: &[Datum], pen: Pen) -> Option<Point> {
         let points = self.place_all(data);
         // A single point makes no line, but still has a place.
         let mut end = points
@@ -197,7 +197,7 @@ impl Axes {
     }
 
     /// The same, with an arrowhead if the line ends by leaving the frame.
-    pub fn line_with_exit_arrow(
+    pub(crate) fn line_with_exit_arrow(
         &self,
         figure: &mut Figure,
         data: &[Datum],
@@ -221,19 +221,19 @@ impl Axes {
     }
 
     /// Fills the part of a band that is inside the frame.
-    pub fn band(&self, figure: &mut Figure, band: &Band, color: Color) {
+    pub(crate) fn band(&self, figure: &mut Figure, band: &Band, color: Color) {
         let outline = band.low.iter().chain(band.high.iter().rev());
         let corners = outline.map(|&at| self.place(at)).collect();
         figure.area(self.frame.clip_polygon(corners), color);
     }
 
     /// A vertical line across the frame.
-    pub fn vertical_line(&self, figure: &mut Figure, x: f64, pen: Pen) {
+    pub(crate) fn vertical_line(&self, figure: &mut Figure, x: f64, pen: Pen) {
         self.line(figure, &[datum(x, self.y.from), datum(x, self.y.to)], pen);
     }
 
     /// A horizontal line across the frame. Gives its right end, if it is in view.
-    pub fn horizontal_line(&self, figure: &mut Figure, y: f64, pen: Pen) -> Option<Point> {
+    pub(crate) fn horizontal_line(&self, figure: &mut Figure, y: f64, pen: Pen) -> Option<Point> {
         self.line(figure, &[datum(self.x.from, y), datum(self.x.to, y)], pen)
     }
 }

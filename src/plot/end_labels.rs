@@ -20,7 +20,7 @@ const LEADER_DISPLACEMENT: f64 = 6.0;
 const LEADER_REACH: f64 = 20.0;
 
 /// A name at the end of its line, with smaller lines of text under it.
-pub struct EndLabel {
+pub(crate) struct EndLabel {
     pub end: Point,
     pub color: Color,
     pub name: String,
@@ -28,7 +28,7 @@ pub struct EndLabel {
 }
 
 /// How a figure is divided between a plot and the names of its lines.
-pub struct LineNames {
+pub(crate) struct LineNames {
     /// What is left for the plot.
     pub plot_area: Rect,
     /// `None` in a narrow figure, which has a legend instead.
@@ -37,7 +37,7 @@ pub struct LineNames {
 
 impl LineNames {
     /// Sets aside a margin for these keys' names or, in a narrow figure, draws them as a legend.
-    pub fn reserve(figure: &mut Figure, keys: &[Key], least_width: f64) -> Self {
+    pub(crate) fn reserve(figure: &mut Figure, keys: &[Key], least_width: f64) -> Self {
         let bounds = figure.bounds;
         if figure.is_narrow() {
             let area = bounds.inset(
@@ -66,7 +66,7 @@ impl LineNames {
     }
 
     /// Stacks labels in the margin, if there is one, each as near its line's end as the others allow.
-    pub fn draw(&self, figure: &mut Figure, mut labels: Vec<EndLabel>) {
+    pub(crate) fn draw(&self, figure: &mut Figure, mut labels: Vec<EndLabel>) {
         let Some(margin) = self.margin else {
             return;
         };

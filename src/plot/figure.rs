@@ -33,7 +33,7 @@ pub(super) const TAG_PADDING: f64 = 2.0;
 
 /// One mark on a figure.
 #[derive(Clone, Debug)]
-pub enum Shape {
+pub(crate) enum Shape {
     Line {
         points: Vec<Point>,
         pen: Pen,
@@ -56,7 +56,7 @@ pub enum Shape {
 }
 
 /// A drawing, and the conditions that it is drawn under.
-pub struct Figure {
+pub(crate) struct Figure {
     pub bounds: Rect,
     /// The part inside the axes and the legend.
     pub plot_area: Rect,
@@ -74,7 +74,7 @@ pub struct Figure {
 
 impl Figure {
     /// A blank sheet of the theme's paper.
-    pub fn new(width: f64, height: f64, theme: Theme) -> Self {
+    pub(crate) fn new(width: f64, height: f64, theme: Theme) -> Self {
         let bounds = Rect {
             left: 0.0,
             top: 0.0,
@@ -97,7 +97,7 @@ impl Figure {
 
     /// Only the plot area, without text.
     #[must_use]
-    pub fn thumbnail(mut self) -> Self {
+    pub(crate) fn thumbnail(mut self) -> Self {
         self.shapes
             .retain(|shape| !matches!(shape, Shape::Text { .. }));
         self.bounds = self.plot_area.grown(THUMBNAIL_MARGIN);
@@ -105,27 +105,27 @@ impl Figure {
     }
 
     /// Whether lines are named in a legend, for want of room for a margin of labels.
-    pub fn is_narrow(&self) -> bool {
+    pub(crate) fn is_narrow(&self) -> bool {
         self.bounds.width() < NARROW_WIDTH
     }
 
     /// For ticks, captions and other text that should recede.
-    pub fn quiet_font(&self) -> Font {
+    pub(crate) fn quiet_font(&self) -> Font {
         Font::new(self.theme.muted, Font::NORMAL)
     }
 
     /// For the line that follows the pointer across a plot.
-    pub fn cursor_pen(&self) -> Pen {
+    pub(crate) fn cursor_pen(&self) -> Pen {
         Pen::thin(self.theme.muted.faded(0.6))
     }
 
     /// The pointer, if it is inside `area`.
-    pub fn pointer_in(&self, area: Rect) -> Option<Point> {
+    pub(crate) fn pointer_in(&self, area: Rect) -> Option<Point> {
         self.pointer.filter(|&at| area.contains(at))
     }
 
     /// The index of the spot nearest the pointer, if it is within `reach`.
-    pub fn pointed_at(&self, spots: &[Point], reach: f64) -> Option<usize> {
+    pub(crate) fn pointed_at(&self, spots: &[Point], reach: f64) -> Option<usize> {
         let pointer = self.pointer?;
         let distance = |index: usize| (spots[index] - pointer).norm();
         (0..spots.len())
@@ -134,7 +134,7 @@ impl Figure {
     }
 
     /// The index of the first outline that the pointer is inside.
-    pub fn pointed_outline(&self, outlines: &[Rect]) -> Option<usize> {
+    pub(crate) fn pointed_outline(&self, outlines: &[Rect]) -> Option<usize> {
         let pointer = self.pointer?;
         outlines
             .iter()
@@ -142,7 +142,7 @@ impl Figure {
     }
 
     /// A line through these points.
-    pub fn line(&mut self, points: impl Into<Vec<Point>>, pen: Pen) {
+    pub(crate) fn line(&mut self, points: impl Into<Vec<Point>>, pen: Pen) {
         self.shapes.push(Shape::Line {
             points: points.into(),
             pen,
@@ -150,14 +150,14 @@ impl Figure {
     }
 
     /// The parts of a line that lie inside `window`.
-    pub fn clipped_line(&mut self, window: Rect, points: &[Point], pen: Pen) {
+    pub(crate) fn clipped_line(&mut self, window: Rect, points: &[Point], pen: Pen) {
         for piece in window.clip_line(points) {
             self.line(piece, pen);
         }
     }
 
     /// A filled polygon.
-    pub fn area(&mut self, corners: impl Into<Vec<Point>>, color: Color) {
+    pub(crate) fn area(&mut self, corners: impl Into<Vec<Point>>, color: Color) {
         self.shapes.push(Shape::Area {
             corners: corners.into(),
             color,
@@ -165,7 +165,7 @@ impl Figure {
     }
 
     /// A filled circle.
-    pub fn disc(&mut self, center: Point, radius: f64, color: Color) {
+    pub(crate) fn disc(&mut self, center: Point, radius: f64, color: Color) {
         self.shapes.push(Shape::Disc {
             center,
             radius,
@@ -174,13 +174,13 @@ impl Figure {
     }
 
     /// A disc with a rim of paper, so that it stands clear of what it lies on.
-    pub fn marker(&mut self, center: Point, radius: f64, color: Color) {
+    pub(crate) fn marker(&mut self, center: Point, radius: f64, color: Color) {
         self.disc(center, radius + MARKER_RIM, self.theme.paper);
         self.disc(center, radius, color);
     }
 
     /// The outline of a circle.
-    pub fn ring(&mut self, center: Point, radius: f64, pen: Pen) {
+    pub(crate) fn ring(&mut self, center: Point, radius: f64, pen: Pen) {
         let points: Vec<Point> = (0..=RING_SEGMENTS)
             .map(|i| center + heading(f64::from(i) * TAU / f64::from(RING_SEGMENTS)) * radius)
             .collect();
@@ -188,19 +188,19 @@ impl Figure {
     }
 
     /// The mark ×.
-    pub fn cross(&mut self, center: Point, radius: f64, color: Color) {
+    pub(crate) fn cross(&mut self, center: Point, radius: f64, color: Color) {
         for arm in [point(radius, radius), point(radius, -radius)] {
             self.line([center - arm, center + arm], Pen::new(color, CROSS_WIDTH));
         }
     }
 
     /// A filled rectangle.
-    pub fn rect(&mut self, rect: Rect, color: Color) {
+    pub(crate) fn rect(&mut self, rect: Rect, color: Color) {
         self.area(rect.corners(), color);
     }
 
     /// A filled rectangle with round corners.
-    pub fn rounded_rect(&mut self, rect: Rect, radius: f64, color: Color) {
+    pub(crate) fn rounded_rect(&mut self, rect: Rect, radius: f64, color: Color) {
         let radius = radius.min(rect.width() / 2.0).min(rect.height() / 2.0);
         if radius < LEAST_CORNER_RADIUS {
             return self.rect(rect, color);
@@ -222,7 +222,7 @@ impl Figure {
     }
 
     /// A line whose last point is the tip of an arrowhead.
-    pub fn arrow(&mut self, points: &[Point], pen: Pen) {
+    pub(crate) fn arrow(&mut self, points: &[Point], pen: Pen) {
         let tip = points[points.len() - 1];
         let head_length = ARROWHEAD_LENGTH + ARROWHEAD_GROWTH * pen.width;
         let shaft_end = points
@@ -240,7 +240,7 @@ impl Figure {
     }
 
     /// One line of text. `at` is halfway up it.
-    pub fn text(&mut self, at: Point, text: impl AsRef<str>, font: Font) {
+    pub(crate) fn text(&mut self, at: Point, text: impl AsRef<str>, font: Font) {
         let text = text.as_ref().replace(is_unprintable, " ");
         if !text.is_empty() {
             self.shapes.push(Shape::Text { at, text, font });
@@ -248,25 +248,25 @@ impl Figure {
     }
 
     /// Text on a patch of paper, for where it crosses lines.
-    pub fn tag(&mut self, at: Point, text: &str, font: Font) {
+    pub(crate) fn tag(&mut self, at: Point, text: &str, font: Font) {
         let patch = font.bounds(at, text).grown(TAG_PADDING);
         self.rounded_rect(patch, TAG_RADIUS, self.theme.paper.faded(TAG_OPACITY));
         self.text(at, text, font);
     }
 
     /// Quiet text in the top left corner.
-    pub fn caption(&mut self, text: &str) {
+    pub(crate) fn caption(&mut self, text: &str) {
         self.heading(CAPTION_Y, text, self.quiet_font());
     }
 
     /// Text that starts at the figure's left edge, cut short if it would not fit.
-    pub fn heading(&mut self, y: f64, text: &str, font: Font) {
+    pub(crate) fn heading(&mut self, y: f64, text: &str, font: Font) {
         let text = font.fitted(text, self.bounds.width() - CAPTION_MARGINS);
         self.text(point(CAPTION_LEFT, y), text, font);
     }
 
     /// A sentence in the middle, where there is nothing to draw. It becomes the description too.
-    pub fn notice(&mut self, text: &str) {
+    pub(crate) fn notice(&mut self, text: &str) {
         let font = Font::new(self.theme.muted, NOTICE_SIZE).centered();
         let fitted = font.fitted(text, self.bounds.width() - NOTICE_MARGINS);
         self.tag(self.bounds.center(), &fitted, font);

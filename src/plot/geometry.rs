@@ -1,39 +1,39 @@
 //! Points and rectangles, in CSS pixels with y pointing down.
 
 /// A vector shorter than this has no direction.
-pub const LEAST_LENGTH: f64 = 1e-9;
+pub(crate) const LEAST_LENGTH: f64 = 1e-9;
 
 /// A position or a displacement.
-pub type Point = nalgebra::Vector2<f64>;
+pub(crate) type Point = nalgebra::Vector2<f64>;
 
 /// Short for `Point::new`.
-pub fn point(x: f64, y: f64) -> Point {
+pub(crate) fn point(x: f64, y: f64) -> Point {
     Point::new(x, y)
 }
 
 /// The unit vector at `angle`.
-pub fn heading(angle: f64) -> Point {
+pub(crate) fn heading(angle: f64) -> Point {
     point(libm::cos(angle), libm::sin(angle))
 }
 
 /// The unit vector along `step`, unless that has no length.
-pub fn direction_of(step: Point) -> Option<Point> {
+pub(crate) fn direction_of(step: Point) -> Option<Point> {
     step.try_normalize(LEAST_LENGTH)
 }
 
 /// The inverse of [`heading`].
-pub fn angle_of(direction: Point) -> f64 {
+pub(crate) fn angle_of(direction: Point) -> f64 {
     libm::atan2(direction.y, direction.x)
 }
 
 /// `direction`, turned a quarter turn anticlockwise on the screen.
-pub fn across(direction: Point) -> Point {
+pub(crate) fn across(direction: Point) -> Point {
     point(direction.y, -direction.x)
 }
 
 /// An upright rectangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rect {
+pub(crate) struct Rect {
     pub left: f64,
     pub top: f64,
     pub right: f64,
@@ -42,7 +42,7 @@ pub struct Rect {
 
 impl Rect {
     /// The rectangle of this size that is centred on `center`.
-    pub fn around(center: Point, width: f64, height: f64) -> Self {
+    pub(crate) fn around(center: Point, width: f64, height: f64) -> Self {
         Self {
             left: center.x - width / 2.0,
             top: center.y - height / 2.0,
@@ -51,20 +51,20 @@ impl Rect {
         }
     }
 
-    pub fn width(&self) -> f64 {
+    pub(crate) fn width(&self) -> f64 {
         self.right - self.left
     }
 
-    pub fn height(&self) -> f64 {
+    pub(crate) fn height(&self) -> f64 {
         self.bottom - self.top
     }
 
-    pub fn shorter_side(&self) -> f64 {
+    pub(crate) fn shorter_side(&self) -> f64 {
         self.width().min(self.height())
     }
 
     /// Clockwise from the bottom right.
-    pub fn corners(&self) -> [Point; 4] {
+    pub(crate) fn corners(&self) -> [Point; 4] {
         [
             point(self.right, self.bottom),
             point(self.left, self.bottom),
@@ -73,13 +73,13 @@ impl Rect {
         ]
     }
 
-    pub fn center(&self) -> Point {
+    pub(crate) fn center(&self) -> Point {
         point(self.left + self.right, self.top + self.bottom) / 2.0
     }
 
     /// Moves each side inwards. The result is at least a pixel wide and high, however small the figure.
     #[must_use]
-    pub fn inset(&self, left: f64, top: f64, right: f64, bottom: f64) -> Self {
+    pub(crate) fn inset(&self, left: f64, top: f64, right: f64, bottom: f64) -> Self {
         let left = self.left + left;
         let top = self.top + top;
         Self {
@@ -92,23 +92,23 @@ impl Rect {
 
     /// Moves every side outwards, or inwards if `by` is negative.
     #[must_use]
-    pub fn grown(&self, by: f64) -> Self {
+    pub(crate) fn grown(&self, by: f64) -> Self {
         self.inset(-by, -by, -by, -by)
     }
 
     /// Whether a point is inside or on the edge.
-    pub fn contains(&self, at: Point) -> bool {
+    pub(crate) fn contains(&self, at: Point) -> bool {
         (self.left..=self.right).contains(&at.x) && (self.top..=self.bottom).contains(&at.y)
     }
 
     /// Whether all of `other` is inside.
-    pub fn encloses(&self, other: &Self) -> bool {
+    pub(crate) fn encloses(&self, other: &Self) -> bool {
         self.contains(point(other.left, other.top))
             && self.contains(point(other.right, other.bottom))
     }
 
     /// Whether the two share more than an edge.
-    pub fn overlaps(&self, other: &Self) -> bool {
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.left < other.right
             && other.left < self.right
             && self.top < other.bottom
@@ -116,7 +116,7 @@ impl Rect {
     }
 
     /// The pieces of a line that lie inside. plotters would pin the rest to the border, where it would seem to level off.
-    pub fn clip_line(&self, points: &[Point]) -> Vec<Vec<Point>> {
+    pub(crate) fn clip_line(&self, points: &[Point]) -> Vec<Vec<Point>> {
         let mut pieces: Vec<Vec<Point>> = Vec::new();
         for pair in points.windows(2) {
             let from = pair[0];
@@ -153,7 +153,7 @@ impl Rect {
     }
 
     /// The part of a polygon that lies inside, by the Sutherland–Hodgman algorithm.
-    pub fn clip_polygon(&self, mut corners: Vec<Point>) -> Vec<Point> {
+    pub(crate) fn clip_polygon(&self, mut corners: Vec<Point>) -> Vec<Point> {
         for side in Side::ALL {
             let mut kept = Vec::new();
             for (index, &to) in corners.iter().enumerate() {

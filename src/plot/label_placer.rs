@@ -4,14 +4,14 @@ use super::figure::TAG_PADDING;
 use super::{Figure, Font, Point, Rect};
 
 /// Hands out free room for labels, first come first served.
-pub struct LabelPlacer {
+pub(crate) struct LabelPlacer {
     bounds: Rect,
     taken: Vec<Rect>,
 }
 
 impl LabelPlacer {
     /// Labels will stay within `bounds`.
-    pub fn new(bounds: Rect) -> Self {
+    pub(crate) fn new(bounds: Rect) -> Self {
         Self {
             bounds,
             taken: Vec::new(),
@@ -19,12 +19,12 @@ impl LabelPlacer {
     }
 
     /// Keeps later labels off `rect`.
-    pub fn reserve(&mut self, rect: Rect) {
+    pub(crate) fn reserve(&mut self, rect: Rect) {
         self.taken.push(rect);
     }
 
     /// Writes `text` at the first of `spots` where it fits. Gives whether there was one.
-    pub fn write(
+    pub(crate) fn write(
         &mut self,
         figure: &mut Figure,
         spots: impl IntoIterator<Item = Point>,

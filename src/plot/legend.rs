@@ -9,7 +9,7 @@ const NAME_INDENT: f64 = 21.0;
 const KEY_SPACING: f64 = 33.0;
 const ROW_HEIGHT: f64 = 17.0;
 /// How far a row reaches above and below its middle.
-pub const ROW_REACH: f64 = 8.0;
+pub(crate) const ROW_REACH: f64 = 8.0;
 /// From the middle of the last row to what follows the legend.
 const BOTTOM_GAP: f64 = 10.0;
 /// A legend above a plot leaves this share of the figure's height to the plot.
@@ -17,14 +17,14 @@ pub(super) const PLOT_SHARE: f64 = 0.7;
 
 /// An entry in a legend.
 #[derive(Clone)]
-pub struct Key {
+pub(crate) struct Key {
     pub pen: Pen,
     pub name: String,
 }
 
 impl Key {
     /// Names the lines that `pen` draws.
-    pub fn new(pen: Pen, name: impl Into<String>) -> Self {
+    pub(crate) fn new(pen: Pen, name: impl Into<String>) -> Self {
         Self {
             pen,
             name: name.into(),
@@ -33,7 +33,7 @@ impl Key {
 }
 
 /// The width that these keys take in a single row.
-pub fn width(figure: &Figure, keys: &[Key]) -> f64 {
+pub(crate) fn width(figure: &Figure, keys: &[Key]) -> f64 {
     let font = figure.quiet_font();
     keys.iter()
         .map(|key| KEY_SPACING + font.width(&key.name))
@@ -41,7 +41,7 @@ pub fn width(figure: &Figure, keys: &[Key]) -> f64 {
 }
 
 /// Draws as many keys as fit in `area`, in rows. Gives the y below them.
-pub fn draw(figure: &mut Figure, area: Rect, keys: &[Key]) -> f64 {
+pub(crate) fn draw(figure: &mut Figure, area: Rect, keys: &[Key]) -> f64 {
     if keys.is_empty() {
         return area.top;
     }
@@ -69,7 +69,7 @@ pub fn draw(figure: &mut Figure, area: Rect, keys: &[Key]) -> f64 {
 }
 
 /// Draws keys across the top of the figure. Gives the y at which a plot's area can start.
-pub fn draw_on_top(figure: &mut Figure, keys: &[Key]) -> f64 {
+pub(crate) fn draw_on_top(figure: &mut Figure, keys: &[Key]) -> f64 {
     const LEFT: f64 = 12.0;
     const TOP: f64 = 4.0;
     const RIGHT: f64 = 8.0;

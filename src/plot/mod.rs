@@ -5,23 +5,25 @@
 mod axes;
 mod end_labels;
 mod figure;
-pub mod geometry;
+pub(crate) mod geometry;
 mod label_placer;
-pub mod legend;
+pub(crate) mod legend;
 mod paint;
 mod scale;
 mod style;
 mod theme;
 mod tooltip;
 
-pub use axes::{Axes, Band, Datum, datum};
-pub use end_labels::{EndLabel, LineNames};
-pub use figure::{Figure, Shape};
-pub use geometry::{Point, Rect, point};
-pub use label_placer::LabelPlacer;
-pub use legend::Key;
-pub use paint::{SUBPIXELS, paint, svg};
-pub use scale::Scale;
-pub use style::{Align, Dash, Font, Pen};
-pub use theme::{Color, Theme};
-pub use tooltip::Tooltip;
+pub(crate) use axes::{Axes, Band, Datum, datum};
+pub(crate) use end_labels::{EndLabel, LineNames};
+pub(crate) use figure::{Figure, Shape};
+pub(crate) use geometry::{Point, Rect, point};
+pub(crate) use label_placer::LabelPlacer;
+pub(crate) use legend::Key;
+pub(crate) use paint::svg;
+#[cfg(target_arch = "wasm32")]
+pub(crate) use paint::{SUBPIXELS, paint};
+pub(crate) use scale::Scale;
+pub(crate) use style::{Align, Font, Pen};
+pub(crate) use theme::{Color, Theme};
+pub(crate) use tooltip::Tooltip;

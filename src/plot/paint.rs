@@ -8,13 +8,13 @@ use plotters::style::{Color as _, FontDesc, FontFamily, FontStyle, RGBAColor, Te
 use super::{Align, Color, Figure, Font, Point, Shape};
 
 /// plotters has whole-number coordinates. We give it this many to a pixel, and the canvas or the SVG scales them down.
-pub const SUBPIXELS: f64 = 16.0;
+pub(crate) const SUBPIXELS: f64 = 16.0;
 const FONTS: &str = "Inter, system-ui, Helvetica, Arial, sans-serif";
 /// plotters' SVG backend divides every font size by this.
 const SVG_TEXT_SCALE: f64 = 1.24;
 
 /// Paints every shape. `text_scale` undoes any factor that the backend applies to font sizes.
-pub fn paint<B: DrawingBackend>(
+pub(crate) fn paint<B: DrawingBackend>(
     figure: &Figure,
     backend: &mut B,
     text_scale: f64,
@@ -63,7 +63,7 @@ pub fn paint<B: DrawingBackend>(
 }
 
 /// The figure as an SVG document.
-pub fn svg(figure: &Figure) -> String {
+pub(crate) fn svg(figure: &Figure) -> String {
     let width = figure.bounds.width();
     let height = figure.bounds.height();
     let fine_width = (width * SUBPIXELS) as u32;

@@ -25,7 +25,7 @@ const FAR_OUTSIDE: f64 = 50.0;
 
 /// Maps values onto an axis.
 #[derive(Clone, Copy, Debug)]
-pub struct Scale {
+pub(crate) struct Scale {
     pub from: f64,
     pub to: f64,
     pub logarithmic: bool,
@@ -40,7 +40,7 @@ pub(super) struct TickLabel {
 
 impl Scale {
     /// An empty range becomes one decade.
-    pub fn log(from: f64, to: f64) -> Self {
+    pub(crate) fn log(from: f64, to: f64) -> Self {
         Self {
             from,
             to: if to > from { to } else { from * 10.0 },
@@ -49,7 +49,7 @@ impl Scale {
     }
 
     /// An empty range becomes one unit.
-    pub fn linear(from: f64, to: f64) -> Self {
+    pub(crate) fn linear(from: f64, to: f64) -> Self {
         Self {
             from,
             to: if to > from { to } else { from + 1.0 },
@@ -58,7 +58,7 @@ impl Scale {
     }
 
     /// Logarithmic: half decades around a wide range, and the nearest 1, 2 or 5 around a narrow one.
-    pub fn decades(least: f64, most: f64) -> Self {
+    pub(crate) fn decades(least: f64, most: f64) -> Self {
         let least = least.clamp(LOG_LEAST, LOG_MOST);
         let most = most.clamp(LOG_LEAST, LOG_MOST);
         if most > 100.0 * least {
@@ -76,7 +76,7 @@ impl Scale {
     }
 
     /// Linear, with a margin around the values that are finite.
-    pub fn around(values: impl IntoIterator<Item = f64>) -> Self {
+    pub(crate) fn around(values: impl IntoIterator<Item = f64>) -> Self {
         let (least, most) = extent(values).unwrap_or((0.0, 1.0));
         let least = least.max(-LINEAR_MOST);
         let most = most.min(LINEAR_MOST);
@@ -91,7 +91,7 @@ impl Scale {
     }
 
     /// 0 at `from` and 1 at `to`. Zero on a log scale, and anything that overflowed, lie far outside but are finite.
-    pub fn fraction(&self, x: f64) -> f64 {
+    pub(crate) fn fraction(&self, x: f64) -> f64 {
         if !x.is_finite() {
             return FAR_OUTSIDE;
         }
@@ -100,7 +100,7 @@ impl Scale {
     }
 
     /// The inverse of [`Self::fraction`].
-    pub fn value_at(&self, fraction: f64) -> f64 {
+    pub(crate) fn value_at(&self, fraction: f64) -> f64 {
         let warped = self.warp(self.from) + fraction * self.warped_length();
         if self.logarithmic {
             ten_to(warped)

@@ -5,7 +5,7 @@ use crate::text::clipped;
 
 /// The style of a line.
 #[derive(Clone, Copy, Debug)]
-pub struct Pen {
+pub(crate) struct Pen {
     pub color: Color,
     pub width: f64,
     pub dash: Option<Dash>,
@@ -13,14 +13,14 @@ pub struct Pen {
 
 /// The pattern of a broken line.
 #[derive(Clone, Copy, Debug)]
-pub struct Dash {
+pub(crate) struct Dash {
     pub length: f64,
     pub gap: f64,
 }
 
 impl Pen {
     /// A solid line.
-    pub fn new(color: Color, width: f64) -> Self {
+    pub(crate) fn new(color: Color, width: f64) -> Self {
         Self {
             color,
             width,
@@ -29,12 +29,12 @@ impl Pen {
     }
 
     /// A solid line one pixel wide.
-    pub fn thin(color: Color) -> Self {
+    pub(crate) fn thin(color: Color) -> Self {
         Self::new(color, 1.0)
     }
 
     /// The same pen, drawing dashes of this length with gaps between them.
-    pub fn dashed(self, length: f64, gap: f64) -> Self {
+    pub(crate) fn dashed(self, length: f64, gap: f64) -> Self {
         Self {
             dash: Some(Dash { length, gap }),
             ..self
@@ -42,14 +42,14 @@ impl Pen {
     }
 
     /// The same pen without dashes.
-    pub fn solid(self) -> Self {
+    pub(crate) fn solid(self) -> Self {
         Self { dash: None, ..self }
     }
 }
 
 /// Which part of a text lies at its position.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Align {
+pub(crate) enum Align {
     Left,
     Center,
     Right,
@@ -57,7 +57,7 @@ pub enum Align {
 
 /// The style of a text.
 #[derive(Clone, Copy, Debug)]
-pub struct Font {
+pub(crate) struct Font {
     pub color: Color,
     pub size: f64,
     pub align: Align,
@@ -71,12 +71,12 @@ const MOST_CHARACTERS: usize = 120;
 
 impl Font {
     /// The size of most text.
-    pub const NORMAL: f64 = 12.0;
+    pub(crate) const NORMAL: f64 = 12.0;
     /// The size of details and of labels within a plot.
-    pub const SMALL: f64 = 11.0;
+    pub(crate) const SMALL: f64 = 11.0;
 
     /// Regular weight, aligned left.
-    pub fn new(color: Color, size: f64) -> Self {
+    pub(crate) fn new(color: Color, size: f64) -> Self {
         Self {
             color,
             size,
@@ -86,7 +86,7 @@ impl Font {
     }
 
     /// The same font, centred on its position.
-    pub fn centered(self) -> Self {
+    pub(crate) fn centered(self) -> Self {
         Self {
             align: Align::Center,
             ..self
@@ -94,7 +94,7 @@ impl Font {
     }
 
     /// The same font, ending at its position.
-    pub fn right(self) -> Self {
+    pub(crate) fn right(self) -> Self {
         Self {
             align: Align::Right,
             ..self
@@ -102,17 +102,17 @@ impl Font {
     }
 
     /// The same font in bold.
-    pub fn bold(self) -> Self {
+    pub(crate) fn bold(self) -> Self {
         Self { bold: true, ..self }
     }
 
     /// The same font in another colour.
-    pub fn colored(self, color: Color) -> Self {
+    pub(crate) fn colored(self, color: Color) -> Self {
         Self { color, ..self }
     }
 
     /// An estimate that errs on the wide side, since an SVG's reader may have any font.
-    pub fn width(&self, text: &str) -> f64 {
+    pub(crate) fn width(&self, text: &str) -> f64 {
         let regular = text.chars().map(width_in_ems).sum::<f64>() * self.size;
         if self.bold {
             regular * BOLD_WIDENING
@@ -122,7 +122,7 @@ impl Font {
     }
 
     /// The rectangle that `text` covers when it is written at `at`.
-    pub fn bounds(&self, at: Point, text: &str) -> Rect {
+    pub(crate) fn bounds(&self, at: Point, text: &str) -> Rect {
         let width = self.width(text);
         let shift = match self.align {
             Align::Left => width / 2.0,
@@ -133,7 +133,7 @@ impl Font {
     }
 
     /// `text`, cut short if it would be wider than `room`.
-    pub fn fitted(&self, text: &str, room: f64) -> String {
+    pub(crate) fn fitted(&self, text: &str, room: f64) -> String {
         let longest = text.chars().count().min(MOST_CHARACTERS);
         (1..=longest)
             .rev()

@@ -7,7 +7,7 @@ const REUSED_INK_SHARE: f64 = 0.45;
 
 /// An sRGB colour, with an opacity from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Color {
+pub(crate) struct Color {
     pub rgb: [u8; 3],
     pub alpha: f64,
 }
@@ -22,7 +22,7 @@ impl Color {
 
     /// The same colour, with its opacity multiplied by `alpha`.
     #[must_use]
-    pub fn faded(self, alpha: f64) -> Self {
+    pub(crate) fn faded(self, alpha: f64) -> Self {
         Self {
             alpha: self.alpha * alpha,
             ..self
@@ -31,7 +31,7 @@ impl Color {
 
     /// The colour that is this share of the way to `other`.
     #[must_use]
-    pub fn mixed(self, other: Self, share: f64) -> Self {
+    pub(crate) fn mixed(self, other: Self, share: f64) -> Self {
         let channel = |i: usize| {
             (f64::from(self.rgb[i]) * (1.0 - share) + f64::from(other.rgb[i]) * share).round() as u8
         };
@@ -42,7 +42,7 @@ impl Color {
     }
 
     /// An ink that reads well on this colour.
-    pub fn contrasting(self) -> Self {
+    pub(crate) fn contrasting(self) -> Self {
         let [red, green, blue] = self.rgb.map(f64::from);
         let luma = 0.299 * red + 0.587 * green + 0.114 * blue;
         if luma > LIGHT_LUMA {
@@ -53,7 +53,7 @@ impl Color {
     }
 
     /// As `#rrggbb`.
-    pub fn css(self) -> String {
+    pub(crate) fn css(self) -> String {
         let [red, green, blue] = self.rgb;
         format!("#{red:02x}{green:02x}{blue:02x}")
     }
@@ -61,7 +61,7 @@ impl Color {
 
 /// The colours that a figure draws with.
 #[derive(Clone, Copy, Debug)]
-pub struct Theme {
+pub(crate) struct Theme {
     pub paper: Color,
     pub ink: Color,
     pub muted: Color,
@@ -75,7 +75,7 @@ pub struct Theme {
 
 impl Theme {
     /// The learners' colours follow Okabe and Ito's, which stay apart under the common kinds of colour blindness.
-    pub const LIGHT: Self = Self {
+    pub(crate) const LIGHT: Self = Self {
         paper: Color::hex(0xffffff),
         ink: Color::hex(0x1b2430),
         muted: Color::hex(0x5d6877),
@@ -87,7 +87,7 @@ impl Theme {
         actions: [0x55657a, 0x9046b8, 0xa87b1c, 0x2a8f87, 0xb5485d, 0x6b8e23],
         ramp: [0xf6f5e4, 0xcbe6cf, 0x84c6c1, 0x3f8fb0, 0x274b86],
     };
-    pub const DARK: Self = Self {
+    pub(crate) const DARK: Self = Self {
         paper: Color::hex(0x181d25),
         ink: Color::hex(0xe7ebf0),
         muted: Color::hex(0x9ca8b8),
@@ -101,12 +101,12 @@ impl Theme {
     };
 
     /// The dark theme or the light one.
-    pub fn new(dark: bool) -> Self {
+    pub(crate) fn new(dark: bool) -> Self {
         if dark { Self::DARK } else { Self::LIGHT }
     }
 
     /// The colour of a run.
-    pub fn learner(&self, run: usize) -> Color {
+    pub(crate) fn learner(&self, run: usize) -> Color {
         let color = Color::hex(self.learners[run % self.learners.len()]);
         if run < self.learners.len() {
             color
@@ -116,17 +116,17 @@ impl Theme {
     }
 
     /// The colour of an action. They repeat after [`Self::action_colors`].
-    pub fn action(&self, action: usize) -> Color {
+    pub(crate) fn action(&self, action: usize) -> Color {
         Color::hex(self.actions[action % self.actions.len()])
     }
 
     /// How many actions can each have a colour of their own.
-    pub fn action_colors(&self) -> usize {
+    pub(crate) fn action_colors(&self) -> usize {
         self.actions.len()
     }
 
     /// The colour of a value that lies this share of the way from least to greatest.
-    pub fn ramp(&self, share: f64) -> Color {
+    pub(crate) fn ramp(&self, share: f64) -> Color {
         let last = self.ramp.len() - 1;
         // A value that is no number has overflowed, and counts as the greatest.
         let share = if share.is_nan() {

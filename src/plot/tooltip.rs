@@ -20,7 +20,7 @@ const DOT_INDENT: f64 = 14.0;
 const SPOT_SIZE: f64 = 8.0;
 
 /// A bold title and the lines under it.
-pub struct Tooltip {
+pub(crate) struct Tooltip {
     lines: Vec<Line>,
 }
 
@@ -37,14 +37,14 @@ impl Line {
 
 impl Tooltip {
     /// A tooltip that has only its title so far.
-    pub fn new(title: impl Into<String>) -> Self {
+    pub(crate) fn new(title: impl Into<String>) -> Self {
         let mut tooltip = Self { lines: Vec::new() };
         tooltip.line(title);
         tooltip
     }
 
     /// Adds a plain line.
-    pub fn line(&mut self, text: impl Into<String>) {
+    pub(crate) fn line(&mut self, text: impl Into<String>) {
         self.lines.push(Line {
             dot: None,
             text: text.into(),
@@ -52,7 +52,7 @@ impl Tooltip {
     }
 
     /// Adds a line that starts with a dot of colour.
-    pub fn colored_line(&mut self, color: Color, text: impl Into<String>) {
+    pub(crate) fn colored_line(&mut self, color: Color, text: impl Into<String>) {
         self.lines.push(Line {
             dot: Some(color),
             text: text.into(),
@@ -60,12 +60,12 @@ impl Tooltip {
     }
 
     /// Draws it beside a marker.
-    pub fn draw_at(&self, figure: &mut Figure, spot: Point) {
+    pub(crate) fn draw_at(&self, figure: &mut Figure, spot: Point) {
         self.draw_beside(figure, Rect::around(spot, SPOT_SIZE, SPOT_SIZE));
     }
 
     /// Draws as many lines as fit, on the side of `subject` that has more room.
-    pub fn draw_beside(&self, figure: &mut Figure, subject: Rect) {
+    pub(crate) fn draw_beside(&self, figure: &mut Figure, subject: Rect) {
         let theme = figure.theme;
         let font = Font::new(theme.ink, Font::NORMAL);
         let most_lines = ((figure.bounds.height() - RESERVED_HEIGHT) / LINE_HEIGHT) as usize;

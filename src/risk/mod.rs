@@ -3,5 +3,7 @@
 mod frontier;
 mod returns;
 
-pub use frontier::{Frontier, FrontierPoint};
-pub use returns::{Histogram, Returns, Whose, sample_returns};
+pub(crate) use frontier::{Frontier, FrontierPoint};
+#[cfg(test)]
+pub(crate) use returns::sample_returns;
+pub(crate) use returns::{Histogram, Returns, Whose};

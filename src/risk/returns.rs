@@ -30,7 +30,7 @@ const CONSTANT_RETURN_MARGIN_SHARE: f64 = 0.1;
 
 /// Which policy's returns a histogram shows.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Whose {
+pub(crate) enum Whose {
     /// The one that the learners evaluate.
     Given,
     /// An actor's first.
@@ -40,7 +40,7 @@ pub enum Whose {
 }
 
 impl Whose {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Given => "The policy",
             Self::First => "First policy (uniform)",
@@ -52,7 +52,7 @@ impl Whose {
 
 /// The distribution of one policy's return.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Histogram {
+pub(crate) struct Histogram {
     pub whose: Whose,
     /// The share of returns in each bin.
     pub shares: Vec<f64>,
@@ -69,7 +69,7 @@ pub struct Histogram {
 
 /// Histograms of several policies' returns, over the same bins.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Returns {
+pub(crate) struct Returns {
     /// What the bins cover. The rarest returns lie outside.
     pub range: (f64, f64),
     /// A policy whose episodes are too long to sample has none.
@@ -78,7 +78,7 @@ pub struct Returns {
 
 impl Returns {
     /// Samples each policy's returns from the distribution `start`.
-    pub fn new(mdp: &Mdp, start: &[f64], policies: &[(Whose, Policy)]) -> Self {
+    pub(crate) fn new(mdp: &Mdp, start: &[f64], policies: &[(Whose, Policy)]) -> Self {
         let samples: Vec<Sample> = policies
             .iter()
             .filter_map(|(whose, policy)| Sample::draw(*whose, mdp, policy, start))
@@ -94,7 +94,7 @@ impl Returns {
 
 /// Samples `count` discounted returns, always with the same draws. `value` is the policy's exact
 /// value, which stands in for the far future.
-pub fn sample_returns(
+pub(crate) fn sample_returns(
     mdp: &Mdp,
     policy: &Policy,
     start: &[f64],

@@ -29,7 +29,7 @@ const WORTHWHILE: f64 = 10.0;
 const SCALED_KEYS: [&str; 3] = ["step", "alpha", "beta"];
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Advice {
+pub(crate) struct Advice {
     /// In whole sentences.
     pub text: String,
     pub remedy: Option<Remedy>,
@@ -41,7 +41,7 @@ impl Advice {
     }
 }
 
-pub fn advice(plan: &Plan, run: usize) -> Vec<Advice> {
+pub(crate) fn advice(plan: &Plan, run: usize) -> Vec<Advice> {
     let mut advice: Vec<Advice> = plan.runs[run]
         .learner
         .notes()
@@ -57,7 +57,7 @@ pub fn advice(plan: &Plan, run: usize) -> Vec<Advice> {
     advice
 }
 
-pub fn unresolved_fixed_point_note(task: &EvaluationTask) -> Option<String> {
+pub(crate) fn unresolved_fixed_point_note(task: &EvaluationTask) -> Option<String> {
     (!task.has_resolved_fixed_point()).then(|| {
         "Double precision cannot resolve the fixed point, so distances to it mean nothing.".into()
     })

@@ -7,7 +7,7 @@ use super::warnings::why_diverged;
 use super::{Cell, Frame, Plan, Record, ResultBatch, Statistics, WorkerJob};
 use crate::linalg::add_scaled;
 
-pub struct Collector {
+pub(crate) struct Collector {
     pub plan: Arc<Plan>,
     /// By run, then by checkpoint.
     pub frames: Vec<Vec<Frame>>,
@@ -18,7 +18,7 @@ pub struct Collector {
 }
 
 impl Collector {
-    pub fn new(plan: Arc<Plan>) -> Self {
+    pub(crate) fn new(plan: Arc<Plan>) -> Self {
         let waiting = vec![vec![Vec::new(); plan.checkpoints.len()]; plan.runs.len()];
         Self {
             frames: vec![Vec::new(); plan.runs.len()],
@@ -29,7 +29,7 @@ impl Collector {
     }
 
     /// Runs the whole experiment on this thread.
-    pub fn complete(plan: Arc<Plan>) -> Self {
+    pub(crate) fn complete(plan: Arc<Plan>) -> Self {
         let mut job = WorkerJob::new(plan.clone(), 0, 1, &[]);
         let mut collector = Self::new(plan);
         while !job.is_done() {
@@ -38,7 +38,7 @@ impl Collector {
         collector
     }
 
-    pub fn absorb(&mut self, batch: ResultBatch) {
+    pub(crate) fn absorb(&mut self, batch: ResultBatch) {
         self.cells.extend(batch.cells);
         for record in batch.records {
             let run = record.run;
@@ -52,7 +52,8 @@ impl Collector {
     }
 
     /// The last step that every run has reached.
-    pub fn step(&self) -> u64 {
+    #[cfg(feature = "cli")]
+    pub(crate) fn step(&self) -> u64 {
         let reached = |frames: &Vec<Frame>| frames.last().map_or(0, |frame| frame.step);
         self.frames.iter().map(reached).min().unwrap_or(0)
     }

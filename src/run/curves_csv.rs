@@ -4,7 +4,7 @@ use super::spreadsheet::Table;
 use super::{Collector, Statistics};
 
 /// A row for each run, curve and step, and for each trial too if `every_trial`.
-pub fn curves_csv(collector: &Collector, every_trial: bool) -> String {
+pub(crate) fn curves_csv(collector: &Collector, every_trial: bool) -> String {
     let columns: &[&str] = if every_trial {
         &["trial", "value"]
     } else {

@@ -6,7 +6,7 @@ use super::Statistics;
 use crate::learn::{Curve, Estimate};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Frame {
+pub(crate) struct Frame {
     pub run: usize,
     pub step: u64,
     /// For each of the learner's curves.
@@ -22,7 +22,7 @@ pub struct Frame {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Measured {
+pub(crate) struct Measured {
     pub curve: Curve,
     pub statistics: Statistics,
     /// By trial.
@@ -33,12 +33,12 @@ pub struct Measured {
 
 impl Frame {
     /// Over trials. `None` if the run does not measure this curve.
-    pub fn statistics_of(&self, curve: Curve) -> Option<&Statistics> {
+    pub(crate) fn statistics_of(&self, curve: Curve) -> Option<&Statistics> {
         Some(&self.of(curve)?.statistics)
     }
 
     /// By trial. `None` if the run does not measure this curve.
-    pub fn values_of(&self, curve: Curve) -> Option<&[f64]> {
+    pub(crate) fn values_of(&self, curve: Curve) -> Option<&[f64]> {
         Some(&self.of(curve)?.values)
     }
 

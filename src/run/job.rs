@@ -11,7 +11,7 @@ const LONG_SLICE_NANOSECONDS: f64 = 1e7;
 
 /// What a slice of work gave.
 #[derive(Default, Serialize, Deserialize)]
-pub struct ResultBatch {
+pub(crate) struct ResultBatch {
     pub records: Vec<Record>,
     pub cells: Vec<Cell>,
 }
@@ -21,7 +21,7 @@ struct RunningCell {
     collector: Collector,
 }
 
-pub struct WorkerJob {
+pub(crate) struct WorkerJob {
     plan: Arc<Plan>,
     partition: TrialPartition,
     /// The cells still to do, last first.
@@ -32,7 +32,7 @@ pub struct WorkerJob {
 
 impl WorkerJob {
     /// Job number `index` of `count`. The `known` cells are left out.
-    pub fn new(plan: Arc<Plan>, index: usize, count: usize, known: &[usize]) -> Self {
+    pub(crate) fn new(plan: Arc<Plan>, index: usize, count: usize, known: &[usize]) -> Self {
         let wanted = (0..plan.cells()).filter(|cell| !known.contains(cell));
         let mut cells: Vec<usize> = wanted.skip(index).step_by(count).collect();
         cells.reverse();
@@ -44,18 +44,18 @@ impl WorkerJob {
         }
     }
 
-    pub fn is_done(&self) -> bool {
+    pub(crate) fn is_done(&self) -> bool {
         self.partition.is_done() && self.cells.is_empty()
     }
 
-    pub fn next_batch(&mut self) -> ResultBatch {
+    pub(crate) fn next_batch(&mut self) -> ResultBatch {
         let mut batch = ResultBatch::default();
         self.advance(LONG_SLICE_NANOSECONDS, &mut batch);
         batch
     }
 
     /// Works for roughly this long.
-    pub fn advance(&mut self, nanoseconds: f64, batch: &mut ResultBatch) {
+    pub(crate) fn advance(&mut self, nanoseconds: f64, batch: &mut ResultBatch) {
         if !self.partition.is_done() {
             batch.records.extend(self.partition.advance(nanoseconds));
         } else if let Some(finished) = self.advance_cell(nanoseconds) {

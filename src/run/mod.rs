@@ -5,6 +5,7 @@
 
 mod advice;
 mod collector;
+#[cfg(any(feature = "cli", target_arch = "wasm32"))]
 mod curves_csv;
 mod frame;
 mod job;
@@ -13,25 +14,28 @@ mod partition;
 mod plan;
 mod price;
 mod remedies;
-pub mod results;
+pub(crate) mod results;
+#[cfg(feature = "cli")]
 mod solution;
-pub mod spreadsheet;
+pub(crate) mod spreadsheet;
 mod statistics;
 mod sweep;
-pub mod sweep_results;
+pub(crate) mod sweep_results;
 mod warnings;
 
-pub use advice::{Advice, advice};
-pub use collector::Collector;
-pub use curves_csv::curves_csv;
-pub use frame::Frame;
-pub use job::{ResultBatch, WorkerJob};
-pub use overlay::{Kind, Overlay, overlays, theorem_checks};
-pub use partition::{Record, TrialPartition};
-pub use plan::{Plan, Run, checkpoints};
-pub use remedies::remedy;
-pub use results::Results;
-pub use solution::Solution;
-pub use statistics::Statistics;
-pub use sweep::{Axis, AxisSettings, Cell, Direction, Score, Sweep};
-pub use warnings::Watch;
+pub(crate) use advice::{Advice, advice};
+pub(crate) use collector::Collector;
+#[cfg(any(feature = "cli", target_arch = "wasm32"))]
+pub(crate) use curves_csv::curves_csv;
+pub(crate) use frame::Frame;
+pub(crate) use job::{ResultBatch, WorkerJob};
+pub(crate) use overlay::{Kind, Overlay, overlays, theorem_checks};
+pub(crate) use partition::{Record, TrialPartition};
+pub(crate) use plan::{Plan, Run, checkpoints};
+pub(crate) use remedies::remedy;
+pub(crate) use results::Results;
+#[cfg(feature = "cli")]
+pub(crate) use solution::Solution;
+pub(crate) use statistics::Statistics;
+pub(crate) use sweep::{Axis, AxisSettings, Cell, Direction, Score, Sweep};
+pub(crate) use warnings::Watch;

@@ -7,7 +7,7 @@ use crate::learn::Curve;
 use crate::theory::{Accuracy, Prediction, Statistic, TheoremChecks, check_theorems};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Kind {
+pub(crate) enum Kind {
     Prediction,
     /// A prediction with the noise that updates have in the limit.
     Limit,
@@ -17,7 +17,7 @@ pub enum Kind {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Overlay {
+pub(crate) struct Overlay {
     pub run: usize,
     pub curve: Curve,
     pub kind: Kind,
@@ -30,7 +30,7 @@ pub struct Overlay {
 
 impl Overlay {
     /// A limiting curve assumes that the step is stable, which trials that diverge disprove. `frames` are by run.
-    pub fn stands(&self, frames: &[Vec<Frame>]) -> bool {
+    pub(crate) fn stands(&self, frames: &[Vec<Frame>]) -> bool {
         self.kind != Kind::Limit
             || frames[self.run]
                 .last()
@@ -38,7 +38,7 @@ impl Overlay {
     }
 }
 
-pub fn overlays(plan: &Plan) -> Vec<Overlay> {
+pub(crate) fn overlays(plan: &Plan) -> Vec<Overlay> {
     if !plan.experiment.theory {
         return Vec::new();
     }
@@ -48,7 +48,7 @@ pub fn overlays(plan: &Plan) -> Vec<Overlay> {
         .collect()
 }
 
-pub fn theorem_checks(plan: &Plan, run: usize) -> TheoremChecks {
+pub(crate) fn theorem_checks(plan: &Plan, run: usize) -> TheoremChecks {
     check_theorems(
         &*plan.runs[run].learner,
         &plan.checkpoints,

@@ -14,7 +14,7 @@ use crate::random;
 
 /// What a group of trials measured at one checkpoint.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Record {
+pub(crate) struct Record {
     pub run: usize,
     pub checkpoint: usize,
     pub trials: Range<usize>,
@@ -35,7 +35,7 @@ struct Group {
     running: Option<Box<dyn Trials>>,
 }
 
-pub struct TrialPartition {
+pub(crate) struct TrialPartition {
     plan: Arc<Plan>,
     groups: Vec<Group>,
     checkpoint: usize,
@@ -44,7 +44,7 @@ pub struct TrialPartition {
 
 impl TrialPartition {
     /// Part number `index` of `count`.
-    pub fn new(plan: Arc<Plan>, index: usize, count: usize) -> Self {
+    pub(crate) fn new(plan: Arc<Plan>, index: usize, count: usize) -> Self {
         let all =
             (0..plan.runs.len()).flat_map(|run| plan.groups(run).map(move |trials| (run, trials)));
         let groups = all.skip(index).step_by(count).map(|(run, trials)| Group {
@@ -61,12 +61,12 @@ impl TrialPartition {
         }
     }
 
-    pub fn is_done(&self) -> bool {
+    pub(crate) fn is_done(&self) -> bool {
         self.groups.is_empty() || self.checkpoint == self.plan.checkpoints.len()
     }
 
     /// Works for roughly this long.
-    pub fn advance(&mut self, mut nanoseconds: f64) -> Vec<Record> {
+    pub(crate) fn advance(&mut self, mut nanoseconds: f64) -> Vec<Record> {
         let mut records = Vec::new();
         while nanoseconds > 0.0 && !self.is_done() {
             let group = &mut self.groups[self.next_group];

@@ -9,7 +9,7 @@ const SOLVES: f64 = 3.0;
 
 impl Plan {
     /// With every setting of its sweep, each at its own price.
-    pub fn seconds(&self) -> f64 {
+    pub(crate) fn seconds(&self) -> f64 {
         let base = self.seconds_without_sweep();
         let Some(sweep) = &self.sweep else {
             return base;

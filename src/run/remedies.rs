@@ -12,7 +12,7 @@ use crate::theory::Fix;
 
 const SCALE_DIGITS: usize = 4;
 
-pub fn remedy(fix: Fix, plan: &Plan, run: usize) -> Remedy {
+pub(crate) fn remedy(fix: Fix, plan: &Plan, run: usize) -> Remedy {
     let place = Place::run(run);
     let set =
         |label: &str, key: &str, value: Value| Remedy::new(label, [place.key(key).set(value)]);

@@ -160,7 +160,7 @@ impl PolicyTable {
 }
 
 impl Results {
-    pub fn new(collector: &Collector) -> Self {
+    pub(crate) fn new(collector: &Collector) -> Self {
         let plan = &collector.plan;
         let frontier = LazyCell::new(|| Frontier::new(&plan.model.mdp));
         let mut runs = Vec::new();

@@ -21,7 +21,7 @@ type Matrix = Option<Vec<Vec<f64>>>;
 
 /// As JSON, an answer that doubles cannot resolve is `null`.
 #[derive(Serialize)]
-pub struct Solution {
+pub(crate) struct Solution {
     notes: Vec<String>,
     gamma: f64,
     states: Vec<String>,
@@ -54,7 +54,7 @@ struct SolutionMatrices {
 
 impl Solution {
     /// An experiment's runs are checked too, though the answers are the model's own.
-    pub fn new(imported: &Imported) -> Result<Self> {
+    pub(crate) fn new(imported: &Imported) -> Result<Self> {
         let document = &imported.document;
         let setup = match document.tree.get("runs") {
             Some(_) => Plan::new(document)?.setup,
@@ -98,7 +98,7 @@ impl Solution {
         }
     }
 
-    pub fn to_json(&self) -> String {
+    pub(crate) fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a solution is plain data")
     }
 }

@@ -6,13 +6,13 @@ use crate::input::json_number;
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
 /// A CSV file that is being written in memory.
-pub struct Table {
+pub(crate) struct Table {
     writer: csv::Writer<Vec<u8>>,
 }
 
 impl Table {
     /// Starts a table. Every row must have as many cells as this header.
-    pub fn new<'a>(header: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn new<'a>(header: impl IntoIterator<Item = &'a str>) -> Self {
         let mut table = Self {
             writer: csv::Writer::from_writer(Vec::new()),
         };
@@ -22,7 +22,7 @@ impl Table {
     }
 
     /// Adds a row of texts followed by numbers. A number that is not finite leaves its cell empty.
-    pub fn row(&mut self, texts: &[&str], numbers: impl IntoIterator<Item = f64>) {
+    pub(crate) fn row(&mut self, texts: &[&str], numbers: impl IntoIterator<Item = f64>) {
         let texts = texts.iter().map(|text| text_cell(text));
         let numbers = numbers.into_iter().map(number_cell);
         self.writer
@@ -31,7 +31,7 @@ impl Table {
     }
 
     /// The file's text.
-    pub fn finish(self) -> String {
+    pub(crate) fn finish(self) -> String {
         let bytes = self
             .writer
             .into_inner()

@@ -8,7 +8,7 @@ use crate::experiment::{Band, Center};
 const NORMAL_95: f64 = 1.96;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Statistics {
+pub(crate) struct Statistics {
     pub mean: f64,
     pub median: f64,
     pub rms: f64,
@@ -22,7 +22,7 @@ pub struct Statistics {
 }
 
 impl Statistics {
-    pub fn center(&self, center: Center) -> f64 {
+    pub(crate) fn center(&self, center: Center) -> f64 {
         match center {
             Center::Mean => self.mean,
             Center::Median => self.median,
@@ -30,7 +30,7 @@ impl Statistics {
         }
     }
 
-    pub fn band(&self, band: Band) -> Option<[f64; 2]> {
+    pub(crate) fn band(&self, band: Band) -> Option<[f64; 2]> {
         match band {
             Band::Spread => Some([self.low, self.high]),
             Band::Confidence => {
@@ -41,7 +41,7 @@ impl Statistics {
     }
 
     /// A trial that overflowed counts as +∞.
-    pub fn new(mut values: Vec<f64>, delta: f64) -> Self {
+    pub(crate) fn new(mut values: Vec<f64>, delta: f64) -> Self {
         values.sort_unstable_by(f64::total_cmp);
         let count = values.len() as f64;
         let percentile = |share: f64| {

@@ -13,7 +13,7 @@ const ROUNDING: f64 = 1e-12;
 
 /// What the warnings need to know of a run, apart from its results.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Watch {
+pub(crate) struct Watch {
     label: String,
     goal: Goal,
     steps: u64,
@@ -22,7 +22,7 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(plan: &Plan, run: &Run) -> Self {
+    pub(crate) fn new(plan: &Plan, run: &Run) -> Self {
         let variance_limit = match run.learner.recipe().map(|recipe| recipe.objective) {
             Some(Objective::Limit(limit)) => Some(limit),
             _ => None,
@@ -37,7 +37,7 @@ impl Watch {
     }
 
     /// As of `frame`. `least_variance` is that of the safest policy known, and is asked for only if it matters.
-    pub fn warnings(
+    pub(crate) fn warnings(
         &self,
         frame: &Frame,
         least_variance: impl FnOnce() -> Option<f64>,

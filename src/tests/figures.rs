@@ -100,7 +100,7 @@ fn faults(experiment: &Value) -> Vec<String> {
 fn labels_never_overlap_or_leave_their_figure() {
     let openings = PRESETS.iter().flat_map(|preset| preset.openings());
     let presets = openings.map(|(_, experiment)| experiment);
-    let lessons = LESSONS.map(|(key, _)| lesson(key).unwrap().tree);
+    let lessons = LESSONS.iter().map(|(key, _)| lesson(key).unwrap().tree);
     let brief = json!({ "trials": 2, "steps": 1000 });
     let found: Vec<String> = presets
         .chain(lessons)

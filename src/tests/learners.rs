@@ -9,7 +9,7 @@ use crate::run::{Collector, ResultBatch, TrialPartition};
 use nalgebra::DVector;
 use proptest::prelude::*;
 use serde_json::{Value, json};
-pub use transcribed::transcription;
+pub(crate) use transcribed::transcription;
 
 use crate::tests::support::*;
 

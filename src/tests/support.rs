@@ -2,34 +2,40 @@ use std::sync::Arc;
 
 use crate::exact::Model;
 use crate::experiment::{Document, ModelSetup};
-use crate::import::Imported;
+use crate::import::{Imported, import};
 use crate::learn::SingleSteps;
-use crate::learn::actor_critic::ActorCritic;
 use crate::learn::evaluation::{Evaluator, MvTdParameters, Published};
 use crate::random;
 use crate::run::{Collector, Plan, Results, Solution};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Map, Value, json};
 
-pub fn document(experiment: &Value) -> Document {
+impl Document {
+    /// As the page reads a link or a file.
+    pub(crate) fn read(text: &str) -> crate::input::Result<Self> {
+        Ok(import(text)?.document)
+    }
+}
+
+pub(crate) fn document(experiment: &Value) -> Document {
     Document::read(&experiment.to_string()).unwrap()
 }
 
-pub fn plan(experiment: &Value) -> Arc<Plan> {
+pub(crate) fn plan(experiment: &Value) -> Arc<Plan> {
     Arc::new(Plan::new(&document(experiment)).unwrap_or_else(|error| panic!("{error}")))
 }
 
-pub fn setup(model: &Value) -> Arc<ModelSetup> {
+pub(crate) fn setup(model: &Value) -> Arc<ModelSetup> {
     plan(&json!({ "model": model, "runs": [{ "algorithm": "td" }] }))
         .setup
         .clone()
 }
 
-pub fn model(model: &Value) -> Arc<Model> {
+pub(crate) fn model(model: &Value) -> Arc<Model> {
     setup(model).model.clone()
 }
 
-pub fn evaluator(plan: &Plan, run: usize) -> Arc<Evaluator> {
+pub(crate) fn evaluator(plan: &Plan, run: usize) -> Arc<Evaluator> {
     let SingleSteps::Updates(walker) = plan.runs[run]
         .learner
         .clone()
@@ -40,38 +46,27 @@ pub fn evaluator(plan: &Plan, run: usize) -> Arc<Evaluator> {
     walker.evaluator
 }
 
-pub fn actor_critic(plan: &Plan, run: usize) -> Arc<ActorCritic> {
-    let SingleSteps::Iterations(actor) = plan.runs[run]
-        .learner
-        .clone()
-        .single_steps(random::stream(0, 0))
-    else {
-        panic!("not an actor")
-    };
-    actor.learner
-}
-
 /// As `tdlab run` prints them.
-pub fn results(collector: &Collector) -> Value {
+pub(crate) fn results(collector: &Collector) -> Value {
     serde_json::from_str(&Results::new(collector).to_json()).unwrap()
 }
 
 /// As `tdlab solve` prints it.
-pub fn solution(imported: &Imported) -> crate::input::Result<Value> {
+pub(crate) fn solution(imported: &Imported) -> crate::input::Result<Value> {
     Ok(serde_json::from_str(&Solution::new(imported)?.to_json()).unwrap())
 }
 
 /// The results' `runs`.
-pub fn run(experiment: &Value) -> Value {
+pub(crate) fn run(experiment: &Value) -> Value {
     results(&Collector::complete(plan(experiment)))["runs"].take()
 }
 
-pub fn solve(model: &Value) -> Value {
+pub(crate) fn solve(model: &Value) -> Value {
     solution(&Imported::own(document(model))).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// `null` stands for +∞.
-pub fn numbers(list: &Value) -> Vec<f64> {
+pub(crate) fn numbers(list: &Value) -> Vec<f64> {
     list.as_array()
         .unwrap_or_else(|| panic!("not a list: {list}"))
         .iter()
@@ -79,12 +74,12 @@ pub fn numbers(list: &Value) -> Vec<f64> {
         .collect()
 }
 
-pub fn last(list: &Value) -> f64 {
+pub(crate) fn last(list: &Value) -> f64 {
     *numbers(list).last().unwrap()
 }
 
 /// A run's statistic at a step.
-pub fn at(run: &Value, curve: &str, statistic: &str, step: f64) -> f64 {
+pub(crate) fn at(run: &Value, curve: &str, statistic: &str, step: f64) -> f64 {
     numbers(&run["curves"][curve][statistic])[numbers(&run["steps"])
         .iter()
         .position(|&other| other == step)
@@ -93,7 +88,7 @@ pub fn at(run: &Value, curve: &str, statistic: &str, step: f64) -> f64 {
 
 /// Within `tolerance`, which is relative for numbers above 1.
 #[track_caller]
-pub fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
+pub(crate) fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
     assert_eq!(found.len(), expected.len());
     for (index, (found, expected)) in found.iter().zip(expected).enumerate() {
         assert!(
@@ -103,7 +98,7 @@ pub fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
     }
 }
 
-pub fn merged(base: &Value, more: &Value) -> Value {
+pub(crate) fn merged(base: &Value, more: &Value) -> Value {
     base.as_object()
         .unwrap()
         .iter()
@@ -112,7 +107,7 @@ pub fn merged(base: &Value, more: &Value) -> Value {
         .collect()
 }
 
-pub fn cases(cases: u32) -> Config {
+pub(crate) fn cases(cases: u32) -> Config {
     Config {
         cases,
         rng_seed: RngSeed::Fixed(1),
@@ -123,7 +118,7 @@ pub fn cases(cases: u32) -> Config {
 }
 
 /// An irreducible model with two actions, in which rewards vary by outcome and some outcomes end the return.
-pub fn random_model(seed: u64, states: usize) -> Value {
+pub(crate) fn random_model(seed: u64, states: usize) -> Value {
     let mut draws = random::stream(seed, 0);
     let mut rows = Vec::new();
     for state in 0..states {
@@ -153,17 +148,17 @@ pub fn random_model(seed: u64, states: usize) -> Value {
     json!({ "gamma": 0.1 + 0.8 * random::unit(&mut draws), "transitions": rows })
 }
 
-pub fn table(states: usize, row: impl Fn(usize) -> Value) -> Value {
+pub(crate) fn table(states: usize, row: impl Fn(usize) -> Value) -> Value {
     json!({ "table": (0..states).map(|state| (state.to_string(), row(state))).collect::<Map<_, _>>() })
 }
 
-pub fn case(name: &str) -> Value {
+pub(crate) fn case(name: &str) -> Value {
     serde_json::from_str(&std::fs::read_to_string(format!("tests/cases/{name}.json")).unwrap())
         .unwrap()
 }
 
 /// A sample's mean, and the standard error of that.
-pub fn mean_and_error(values: &[f64]) -> (f64, f64) {
+pub(crate) fn mean_and_error(values: &[f64]) -> (f64, f64) {
     let count = values.len() as f64;
     let mean = values.iter().sum::<f64>() / count;
     (
@@ -178,7 +173,7 @@ pub fn mean_and_error(values: &[f64]) -> (f64, f64) {
 }
 
 /// An MV-TD run's settings, with `"theory"` worked out.
-pub fn mv_td(plan: &Plan, run: usize) -> MvTdParameters {
+pub(crate) fn mv_td(plan: &Plan, run: usize) -> MvTdParameters {
     let Some(Published::MvTd(rule)) = evaluator(plan, run).description.published else {
         panic!("not MV-TD")
     };

@@ -67,8 +67,6 @@ proptest! {
             let predictions: Vec<Overlay> = overlays(&plan).into_iter().filter(|line| line.kind == Kind::Prediction).collect();
             prop_assert!(predictions.len() >= 9);
             for Overlay { run, curve, values, .. } in predictions {
-                let curves = plan.runs[run].learner.curves();
-                let index = curves.iter().position(|&other| other == curve).unwrap();
                 let power = if curve.is_squared() { 1 } else { 2 };
                 for (frame, predicted) in collector.frames[run].iter().zip(values) {
                     let squares: Vec<f64> = frame.values_of(curve).unwrap().iter().map(|value| value.powi(power)).collect();

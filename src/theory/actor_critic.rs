@@ -18,7 +18,11 @@ const RATE: Statement = Statement {
 };
 
 /// `curvature` is under the first policy.
-pub fn check(recipe: &Recipe, curvature: Option<&Curvature>, checkpoints: &[u64]) -> TheoremChecks {
+pub(crate) fn check(
+    recipe: &Recipe,
+    curvature: Option<&Curvature>,
+    checkpoints: &[u64],
+) -> TheoremChecks {
     let mut checks = TheoremChecks {
         assumptions: vec![is_algorithm_2(recipe)],
         ..TheoremChecks::default()

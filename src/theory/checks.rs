@@ -21,7 +21,7 @@ fn is_affordable(task: &EvaluationTask) -> bool {
 }
 
 /// μ and its matrices, where they are not too costly.
-pub fn curvature(task: &EvaluationTask) -> Option<Curvature> {
+pub(crate) fn curvature(task: &EvaluationTask) -> Option<Curvature> {
     let weights = task.features.width() + task.square_features.width();
     if weights <= MOST_WEIGHTS && is_affordable(task) {
         Curvature::new(task)
@@ -31,7 +31,7 @@ pub fn curvature(task: &EvaluationTask) -> Option<Curvature> {
 }
 
 /// `delta` is the chance that a bound may fail, and `epsilon` the accuracy for which sample sizes are given.
-pub fn check_theorems(
+pub(crate) fn check_theorems(
     learner: &dyn Learner,
     checkpoints: &[u64],
     delta: f64,

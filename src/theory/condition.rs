@@ -6,7 +6,7 @@ use crate::text::short;
 
 /// A change of settings that would meet a condition.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fix {
+pub(crate) enum Fix {
     SampleIndependently,
     SampleOnPolicy,
     UsePlainUpdates,
@@ -26,7 +26,7 @@ pub enum Fix {
 }
 
 #[derive(Clone, Debug)]
-pub struct Condition {
+pub(crate) struct Condition {
     /// The two halves of "it needs …, but …".
     pub need: String,
     pub found: String,
@@ -35,7 +35,7 @@ pub struct Condition {
 }
 
 impl Condition {
-    pub fn new(met: bool, need: &str, found: &str) -> Self {
+    pub(crate) fn new(met: bool, need: &str, found: &str) -> Self {
         Self {
             need: need.into(),
             found: found.into(),
@@ -44,7 +44,7 @@ impl Condition {
         }
     }
 
-    pub fn at_most(need: &str, value: f64, most: f64) -> Self {
+    pub(crate) fn at_most(need: &str, value: f64, most: f64) -> Self {
         Self::new(
             value <= most,
             need,
@@ -53,14 +53,14 @@ impl Condition {
     }
 
     #[must_use]
-    pub fn fixed_by(self, fix: impl Into<Option<Fix>>) -> Self {
+    pub(crate) fn fixed_by(self, fix: impl Into<Option<Fix>>) -> Self {
         Self {
             fix: fix.into(),
             ..self
         }
     }
 
-    pub fn independent(task: &EvaluationTask) -> Self {
+    pub(crate) fn independent(task: &EvaluationTask) -> Self {
         let found = match task.sampling {
             Sampling::Iid => "each state is drawn afresh from it",
             Sampling::Trajectory => "they follow one trajectory",
@@ -70,13 +70,13 @@ impl Condition {
         Self::new(task.sampling == Sampling::Iid, need, found).fixed_by(Fix::SampleIndependently)
     }
 
-    pub fn on_policy(task: &EvaluationTask) -> Self {
+    pub(crate) fn on_policy(task: &EvaluationTask) -> Self {
         let found = format!("the largest ρ is {}", short(task.largest_rho()));
         Self::new(task.behavior == task.target, "behaviour = policy", &found)
             .fixed_by(Fix::SampleOnPolicy)
     }
 
-    pub fn every_state_visited(task: &EvaluationTask) -> Self {
+    pub(crate) fn every_state_visited(task: &EvaluationTask) -> Self {
         let least = task
             .model
             .mdp
@@ -90,7 +90,7 @@ impl Condition {
         )
     }
 
-    pub fn constant_step(evaluator: &Evaluator) -> Self {
+    pub(crate) fn constant_step(evaluator: &Evaluator) -> Self {
         let is_constant = evaluator.schedule == Schedule::Constant;
         let found = match (evaluator.expected, is_constant) {
             (true, _) => "they are expected ones",

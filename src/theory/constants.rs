@@ -12,7 +12,7 @@ const REGULAR_BLOCK: f64 = 1e-9;
 
 /// The largest reward and features, from which most constants follow.
 #[derive(Clone, Copy, Debug)]
-pub struct Sizes {
+pub(crate) struct Sizes {
     gamma: f64,
     /// R_max.
     r: f64,
@@ -22,7 +22,7 @@ pub struct Sizes {
 }
 
 impl Sizes {
-    pub fn new(task: &EvaluationTask) -> Self {
+    pub(crate) fn new(task: &EvaluationTask) -> Self {
         Self {
             gamma: task.model.mdp.gamma,
             r: task.model.mdp.largest_reward(),
@@ -32,12 +32,12 @@ impl Sizes {
     }
 
     /// ζ/č, the largest step that Theorem 9.1 allows.
-    pub fn largest_regularized_step(&self, zeta: f64) -> f64 {
+    pub(crate) fn largest_regularized_step(&self, zeta: f64) -> f64 {
         zeta / self.regularized_c(zeta)
     }
 
     /// c of Theorem 3.1.
-    pub fn c(&self) -> f64 {
+    pub(crate) fn c(&self) -> f64 {
         let Self { gamma, r, v, u } = *self;
         (4.0 * v * v + 4.0 * square(gamma * r) * u * v).max(4.0 * u * u)
             + 2.0 * gamma * r * (v * u + u * u)
@@ -57,7 +57,7 @@ impl Sizes {
     }
 
     /// σ² at `size` = ‖w̄‖, and τ² at `size` = H. With ζ > 0 they are σ̌² and τ̌².
-    pub fn noise(&self, size: f64, zeta: f64) -> f64 {
+    pub(crate) fn noise(&self, size: f64, zeta: f64) -> f64 {
         let Self { r, v, u, .. } = *self;
         let of_weights = if zeta > 0.0 {
             4.0 * (zeta * zeta + self.update_bound())
@@ -73,14 +73,14 @@ pub(super) fn square(x: f64) -> f64 {
 }
 
 /// μ = λ_min((M + Mᵀ)/2), on which the paper's step sizes and bounds rest.
-pub struct Curvature {
+pub(crate) struct Curvature {
     pub mu: f64,
     pub matrices: Matrices,
 }
 
 impl Curvature {
     /// `None` where there are too many weights.
-    pub fn new(task: &EvaluationTask) -> Option<Self> {
+    pub(crate) fn new(task: &EvaluationTask) -> Option<Self> {
         let matrices = Matrices::new(task)?;
         Some(Self {
             mu: matrices.symmetric_part().symmetric_eigenvalues().min(),
@@ -88,12 +88,12 @@ impl Curvature {
         })
     }
 
-    pub fn is_positive(&self) -> bool {
+    pub(crate) fn is_positive(&self) -> bool {
         self.mu > POSITIVE_MU * self.matrices.m.norm()
     }
 
     /// μ, or 0 where it is only rounding.
-    pub fn shown_mu(&self) -> f64 {
+    pub(crate) fn shown_mu(&self) -> f64 {
         if self.mu.abs() <= POSITIVE_MU * self.matrices.m.norm() {
             0.0
         } else {
@@ -102,12 +102,12 @@ impl Curvature {
     }
 
     /// ‖ξ‖/μ, which Assumption 6 asks the projection radius to exceed.
-    pub fn least_radius(&self) -> f64 {
+    pub(crate) fn least_radius(&self) -> f64 {
         norm(&self.matrices.xi) / self.mu
     }
 
     /// μ is positive exactly when rewards are scaled by less than this. `None` if no scale would do.
-    pub fn reward_threshold(&self) -> Option<f64> {
+    pub(crate) fn reward_threshold(&self) -> Option<f64> {
         let symmetric = self.matrices.symmetric_part();
         let m = &self.matrices.m;
         let dv = self.matrices.sigma.nrows();
@@ -127,7 +127,7 @@ impl Curvature {
     }
 
     /// Half that threshold, which leaves μ clear of zero.
-    pub fn safe_reward_factor(&self) -> Option<f64> {
+    pub(crate) fn safe_reward_factor(&self) -> Option<f64> {
         let threshold = self
             .reward_threshold()
             .filter(|threshold| threshold.is_finite())?;
@@ -136,12 +136,12 @@ impl Curvature {
 }
 
 /// ζ = 1/√N, where N is the length of the tail after `steps` steps.
-pub fn theorem_regularization(steps: u64) -> f64 {
+pub(crate) fn theorem_regularization(steps: u64) -> f64 {
     1.0 / ((steps - Average::Tail.skipped(steps)) as f64).sqrt()
 }
 
 /// The critic of Theorem 4.3. Where μ ≤ 0 that has no step size, and the paper's footnote suggests regularising.
-pub fn theorem_critic(task: &EvaluationTask, batch: u64) -> MvTdParameters {
+pub(crate) fn theorem_critic(task: &EvaluationTask, batch: u64) -> MvTdParameters {
     let sizes = Sizes::new(task);
     if let Some(curvature) = Curvature::new(task).filter(Curvature::is_positive) {
         return MvTdParameters {

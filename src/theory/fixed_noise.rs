@@ -67,7 +67,7 @@ fn product(left: &DMatrix<f64>, right: &DMatrix<f64>) -> DMatrix<f64> {
 }
 
 /// E[xᵀ Q x] for the averaged weights, by checkpoint and then by form. `first` is x at step 0.
-pub fn mean_squares(
+pub(crate) fn mean_squares(
     update: &Linearized,
     forms: &[DMatrix<f64>],
     first: &[f64],

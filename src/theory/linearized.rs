@@ -14,7 +14,7 @@ const MOST_NANOSECONDS: f64 = 1.5e8;
 
 /// An entry of a sparse matrix.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub(crate) struct Entry {
     pub row: usize,
     pub column: usize,
     pub value: f64,
@@ -22,7 +22,7 @@ pub struct Entry {
 
 /// Why an update was not turned into matrices.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum NotLinearized {
+pub(crate) enum NotLinearized {
     /// Probing would take more than about a tenth of a second.
     TooCostly,
     /// No matrices describe it.
@@ -30,7 +30,7 @@ pub enum NotLinearized {
 }
 
 /// With z = w − center and x = (z, 1), outcome k does x += C_k x.
-pub struct Linearized<'a> {
+pub(crate) struct Linearized<'a> {
     stepper: &'a Stepper,
     /// By outcome.
     chances: Vec<f64>,
@@ -46,7 +46,7 @@ pub struct Linearized<'a> {
 
 impl<'a> Linearized<'a> {
     /// Probes the evaluator's `stepper`.
-    pub fn new(evaluator: &Evaluator, stepper: &'a Stepper) -> Result<Self, NotLinearized> {
+    pub(crate) fn new(evaluator: &Evaluator, stepper: &'a Stepper) -> Result<Self, NotLinearized> {
         let n = stepper.width();
         let probes = stepper.samples.len() as f64 * (n + 1) as f64;
         if n > MOST_WEIGHTS || probes * (NANOSECONDS_PER_PROBE + n) as f64 > MOST_NANOSECONDS {
@@ -89,17 +89,17 @@ impl<'a> Linearized<'a> {
     }
 
     /// The number of weights, which is one fewer than x has entries.
-    pub fn weights(&self) -> usize {
+    pub(crate) fn weights(&self) -> usize {
         self.center.len()
     }
 
     /// Gives `visit` each possible outcome's chance and the non-zero entries of its C_k, column by column.
-    pub fn for_each_outcome(&self, visit: impl FnMut(f64, &[Entry])) {
+    pub(crate) fn for_each_outcome(&self, visit: impl FnMut(f64, &[Entry])) {
         probe_outcomes(self.stepper, &self.chances, &self.center, visit);
     }
 
     /// The matrix J of the mean update z −= J z.
-    pub fn jacobian(&self) -> DMatrix<f64> {
+    pub(crate) fn jacobian(&self) -> DMatrix<f64> {
         DMatrix::from_fn(self.weights(), self.weights(), |i, j| -self.mean[(i, j)])
     }
 }

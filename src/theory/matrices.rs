@@ -7,12 +7,12 @@ use crate::linalg::Sparse;
 use crate::mdp::Features;
 
 /// Past this many weights, dense eigenvalues would take seconds.
-pub const MOST_FOR_MU: usize = 512;
+pub(crate) const MOST_FOR_MU: usize = 512;
 
-pub const C_CORRECTION: &str = "C(s, s′) = E[r·1{s′}]. Equation (6) of the mean-variance paper prints R·P in its place, \
+pub(crate) const C_CORRECTION: &str = "C(s, s′) = E[r·1{s′}]. Equation (6) of the mean-variance paper prints R·P in its place, \
     which differs once the reward and the next state both depend on the action.";
 
-pub struct Matrices {
+pub(crate) struct Matrices {
     /// Lower block triangular. Its upper block is the policy-evaluation paper's A.
     pub m: DMatrix<f64>,
     /// Its upper part is that paper's b.
@@ -23,7 +23,7 @@ pub struct Matrices {
 
 impl Matrices {
     /// `None` where there are too many weights.
-    pub fn new(task: &EvaluationTask) -> Option<Self> {
+    pub(crate) fn new(task: &EvaluationTask) -> Option<Self> {
         let chain = &task.chain;
         let gamma = chain.gamma;
         let of_value = &*task.features;
@@ -71,7 +71,7 @@ impl Matrices {
     }
 
     /// (M + Mᵀ)/2.
-    pub fn symmetric_part(&self) -> DMatrix<f64> {
+    pub(crate) fn symmetric_part(&self) -> DMatrix<f64> {
         (&self.m + self.m.transpose()) / 2.0
     }
 }

@@ -76,7 +76,7 @@ const BOTH: Statement = Statement {
 /// The theorem's own step must pass its check, despite rounding.
 const STEP_TOLERANCE: f64 = 1.0 + 1e-12;
 
-pub fn positive_mu(curvature: &Curvature) -> Condition {
+pub(crate) fn positive_mu(curvature: &Curvature) -> Condition {
     let condition = Condition::new(
         curvature.is_positive(),
         "μ > 0",
@@ -90,7 +90,7 @@ pub fn positive_mu(curvature: &Curvature) -> Condition {
 }
 
 /// `delta` is the chance that a high-probability bound may fail.
-pub fn check(
+pub(crate) fn check(
     evaluator: &Evaluator,
     parameters: MvTdParameters,
     curvature: &Curvature,

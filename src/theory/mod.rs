@@ -16,15 +16,15 @@ mod spectrum;
 mod stability;
 mod theorem;
 
-pub use checks::{check_theorems, curvature};
-pub use condition::{Condition, Fix};
-pub use constants::{Curvature, Sizes, theorem_critic, theorem_regularization};
-pub use linearized::Linearized;
-pub use matrices::{C_CORRECTION, MOST_FOR_MU, Matrices};
-pub use prediction::{Accuracy, Prediction};
-pub use spectrum::{MOST_EIGENVALUES, eigenvalues};
-pub use stability::{Stability, mean_update, stability};
-pub use theorem::{Constant, Paper, Statement, Statistic, Theorem, TheoremChecks};
+pub(crate) use checks::{check_theorems, curvature};
+pub(crate) use condition::{Condition, Fix};
+pub(crate) use constants::{Curvature, Sizes, theorem_critic, theorem_regularization};
+pub(crate) use linearized::Linearized;
+pub(crate) use matrices::{C_CORRECTION, MOST_FOR_MU, Matrices};
+pub(crate) use prediction::{Accuracy, Prediction};
+pub(crate) use spectrum::{MOST_EIGENVALUES, eigenvalues};
+pub(crate) use stability::{Stability, mean_update, stability};
+pub(crate) use theorem::{Constant, Paper, Statement, Statistic, Theorem, TheoremChecks};
 
 /// With more weights than this, nothing that costs n³ is worked out unasked.
-pub const MOST_WEIGHTS: usize = 256;
+pub(crate) const MOST_WEIGHTS: usize = 256;

@@ -49,7 +49,7 @@ const RATIO_TOLERANCE: f64 = 0.01;
 const SAMPLE_SIZE: &str = "samples for accuracy ε, up to a constant";
 
 /// `delta` is the chance that a bound may fail, and `epsilon` the accuracy for which sample sizes are given.
-pub fn check(evaluator: &Evaluator, delta: f64, epsilon: f64) -> TheoremChecks {
+pub(crate) fn check(evaluator: &Evaluator, delta: f64, epsilon: f64) -> TheoremChecks {
     let terms = Terms::new(evaluator, delta, epsilon);
     let mut checks = TheoremChecks {
         assumptions: vec![terms.invertible()],

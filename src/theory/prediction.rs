@@ -17,7 +17,7 @@ const MOST_PAIRS: f64 = 2e8;
 
 /// How far a prediction can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Accuracy {
+pub(crate) enum Accuracy {
     /// The true mean over all trials, up to rounding.
     Exact,
     /// The exact bias, with the noise that updates have in the limit, at the fixed point.
@@ -25,7 +25,7 @@ pub enum Accuracy {
 }
 
 /// A run whose error can be predicted.
-pub struct Prediction<'a> {
+pub(crate) struct Prediction<'a> {
     pub accuracy: Accuracy,
     update: Linearized<'a>,
     evaluator: &'a Evaluator,
@@ -33,7 +33,7 @@ pub struct Prediction<'a> {
 
 impl<'a> Prediction<'a> {
     /// The error is why there is none, as a clause.
-    pub fn new(evaluator: &'a Evaluator) -> Result<Self, String> {
+    pub(crate) fn new(evaluator: &'a Evaluator) -> Result<Self, String> {
         let stepper = predictable_stepper(evaluator)?;
         let n = stepper.width();
         let is_averaged = evaluator.average != Average::None;
@@ -65,7 +65,7 @@ impl<'a> Prediction<'a> {
     }
 
     /// Each curve that is a distance, with its root mean square, or a squared distance, with its mean.
-    pub fn curves(&self) -> Vec<(Curve, Vec<f64>)> {
+    pub(crate) fn curves(&self) -> Vec<(Curve, Vec<f64>)> {
         let scorer = &self.evaluator.scorer;
         let mut curves = Vec::new();
         let mut forms = Vec::new();

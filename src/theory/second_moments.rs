@@ -206,7 +206,7 @@ impl Evolution<'_> {
 }
 
 /// E[xᵀ Q x] for the reported weights, by checkpoint and then by form. `first` is x at step 0.
-pub fn mean_squares(
+pub(crate) fn mean_squares(
     update: &Linearized,
     forms: &[DMatrix<f64>],
     first: &[f64],

@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 /// Eigenvalues of a general matrix take about 25 n³ operations.
-pub const MOST_EIGENVALUES: usize = 128;
+pub(crate) const MOST_EIGENVALUES: usize = 128;
 
 /// When the QR iteration counts an entry as zero.
 const TOLERANCE: f64 = 1e-14;
@@ -13,7 +13,7 @@ const MOST_ITERATIONS_PER_EIGENVALUE: usize = 200;
 const ROUNDING: f64 = 1e-10;
 
 /// Real and imaginary parts, with rounding set to zero. `None` if the matrix is too large or the iteration fails.
-pub fn eigenvalues(matrix: &DMatrix<f64>) -> Option<Vec<[f64; 2]>> {
+pub(crate) fn eigenvalues(matrix: &DMatrix<f64>) -> Option<Vec<[f64; 2]>> {
     let n = matrix.nrows();
     let largest_entry = matrix.amax();
     if n > MOST_EIGENVALUES || !largest_entry.is_finite() {

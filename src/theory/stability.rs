@@ -7,7 +7,7 @@ use crate::learn::evaluation::Evaluator;
 
 /// What the mean update says of a run with small steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stability {
+pub(crate) enum Stability {
     /// Small enough steps converge.
     Stable,
     /// The weights grow along some direction, however small the steps are.
@@ -19,7 +19,7 @@ pub enum Stability {
 }
 
 /// J in the mean update z −= η J z, unless it is too costly or the learner has no such update.
-pub fn mean_update(evaluator: &Evaluator) -> Option<DMatrix<f64>> {
+pub(crate) fn mean_update(evaluator: &Evaluator) -> Option<DMatrix<f64>> {
     let description = &evaluator.description;
     if let Some(matrix) = &description.mean_update {
         return Some(matrix.to_dense());
@@ -33,7 +33,7 @@ pub fn mean_update(evaluator: &Evaluator) -> Option<DMatrix<f64>> {
 }
 
 /// Whether small enough steps would make this run converge.
-pub fn stability(evaluator: &Evaluator) -> Stability {
+pub(crate) fn stability(evaluator: &Evaluator) -> Stability {
     let task = &evaluator.task;
     let description = &evaluator.description;
     let stepper = description.method.stepper();

@@ -7,7 +7,7 @@ use crate::learn::Curve;
 
 /// Which summary over trials a line of theory speaks of.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Statistic {
+pub(crate) enum Statistic {
     Mean,
     Rms,
     /// The 1 − δ quantile.
@@ -15,7 +15,7 @@ pub enum Statistic {
 }
 
 impl Statistic {
-    pub fn key(self) -> &'static str {
+    pub(crate) fn key(self) -> &'static str {
         match self {
             Self::Mean => "mean",
             Self::Rms => "rms",
@@ -25,14 +25,14 @@ impl Statistic {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Paper {
+pub(crate) enum Paper {
     MeanVariance,
     PolicyEvaluation,
 }
 
 /// A theorem as it is printed, or corrected.
 #[derive(Clone, Copy, Debug)]
-pub struct Statement {
+pub(crate) struct Statement {
     pub paper: Paper,
     pub number: &'static str,
     pub title: &'static str,
@@ -47,7 +47,7 @@ pub struct Statement {
 }
 
 #[derive(Clone, Debug)]
-pub struct Theorem {
+pub(crate) struct Theorem {
     pub statement: Statement,
     /// The first unmet condition. If there is one, the bound is not drawn.
     pub obstacle: Option<Condition>,
@@ -59,7 +59,7 @@ pub struct Theorem {
 
 impl Theorem {
     /// `bound` gives its value at a step. It is asked only if every condition is met.
-    pub fn new(
+    pub(crate) fn new(
         statement: Statement,
         conditions: &[&Condition],
         checkpoints: &[u64],
@@ -83,7 +83,7 @@ impl Theorem {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Constant {
+pub(crate) struct Constant {
     pub symbol: &'static str,
     pub meaning: &'static str,
     pub value: f64,
@@ -91,14 +91,14 @@ pub struct Constant {
 
 /// What the papers have to say of one run.
 #[derive(Default)]
-pub struct TheoremChecks {
+pub(crate) struct TheoremChecks {
     pub assumptions: Vec<Condition>,
     pub constants: Vec<Constant>,
     pub theorems: Vec<Theorem>,
 }
 
 impl TheoremChecks {
-    pub fn add_constant(&mut self, symbol: &'static str, meaning: &'static str, value: f64) {
+    pub(crate) fn add_constant(&mut self, symbol: &'static str, meaning: &'static str, value: f64) {
         self.constants.push(Constant {
             symbol,
             meaning,
@@ -106,7 +106,7 @@ impl TheoremChecks {
         });
     }
 
-    pub fn append(&mut self, more: Self) {
+    pub(crate) fn append(&mut self, more: Self) {
         self.assumptions.extend(more.assumptions);
         self.constants.extend(more.constants);
         self.theorems.extend(more.theorems);

@@ -9,7 +9,7 @@ use crate::app;
 use crate::app::editor::{Change, Grid, Worksheet};
 use crate::app::{evaluating, gallery, steps_csv};
 use crate::input::{Edit, InputError, Result};
-use crate::run::{curves_csv, results};
+use crate::run::{Results, curves_csv};
 
 /// What the editor asks for.
 #[derive(Deserialize, tsify::Tsify)]
@@ -84,7 +84,7 @@ impl WorkerState {
         self.0.start_job(text, index, count, known_cells)
     }
 
-    /// Works for about this long. Gives a packed batch of results, no bytes for an empty batch, or nothing once the
+    /// Works for about this long. Gives a packed batch of Results, no bytes for an empty batch, or nothing once the
     /// job is done.
     pub fn advance(&mut self, milliseconds: f64) -> Option<Vec<u8>> {
         let deadline = js_sys::Date::now() + milliseconds;
@@ -146,7 +146,7 @@ impl WorkerState {
 
     /// The results, as JSON.
     pub fn results(&self) -> Result<String> {
-        Ok(results(self.0.collector()?).to_string())
+        Ok(Results::new(self.0.collector()?).to_json())
     }
 
     /// The curves' statistics, or every trial's curve.

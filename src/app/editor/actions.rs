@@ -14,10 +14,10 @@ use crate::text::round_to;
 const PROBABILITY_DIGITS: usize = 12;
 
 /// One state's actions in the order that they first appear, each with the indices of its lines.
-pub type Actions<'a> = IndexMap<&'a str, Vec<usize>>;
+pub(crate) type Actions<'a> = IndexMap<&'a str, Vec<usize>>;
 
 /// The probability nearest to what was typed. Text that is no number counts as 0.
-pub fn as_probability(typed: &Value) -> f64 {
+pub(crate) fn as_probability(typed: &Value) -> f64 {
     typed.as_f64().unwrap_or(0.0).clamp(0.0, 1.0)
 }
 

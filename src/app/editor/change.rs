@@ -14,7 +14,7 @@ use crate::input::{InputError, Result};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 #[serde(rename_all = "snake_case")]
-pub enum Change {
+pub(crate) enum Change {
     /// Shows a state, and changes nothing.
     Select { state: usize },
     /// Starts again from a blank model.
@@ -66,7 +66,7 @@ pub enum Change {
 
 impl Draft {
     /// Makes the change, and gives the state to show next if it picks one.
-    pub fn apply(&mut self, change: Change) -> Result<Option<usize>> {
+    pub(crate) fn apply(&mut self, change: Change) -> Result<Option<usize>> {
         if !self.has_parts_named_by(&change) {
             return Err(InputError::new("editor", "that part of the model is gone"));
         }

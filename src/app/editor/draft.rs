@@ -11,7 +11,7 @@ const CHANCE_DIGITS: usize = 12;
 
 /// A row whose numbers may still be text.
 #[derive(Clone, Debug)]
-pub struct Line {
+pub(crate) struct Line {
     pub state: usize,
     pub action: String,
     pub next: usize,
@@ -20,7 +20,7 @@ pub struct Line {
     pub done: bool,
 }
 
-pub struct Draft {
+pub(crate) struct Draft {
     /// The experiment, less the model's states and transitions.
     pub tree: Value,
     pub states: Vec<String>,
@@ -28,7 +28,7 @@ pub struct Draft {
 }
 
 /// A number if the text is one, and otherwise the text, which the checks will refuse.
-pub fn typed(text: &str) -> Value {
+pub(crate) fn typed(text: &str) -> Value {
     let number = parse_number(text).or_else(|| with_decimal_comma(text));
     number.map_or_else(|| text.trim().into(), json_number)
 }
@@ -44,7 +44,7 @@ fn with_decimal_comma(text: &str) -> Option<f64> {
 }
 
 /// An experiment's text, finished or not, with what the page's other controls have changed since it was written.
-pub fn rebased(text: &str, edits: &[Edit]) -> Result<String> {
+pub(crate) fn rebased(text: &str, edits: &[Edit]) -> Result<String> {
     let mut tree = read_tree(text)?;
     // A model that is written out has no preset to change, and may lack a run that an edit names.
     for edit in edits
@@ -61,7 +61,7 @@ fn read_tree(text: &str) -> Result<Value> {
 }
 
 /// Scales chances to sum to `total`, evenly if they are all zero.
-pub fn rescale(mut chances: Vec<&mut Value>, total: f64) {
+pub(crate) fn rescale(mut chances: Vec<&mut Value>, total: f64) {
     let number = |value: &Value| value.as_f64().unwrap_or(0.0).max(0.0);
     let sum: f64 = chances.iter().map(|chance| number(chance)).sum();
     let even_share = 1.0 / chances.len() as f64;
@@ -104,7 +104,7 @@ impl Line {
 
 impl Draft {
     /// One state and nothing else.
-    pub fn blank() -> Self {
+    pub(crate) fn blank() -> Self {
         let model = json!({ "gamma": 0.9, "start": "s1", "positions": { "s1": [0, 0] } });
         let tree = json!({ "model": model, "runs": [{ "algorithm": "mv-td", "step": 0.05, "average": "tail" }], "view": { "tab": "edit" } });
         Self {
@@ -115,7 +115,7 @@ impl Draft {
     }
 
     /// Reads what [`Draft::write`] wrote.
-    pub fn read(text: &str) -> Result<Self> {
+    pub(crate) fn read(text: &str) -> Result<Self> {
         let mut tree = read_tree(text)?;
         let mut take = |key: &str| tree.get_mut("model")?.as_object_mut()?.shift_remove(key);
         let names = take("states").unwrap_or_default();
@@ -138,7 +138,7 @@ impl Draft {
     }
 
     /// An experiment's text.
-    pub fn write(&self) -> String {
+    pub(crate) fn write(&self) -> String {
         let mut tree = self.tree.clone();
         tree["model"]["states"] = self.states.clone().into();
         tree["model"]["transitions"] = self
@@ -150,7 +150,7 @@ impl Draft {
     }
 
     /// In the order they first appear.
-    pub fn actions_of(&self, state: usize) -> Vec<&str> {
+    pub(crate) fn actions_of(&self, state: usize) -> Vec<&str> {
         let names: IndexSet<&str> = self
             .lines
             .iter()
@@ -161,7 +161,7 @@ impl Draft {
     }
 
     /// The states that have rows.
-    pub fn live_states(&self) -> Vec<usize> {
+    pub(crate) fn live_states(&self) -> Vec<usize> {
         let mut has_rows = vec![false; self.states.len()];
         self.lines
             .iter()
@@ -171,7 +171,7 @@ impl Draft {
             .collect()
     }
 
-    pub fn all_actions(&self) -> Vec<&str> {
+    pub(crate) fn all_actions(&self) -> Vec<&str> {
         self.lines
             .iter()
             .map(|line| line.action.as_str())
@@ -181,7 +181,7 @@ impl Draft {
     }
 
     /// Every table of one of these kinds, in the model and in the runs.
-    pub fn tables(&mut self, keys: &[&str]) -> Vec<&mut Map<String, Value>> {
+    pub(crate) fn tables(&mut self, keys: &[&str]) -> Vec<&mut Map<String, Value>> {
         let mut tables = Vec::new();
         for (part, value) in self.tree.as_object_mut().into_iter().flatten() {
             let owners = match (part.as_str(), value) {

@@ -12,18 +12,18 @@ use crate::input::limits;
 use crate::mdp::{Features, Mdp, Policy};
 
 /// The keys of a model or a run that hold a policy.
-pub const POLICY_KEYS: &[&str] = &["policy", "behavior"];
+pub(crate) const POLICY_KEYS: &[&str] = &["policy", "behavior"];
 const FEATURE_KEYS: &[&str] = &["features", "square_features"];
 
 /// Rows by the state's name. A policy's row is an object of chances by action, and a row of
 /// features is a list.
-pub type Table = Map<String, Value>;
+pub(crate) type Table = Map<String, Value>;
 
 /// Which of the model's tables is edited.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
-pub enum Grid {
+pub(crate) enum Grid {
     Policy,
     Behavior,
     Features,
@@ -32,7 +32,7 @@ pub enum Grid {
 
 impl Grid {
     /// Its key in the model.
-    pub fn key(self) -> &'static str {
+    pub(crate) fn key(self) -> &'static str {
         match self {
             Self::Policy => "policy",
             Self::Behavior => "behavior",
@@ -42,7 +42,7 @@ impl Grid {
     }
 
     /// Whether its columns are actions, rather than features.
-    pub fn is_policy(self) -> bool {
+    pub(crate) fn is_policy(self) -> bool {
         matches!(self, Self::Policy | Self::Behavior)
     }
 
@@ -57,12 +57,12 @@ impl Grid {
 }
 
 /// How many features a table has. `None` for a policy, or a table without rows.
-pub fn feature_count(table: &Table) -> Option<usize> {
+pub(crate) fn feature_count(table: &Table) -> Option<usize> {
     table.values().find_map(Value::as_array).map(Vec::len)
 }
 
 /// Cuts every row of features to this length, or pads it with zeros.
-pub fn resize_features(table: &mut Table, count: usize) {
+pub(crate) fn resize_features(table: &mut Table, count: usize) {
     for row in table.values_mut().filter_map(Value::as_array_mut) {
         row.resize(count, 0.into());
     }

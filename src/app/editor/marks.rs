@@ -8,10 +8,10 @@ use crate::input::limits;
 use crate::text::significant;
 
 /// The significant digits that the editor shows, which are enough to see why a sum is refused.
-pub const SHOWN_DIGITS: usize = 7;
+pub(crate) const SHOWN_DIGITS: usize = 7;
 
 /// What is wrong with a reward or a feature, if anything is.
-pub fn number_mark(value: &Value) -> Option<&'static str> {
+pub(crate) fn number_mark(value: &Value) -> Option<&'static str> {
     match value.as_f64() {
         None if value == "" => Some("It needs a number"),
         None => Some("Not a number. Try 0.25, 1/3 or 25%"),
@@ -21,7 +21,7 @@ pub fn number_mark(value: &Value) -> Option<&'static str> {
 }
 
 /// What is wrong with a probability, if anything is.
-pub fn probability_mark(value: &Value) -> Option<&'static str> {
+pub(crate) fn probability_mark(value: &Value) -> Option<&'static str> {
     match value.as_f64() {
         Some(number) if !(0.0..=1.0 + limits::ROUNDING).contains(&number) => {
             Some("A probability lies from 0 to 1")
@@ -31,7 +31,7 @@ pub fn probability_mark(value: &Value) -> Option<&'static str> {
 }
 
 /// What the probabilities sum to, if that is not 1.
-pub fn sum_mark<'a>(probabilities: impl Iterator<Item = &'a Value>) -> Option<String> {
+pub(crate) fn sum_mark<'a>(probabilities: impl Iterator<Item = &'a Value>) -> Option<String> {
     let sum: f64 = probabilities.filter_map(Value::as_f64).sum();
     if (sum - 1.0).abs() > limits::ROUNDING {
         let sum = significant(sum, SHOWN_DIGITS);

@@ -16,8 +16,8 @@ mod sketch;
 mod states;
 mod writing_out;
 
-pub use change::Change;
-pub use draft::{Draft, rebased, typed};
-pub use grid::Grid;
-pub use sheet::Worksheet;
-pub use sketch::Sketch;
+pub(crate) use change::Change;
+pub(crate) use draft::{Draft, rebased, typed};
+pub(crate) use grid::Grid;
+pub(crate) use sheet::Worksheet;
+pub(crate) use sketch::Sketch;

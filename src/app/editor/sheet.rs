@@ -22,7 +22,7 @@ const PARTLY_SHOWN: &str =
 /// The contents of a text box.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Entry {
+pub(crate) struct Entry {
     pub text: String,
     /// What is wrong with it. Empty if nothing is.
     pub mark: String,
@@ -56,7 +56,7 @@ fn shown_text(value: &Value) -> String {
 /// One outcome of an action.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct OutcomeRow {
+pub(crate) struct OutcomeRow {
     /// Its index in the draft's lines.
     pub line: usize,
     pub next: usize,
@@ -70,7 +70,7 @@ pub struct OutcomeRow {
 /// One action of the selected state.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct ActionRows {
+pub(crate) struct ActionRows {
     /// Marked if the outcomes' probabilities do not sum to 1.
     pub name: Entry,
     pub outcomes: Vec<OutcomeRow>,
@@ -79,7 +79,7 @@ pub struct ActionRows {
 /// One state's row of the grid.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
-pub struct GridRow {
+pub(crate) struct GridRow {
     pub state: usize,
     /// Empty unless the row is a policy's and does not sum to 1.
     pub mark: String,
@@ -90,7 +90,7 @@ pub struct GridRow {
 /// Everything in the editor but its graph.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Worksheet {
+pub(crate) struct Worksheet {
     /// Each state's name, marked if something in it is unfinished.
     pub states: Vec<Entry>,
     /// The state that `position`, `is_start` and `actions` describe.
@@ -109,7 +109,7 @@ pub struct Worksheet {
 
 impl Draft {
     /// What the editor shows with this state and this grid selected.
-    pub fn show(&self, selected: usize, grid: Grid) -> (Worksheet, Sketch) {
+    pub(crate) fn show(&self, selected: usize, grid: Grid) -> (Worksheet, Sketch) {
         let selected = selected.min(self.states.len() - 1);
         let actions = self.actions_by_state();
         (

@@ -17,7 +17,7 @@ const LONGEST_NAME: usize = 200;
 
 /// The draft as the editor's graph draws it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Sketch {
+pub(crate) struct Sketch {
     pub graph: Graph,
     /// The uniform policy's chance of each of the graph's choices.
     pub policy: Vec<f64>,

@@ -17,7 +17,7 @@ const POSITION_DIGITS: usize = 4;
 const POSITION_STEPS_PER_UNIT: f64 = 1e6;
 
 impl Draft {
-    pub fn of(plan: &Plan) -> Self {
+    pub(crate) fn of(plan: &Plan) -> Self {
         let mdp = &plan.model.mdp;
         let mut tree = plan.document.tree.clone();
         tree["model"] = model_keys(plan).into();

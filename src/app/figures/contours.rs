@@ -11,7 +11,7 @@ use crate::plot::geometry::heading;
 use crate::plot::{Axes, Datum, Figure, Key, Pen, Rect, Scale, Tooltip, datum, legend};
 use crate::text::short;
 
-pub const PANEL: Panel = Panel {
+pub(crate) const PANEL: Panel = Panel {
     key: "contours",
     name: "Contours",
     slots: &[Slot::Card(Tab::Weights)],

@@ -4,24 +4,24 @@
 //! the tables and the figure tests all follow from that list.
 
 mod contours;
-pub mod convergence;
+pub(crate) mod convergence;
 mod frontier;
-pub mod graph;
+pub(crate) mod graph;
 mod panel;
 mod returns;
 mod spectrum;
-pub mod sweep;
+pub(crate) mod sweep;
 mod tables;
 mod values;
 mod weights;
 
-pub use panel::{Action, Layout, Need, Panel, Slot};
+pub(crate) use panel::{Action, Layout, Need, Panel, Slot};
 
 use super::ExperimentSummary;
 use crate::plot::{Key, Pen, Theme};
 
 /// Every figure, in the order in which a tab and the Export dialog show them.
-pub const ALL: &[Panel] = &[
+pub(crate) const ALL: &[Panel] = &[
     convergence::PANEL,
     graph::PANEL,
     values::PANEL,
@@ -35,7 +35,7 @@ pub const ALL: &[Panel] = &[
 ];
 
 /// The figure with this key.
-pub fn find(key: &str) -> Option<&'static Panel> {
+pub(crate) fn find(key: &str) -> Option<&'static Panel> {
     ALL.iter().find(|panel| panel.key == key)
 }
 

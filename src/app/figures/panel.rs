@@ -10,7 +10,7 @@ use crate::plot::Figure;
 
 /// The declaration of a figure.
 #[derive(Clone, Copy)]
-pub struct Panel {
+pub(crate) struct Panel {
     /// Identifies it: in the page's `data-panel` attribute, and in an exported file's name.
     pub key: &'static str,
     /// Its name in the Export dialog.
@@ -31,7 +31,7 @@ pub struct Panel {
 
 /// A place on the page.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Slot {
+pub(crate) enum Slot {
     /// The figure, above the tabs.
     Stage,
     /// The figure, on a tab.
@@ -44,7 +44,7 @@ pub enum Slot {
 
 /// A part of [`Analysis`](crate::app::Analysis) that is worked out only while something on show needs it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Need {
+pub(crate) enum Need {
     Frontier,
     Returns,
     /// The theory's report, which holds the eigenvalues.
@@ -55,7 +55,7 @@ pub enum Need {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(tag = "kind", content = "what", rename_all = "snake_case")]
-pub enum Action {
+pub(crate) enum Action {
     /// Edits to the experiment.
     Edit(Vec<Edit>),
     /// A change to the model in the editor.
@@ -65,7 +65,7 @@ pub enum Action {
 /// The figures and tables on show, by their kind of [`Slot`].
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Layout {
+pub(crate) struct Layout {
     pub stage: Vec<LayoutEntry>,
     pub cards: Vec<LayoutEntry>,
     pub tables: Vec<LayoutEntry>,
@@ -75,7 +75,7 @@ pub struct Layout {
 /// A figure in a slot.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct LayoutEntry {
+pub(crate) struct LayoutEntry {
     pub key: &'static str,
     /// The figure's name, or a fold's title.
     pub title: &'static str,
@@ -83,7 +83,7 @@ pub struct LayoutEntry {
 
 impl ViewState {
     /// What the stage and the open tab show.
-    pub fn layout(&self) -> Layout {
+    pub(crate) fn layout(&self) -> Layout {
         let open = self.summary.view.tab;
         let mut layout = Layout::default();
         for panel in super::ALL.iter().filter(|panel| (panel.applies)(self)) {
@@ -105,7 +105,7 @@ impl ViewState {
     }
 
     /// The figures that are on show, drawn or as tables.
-    pub fn panels_on_show(&self) -> impl Iterator<Item = &'static Panel> {
+    pub(crate) fn panels_on_show(&self) -> impl Iterator<Item = &'static Panel> {
         let is_on_show = |slot: &Slot| match *slot {
             Slot::Stage => true,
             Slot::Card(tab) | Slot::Table(tab) | Slot::Fold(tab, _) => tab == self.summary.view.tab,
@@ -116,13 +116,13 @@ impl ViewState {
     }
 
     /// Draws a figure that nobody will click on.
-    pub fn draw(&self, panel: &Panel, mut figure: Figure) -> Figure {
+    pub(crate) fn draw(&self, panel: &Panel, mut figure: Figure) -> Figure {
         (panel.draw)(self, &mut figure);
         figure
     }
 
     /// A figure's numbers, cut to a length that the page can show.
-    pub fn table(&self, panel: &Panel) -> Table {
+    pub(crate) fn table(&self, panel: &Panel) -> Table {
         super::tables::truncated((panel.table)(self))
     }
 }

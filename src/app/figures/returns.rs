@@ -9,7 +9,7 @@ use crate::risk::Whose;
 use crate::risk::{Histogram, Returns};
 use crate::text::short;
 
-pub const PANEL: Panel = Panel {
+pub(crate) const PANEL: Panel = Panel {
     key: "returns",
     name: "Returns",
     slots: &[
@@ -43,7 +43,7 @@ const BAR_GAP: f64 = 0.75;
 const LEAST_BAR_HEIGHT: f64 = 1.0;
 
 /// What a learner believes of one return.
-pub struct ReturnEstimate {
+pub(crate) struct ReturnEstimate {
     pub mean: f64,
     /// `None` if the learner does not estimate it.
     pub variance: Option<f64>,
@@ -58,7 +58,7 @@ impl ReturnEstimate {
     }
 
     /// For a first state drawn from `starts`, by the law of total variance. Each is a state and its chance.
-    pub fn from_starts(
+    pub(crate) fn from_starts(
         estimate: &Estimate,
         starts: impl Iterator<Item = (usize, f64)> + Clone,
     ) -> Self {

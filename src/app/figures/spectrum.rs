@@ -9,7 +9,7 @@ use crate::plot::{Axes, Datum, Figure, Pen, Point, Rect, Scale, Tooltip, datum, 
 use crate::text::{count, plural, short};
 use crate::theory::MOST_EIGENVALUES;
 
-pub const PANEL: Panel = Panel {
+pub(crate) const PANEL: Panel = Panel {
     key: "spectrum",
     name: "Eigenvalues",
     slots: &[

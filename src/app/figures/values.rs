@@ -11,7 +11,7 @@ use crate::plot::{
 };
 use crate::text::short;
 
-pub const PANEL: Panel = Panel {
+pub(crate) const PANEL: Panel = Panel {
     key: "values",
     name: "Values",
     slots: &[Slot::Card(Tab::Values), Slot::Table(Tab::Values)],
@@ -52,7 +52,7 @@ const ROUNDING: f64 = 1e-26;
 const UNRESOLVED: &str = "beyond double precision";
 
 /// `4.2 ± 1.3`, or the variance itself where an approximation has made it negative.
-pub fn describe_return(estimate: &Estimate, state: usize) -> String {
+pub(crate) fn describe_return(estimate: &Estimate, state: usize) -> String {
     let mean = estimate.value[state];
     if mean.is_nan() {
         return UNRESOLVED.into();
@@ -321,7 +321,7 @@ impl Plot {
     }
 }
 
-pub fn table(view_state: &ViewState) -> Table {
+pub(crate) fn table(view_state: &ViewState) -> Table {
     let summary = &view_state.summary;
     let caption =
         "The return from each state: its mean, ± its standard deviation where that is learned.";

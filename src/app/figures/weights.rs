@@ -8,7 +8,7 @@ use crate::plot::{
 };
 use crate::text::short;
 
-pub const PANEL: Panel = Panel {
+pub(crate) const PANEL: Panel = Panel {
     key: "weights",
     name: "Weights",
     slots: &[Slot::Card(Tab::Weights), Slot::Table(Tab::Weights)],
@@ -30,13 +30,13 @@ const WARNING_INDENT: f64 = 8.0;
 const WARNING_DROP: f64 = 12.0;
 
 /// A run's weights at one checkpoint.
-pub struct Snapshot<'a> {
+pub(crate) struct Snapshot<'a> {
     pub step: u64,
     pub weights: &'a [f64],
 }
 
 /// A run's weights at each checkpoint on show, until they diverge.
-pub fn history(view_state: &ViewState, run: usize) -> Vec<Snapshot<'_>> {
+pub(crate) fn history(view_state: &ViewState, run: usize) -> Vec<Snapshot<'_>> {
     let run_summary = &view_state.summary.runs[run];
     let expected = run_summary.limit.iter().chain(&run_summary.first.weights);
     let size = expected.map(|weight| weight.abs()).fold(1.0, f64::max);
@@ -178,7 +178,7 @@ fn draw_lines(
     labels
 }
 
-pub fn table(view_state: &ViewState) -> Table {
+pub(crate) fn table(view_state: &ViewState) -> Table {
     let summary = &view_state.summary;
     let run = &summary.runs[summary.view.run];
     let mut header = vec!["Weight", "First", "Now"];

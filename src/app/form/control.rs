@@ -8,7 +8,7 @@ use crate::parameter::{InForce, Label, Range};
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Control {
+pub(crate) struct Control {
     pub label: Label,
     /// Where an [`Edit`] sets it.
     pub path: String,
@@ -18,7 +18,7 @@ pub struct Control {
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Input {
+pub(crate) enum Input {
     Number {
         /// `None` where the parameter is switched off.
         value: Option<f64>,
@@ -47,20 +47,20 @@ pub enum Input {
 /// An option in a list, with what choosing it changes.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Pick {
+pub(crate) struct Pick {
     pub name: String,
     pub edits: Vec<Edit>,
 }
 
 impl Pick {
-    pub fn new(name: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
+    pub(crate) fn new(name: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
         Self {
             name: name.into(),
             edits: edits.into_iter().collect(),
         }
     }
 
-    pub fn setting(name: impl Into<String>, place: &Place, value: impl Into<Value>) -> Self {
+    pub(crate) fn setting(name: impl Into<String>, place: &Place, value: impl Into<Value>) -> Self {
         Self::new(name, [place.set(value)])
     }
 }
@@ -75,7 +75,7 @@ impl Control {
     }
 
     /// For a number, a word or a switch.
-    pub fn plain(value: &InForce, place: &Place) -> Self {
+    pub(crate) fn plain(value: &InForce, place: &Place) -> Self {
         let input = match *value {
             InForce::Number {
                 parameter,
@@ -106,19 +106,24 @@ impl Control {
     }
 
     /// The same for each of the values that the object at `owner` holds.
-    pub fn all_plain(values: &[InForce], owner: &Place) -> Vec<Self> {
+    pub(crate) fn all_plain(values: &[InForce], owner: &Place) -> Vec<Self> {
         values
             .iter()
             .map(|value| Self::plain(value, &owner.key(value.label().key)))
             .collect()
     }
 
-    pub fn pick(label: Label, place: &Place, options: Vec<Pick>, selected: usize) -> Self {
+    pub(crate) fn pick(label: Label, place: &Place, options: Vec<Pick>, selected: usize) -> Self {
         Self::new(label, place, Input::Pick { options, selected })
     }
 
     /// Selects the option with this name. If there is none, as for a table, it is added and changes nothing.
-    pub fn pick_by_name(label: Label, place: &Place, mut options: Vec<Pick>, name: &str) -> Self {
+    pub(crate) fn pick_by_name(
+        label: Label,
+        place: &Place,
+        mut options: Vec<Pick>,
+        name: &str,
+    ) -> Self {
         let selected = options
             .iter()
             .position(|option| option.name == name)
@@ -129,7 +134,7 @@ impl Control {
         Self::pick(label, place, options, selected)
     }
 
-    pub fn text(label: Label, place: &Place, text: Option<&str>, placeholder: &str) -> Self {
+    pub(crate) fn text(label: Label, place: &Place, text: Option<&str>, placeholder: &str) -> Self {
         let text = text.unwrap_or_default().into();
         Self::new(
             label,
@@ -143,7 +148,7 @@ impl Control {
 
     /// Makes each of its options also do this.
     #[must_use]
-    pub fn also(mut self, edits: &[Edit]) -> Self {
+    pub(crate) fn also(mut self, edits: &[Edit]) -> Self {
         if let Input::Pick { options, .. } = &mut self.input {
             for option in options {
                 option.edits.extend_from_slice(edits);

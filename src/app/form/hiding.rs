@@ -27,7 +27,7 @@ const GROUPS: [(&str, &str); 6] = [
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Switch {
+pub(crate) struct Switch {
     pub name: String,
     pub on: bool,
     /// Flips it.
@@ -59,7 +59,7 @@ impl Switch {
     }
 }
 
-pub fn visible(plan: &Plan, mut controls: Vec<Control>) -> Vec<Control> {
+pub(crate) fn visible(plan: &Plan, mut controls: Vec<Control>) -> Vec<Control> {
     controls.retain(|control| {
         let key = if control.label.folded {
             MORE
@@ -72,7 +72,7 @@ pub fn visible(plan: &Plan, mut controls: Vec<Control>) -> Vec<Control> {
 }
 
 /// All that can be hidden, in named groups.
-pub fn switches(plan: &Plan) -> Vec<(&'static str, Vec<Switch>)> {
+pub(crate) fn switches(plan: &Plan) -> Vec<(&'static str, Vec<Switch>)> {
     let switch = |(key, name): (&str, &str)| Switch::new(key, name, &plan.view.hidden);
     let tabs = Tab::all(plan.experiment.goal).map(|tab| (tab.word, tab.name));
     vec![

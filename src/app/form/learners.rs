@@ -20,7 +20,7 @@ const OF_THE_TASK: [&str; 3] = ["behavior", "features", "sampling"];
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct RunForm {
+pub(crate) struct RunForm {
     pub label: String,
     /// For light pages and for dark.
     pub colors: (String, String),
@@ -31,7 +31,7 @@ pub struct RunForm {
 }
 
 impl RunForm {
-    pub fn new(plan: &Plan, index: usize) -> Self {
+    pub(crate) fn new(plan: &Plan, index: usize) -> Self {
         let run = &plan.runs[index];
         let place = Place::run(index);
         let mut controls: Vec<Control> = run
@@ -89,7 +89,7 @@ fn switching(plan: &Plan, index: usize, algorithm: &Algorithm) -> Vec<Edit> {
 }
 
 /// Adds a learner. `None` once there is no room for one.
-pub fn adding(plan: &Plan) -> Option<Edit> {
+pub(crate) fn adding(plan: &Plan) -> Option<Edit> {
     let count = plan.runs.len();
     (count < limits::RUNS).then(|| Place::run(count).set(another(plan)))
 }
@@ -112,7 +112,7 @@ fn another(plan: &Plan) -> Value {
 }
 
 /// Makes the policy with these chances the model's own, and sets the TD learners on it.
-pub fn evaluating(plan: &Plan, chances: Vec<f64>) -> Vec<Edit> {
+pub(crate) fn evaluating(plan: &Plan, chances: Vec<f64>) -> Vec<Edit> {
     let policy = Policy::from_chances(chances);
     let table = PolicySpec::table_of(&policy, &plan.model.mdp).to_json();
     let mut edits = vec![

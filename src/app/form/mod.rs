@@ -11,10 +11,10 @@ mod view;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-pub use self::control::{Control, Pick};
+pub(crate) use self::control::{Control, Pick};
 use self::hiding::Switch;
 use self::learners::RunForm;
-pub use self::learners::evaluating;
+pub(crate) use self::learners::evaluating;
 use crate::experiment::Tab;
 use crate::experiment::spec::{NOTES, TITLE};
 use crate::input::{Edit, Place, Remedy};
@@ -23,7 +23,7 @@ use crate::run::{Advice, Plan, advice};
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Form {
+pub(crate) struct Form {
     pub title: String,
     pub about: String,
     /// Which published variant a preset is.
@@ -59,7 +59,7 @@ pub struct Form {
 }
 
 impl Form {
-    pub fn new(plan: &Plan) -> Self {
+    pub(crate) fn new(plan: &Plan) -> Self {
         let Plan {
             experiment, view, ..
         } = plan;

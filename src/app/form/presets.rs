@@ -9,10 +9,10 @@ use crate::parameter::Label;
 use crate::run::Plan;
 use crate::text::plural;
 
-pub const OWN_MODEL: &str = "Your model";
+pub(crate) const OWN_MODEL: &str = "Your model";
 const PRESET: Label = Label::new("preset", "Preset", "");
 
-pub fn control(plan: &Plan) -> Control {
+pub(crate) fn control(plan: &Plan) -> Control {
     // What an author has hidden stays hidden on another model.
     let kept = ["concealed", "hide"].map(|key| {
         Place::top("view")
@@ -57,7 +57,7 @@ fn variant_name(preset: &Preset, plan: &Plan) -> &'static str {
 }
 
 /// What to watch for, or else the model's size. A preset's words hold only for the learners that it opens with.
-pub fn about(plan: &Plan) -> String {
+pub(crate) fn about(plan: &Plan) -> String {
     let has_same_learners = |preset: &&Preset| {
         let opening = preset.opening();
         let keys = opening["runs"]

@@ -15,7 +15,7 @@ const FIRST_EPSILON: f64 = 0.1;
 /// A kind of features starts with half as many as there are states, but no more than this.
 const MOST_FIRST_FEATURES: usize = 8;
 
-pub fn control(setting: &Setting, mdp: &Mdp) -> Control {
+pub(crate) fn control(setting: &Setting, mdp: &Mdp) -> Control {
     let address = setting.address;
     match &setting.value {
         Chosen::Plain(value) if address.label.key == SCHEDULE.label.key => {

@@ -12,7 +12,7 @@ use crate::run::{AxisSettings, Direction, Plan};
 const RISK_POINTS: usize = 9;
 
 /// What the axis sweeps, and then its range.
-pub fn axis_controls(axis: &AxisSettings) -> Vec<Control> {
+pub(crate) fn axis_controls(axis: &AxisSettings) -> Vec<Control> {
     let place = axis.direction.place();
     let (name, nothing) = match axis.direction {
         Direction::X => ("Sweep", "Nothing"),
@@ -34,7 +34,7 @@ pub fn axis_controls(axis: &AxisSettings) -> Vec<Control> {
 }
 
 /// Sweeps the actor's risk aversion or its limit. `None` where that is under way, or there is no actor.
-pub fn sweep_risk(plan: &Plan) -> Option<Edit> {
+pub(crate) fn sweep_risk(plan: &Plan) -> Option<Edit> {
     let (parameter, _) = plan.runs[plan.view.run]
         .learner
         .recipe()?

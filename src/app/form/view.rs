@@ -11,7 +11,7 @@ use crate::run::Plan;
 const MOST_LISTED_STATES: usize = 200;
 
 /// Those that would change nothing are left out.
-pub fn controls(plan: &Plan) -> Vec<Control> {
+pub(crate) fn controls(plan: &Plan) -> Vec<Control> {
     let mut controls = vec![run(plan), trial(plan), curve(plan), state(plan)];
     controls.extend(Control::all_plain(&plan.view_settings, &Place::top("view")));
     let has_variance = plan.runs[plan.view.run]

@@ -11,7 +11,7 @@ use crate::theory::{C_CORRECTION, MOST_WEIGHTS, Matrices};
 /// Larger matrices can be copied, but are not shown.
 const MOST_SHOWN: usize = 24;
 
-pub fn section(task: &EvaluationTask, matrices: Option<Matrices>) -> Section {
+pub(crate) fn section(task: &EvaluationTask, matrices: Option<Matrices>) -> Section {
     let mut section = Section::new("Matrices");
     let has_few_states = task.model.mdp.states.len() <= MOST_WEIGHTS;
     if has_few_states {

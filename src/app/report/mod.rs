@@ -12,14 +12,14 @@ use crate::theory::{self, Condition, Constant, MOST_WEIGHTS};
 /// Of a constant.
 const DIGITS: usize = 4;
 
-pub struct Report {
+pub(crate) struct Report {
     pub sections: Vec<Section>,
     /// Of the mean update, for each unit of step size. Empty if they are too costly.
     pub eigenvalues: Vec<[f64; 2]>,
 }
 
 impl Report {
-    pub fn new(plan: &Plan) -> Self {
+    pub(crate) fn new(plan: &Plan) -> Self {
         let run = &plan.runs[plan.view.run];
         let checks = theorem_checks(plan, plan.view.run);
         let task = run.learner.task();

@@ -9,7 +9,7 @@ use crate::run::{Plan, remedy};
 use crate::text::{lowered, plural, short};
 use crate::theory::{Accuracy, Condition, Paper, Prediction, Statement, Theorem};
 
-pub fn section(plan: &Plan, theorems: &[Theorem]) -> Section {
+pub(crate) fn section(plan: &Plan, theorems: &[Theorem]) -> Section {
     let mut section = Section::new("Predictions and bounds");
     if !plan.experiment.theory {
         let remedy = Remedy::new("Draw them", [Edit::remove("/theory")]);

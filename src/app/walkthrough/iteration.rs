@@ -9,7 +9,7 @@ use crate::text::count;
 /// Of the logits that are perturbed.
 const MOST_ROWS: usize = 64;
 
-pub fn write_out(run: &Run, mut actor: Actor, step: u64) -> Walkthrough {
+pub(crate) fn write_out(run: &Run, mut actor: Actor, step: u64) -> Walkthrough {
     for _ in 1..step {
         actor.iterate();
     }

@@ -6,7 +6,7 @@ mod update;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::steps_csv::steps_csv;
+pub(crate) use self::steps_csv::steps_csv;
 use super::article::Section;
 use crate::learn::{Estimate, Formula, SingleSteps};
 use crate::random;
@@ -17,7 +17,7 @@ use crate::text::significant;
 const DIGITS: usize = 4;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Walkthrough {
+pub(crate) struct Walkthrough {
     pub step: u64,
     /// The choice that was taken, and the next state.
     pub transition: Option<(usize, usize)>,
@@ -28,7 +28,7 @@ pub struct Walkthrough {
 }
 
 impl Walkthrough {
-    pub fn new(plan: &Plan, step: u64) -> Self {
+    pub(crate) fn new(plan: &Plan, step: u64) -> Self {
         let run = &plan.runs[plan.view.run];
         match first_trial(plan, run) {
             SingleSteps::Updates(walker) => update::write_out(run, walker, step),

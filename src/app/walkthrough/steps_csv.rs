@@ -22,7 +22,7 @@ const NOTED_COLUMNS: [(&str, &str); 5] = [
 /// The table leaves its cell empty.
 const NO_NUMBER: f64 = f64::NAN;
 
-pub fn steps_csv(plan: &Plan, run: usize, steps: u64) -> Result<String> {
+pub(crate) fn steps_csv(plan: &Plan, run: usize, steps: u64) -> Result<String> {
     let mut walker = match plan.runs.get(run).map(|run| first_trial(plan, run)) {
         Some(SingleSteps::Updates(walker)) if !walker.evaluator.expected => walker,
         _ => {

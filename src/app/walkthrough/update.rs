@@ -14,7 +14,7 @@ const MOST_ROWS: usize = 16;
 /// A weight that moves by less than this share of itself has only been rounded.
 const ROUNDING: f64 = 1e-13;
 
-pub fn write_out(run: &Run, mut walker: Walker, step: u64) -> Walkthrough {
+pub(crate) fn write_out(run: &Run, mut walker: Walker, step: u64) -> Walkthrough {
     let evaluator = walker.evaluator.clone();
     walker.walk_to(evaluator.average.skipped(step));
     walker.estimator.flush();

@@ -101,7 +101,7 @@ impl<'de> Visitor<'de> for Cells {
 }
 
 /// Rows read from JSON. Reading stops at the limit, however long the file goes on.
-pub struct Rows(pub Vec<Row>);
+pub(crate) struct Rows(pub Vec<Row>);
 
 impl<'de> Deserialize<'de> for Rows {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

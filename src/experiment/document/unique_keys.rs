@@ -8,9 +8,9 @@ use serde_json::{Map, Value};
 use crate::text::quoted;
 
 /// A value that was checked for repeated keys at every depth.
-pub struct UniqueKeys(pub Value);
+pub(crate) struct UniqueKeys(pub Value);
 
-pub fn repeated_key<E: de::Error>(key: &str) -> E {
+pub(crate) fn repeated_key<E: de::Error>(key: &str) -> E {
     E::custom(format!("the key {} is given twice", quoted(key)))
 }
 

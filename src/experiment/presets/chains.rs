@@ -20,7 +20,7 @@ macro_rules! walk {
     };
 }
 
-pub static RANDOM_WALK: Preset = Preset {
+pub(crate) static RANDOM_WALK: Preset = Preset {
     key: "random-walk",
     name: "Random walk",
     about: "A walk from the middle wins 1 at the right end and nothing at the left. Mean-variance TD learns both the \
@@ -56,7 +56,7 @@ pub static RANDOM_WALK: Preset = Preset {
     build: random_walk,
 };
 
-pub static BOYAN: Preset = Preset {
+pub(crate) static BOYAN: Preset = Preset {
     key: "boyan",
     name: "Boyan's chain",
     about: "Four features fit the values of thirteen states exactly, but not their second moments. The variance's error \

@@ -8,7 +8,7 @@ use crate::input::{Place, Result};
 use crate::mdp::{Row, Sampling};
 use crate::parameter::Settings;
 
-pub static BAIRD: Preset = Preset {
+pub(crate) static BAIRD: Preset = Preset {
     key: "baird",
     name: "Baird's counterexample",
     about: "Every reward is zero, and the features can say so exactly. Off-policy TD still runs away, while TDC, on the \
@@ -29,7 +29,7 @@ pub static BAIRD: Preset = Preset {
     build: baird,
 };
 
-pub static THETA_2THETA: Preset = Preset {
+pub(crate) static THETA_2THETA: Preset = Preset {
     key: "theta-2theta",
     name: "θ → 2θ",
     about: "One weight serves two states, and raising the first state's value raises its target twice as much. Sampled \

@@ -6,7 +6,7 @@ use crate::mdp::Row;
 use crate::parameter::{Label, Number, Parameter, Settings};
 use crate::random::{self, Generator};
 
-pub static GARNET: Preset = Preset {
+pub(crate) static GARNET: Preset = Preset {
     key: "garnet",
     name: "Garnet (random)",
     about: "A random model of any size. Regularising mean-variance TD trades a bias, seen as a level that the error \

@@ -9,7 +9,7 @@ use crate::mdp::Row;
 use crate::parameter::{Label, Number, Parameter, Settings};
 use crate::text::short;
 
-pub static MINIMAX: Preset = Preset {
+pub(crate) static MINIMAX: Preset = Preset {
     key: "minimax",
     name: "Minimax family",
     about: "With a constant step, TD's error levels off at the size of its own noise. The average of the same iterates \

@@ -14,7 +14,7 @@ use crate::input::{Field, Fields, Place, Result};
 use crate::mdp::{Row, Sampling};
 use crate::parameter::{Parameter, Settings};
 
-pub static PRESETS: [&Preset; 9] = [
+pub(crate) static PRESETS: &[&Preset] = &[
     &minimax::MINIMAX,
     &counterexamples::BAIRD,
     &counterexamples::THETA_2THETA,
@@ -26,7 +26,7 @@ pub static PRESETS: [&Preset; 9] = [
     &risk::CLIFF,
 ];
 
-pub struct Preset {
+pub(crate) struct Preset {
     pub key: &'static str,
     pub name: &'static str,
     /// What to watch for.
@@ -51,7 +51,7 @@ impl PartialEq for Preset {
 }
 
 #[derive(Default)]
-pub struct Blueprint {
+pub(crate) struct Blueprint {
     pub rows: Vec<Row>,
     pub gamma: f64,
     /// Defaults for the model's keys.
@@ -63,7 +63,7 @@ pub struct Blueprint {
 
 impl Preset {
     /// The experiment that shows this preset off.
-    pub fn opening(&self) -> Value {
+    pub(crate) fn opening(&self) -> Value {
         let mut experiment = json!({ "model": { "preset": self.key } });
         let rest: Map<String, Value> =
             serde_json::from_str(self.opening).expect("a test opens every preset");
@@ -74,7 +74,7 @@ impl Preset {
     }
 
     /// That experiment and the variants', each with its name.
-    pub fn openings(&self) -> Vec<(&'static str, Value)> {
+    pub(crate) fn openings(&self) -> Vec<(&'static str, Value)> {
         let variants = self.variants.iter().map(|&(name, text)| {
             (
                 name,
@@ -89,10 +89,11 @@ impl Preset {
 }
 
 /// Reads `"baird"`, or `{"minimax": {"features": 9}}`.
-pub fn read(field: &Field) -> Result<Source> {
-    let (key, parameters) = field.variant("preset", &PRESETS.map(|preset| preset.key))?;
+pub(crate) fn read(field: &Field) -> Result<Source> {
+    let keys: Vec<&str> = PRESETS.iter().map(|preset| preset.key).collect();
+    let (key, parameters) = field.variant("preset", &keys)?;
     let preset = PRESETS
-        .into_iter()
+        .iter()
         .find(|preset| preset.key == key)
         .expect("the key was checked");
     let mut fields = Fields::new(parameters)?;

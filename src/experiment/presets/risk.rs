@@ -10,7 +10,7 @@ use crate::input::{Place, Result};
 use crate::mdp::Row;
 use crate::parameter::{Label, Number, Parameter, Settings};
 
-pub static SAFE_RISKY: Preset = Preset {
+pub(crate) static SAFE_RISKY: Preset = Preset {
     key: "safe-risky",
     name: "Safe or risky",
     about: "The risky action pays more on average in both states, but swings wildly in a storm. Raise λ and the actor \
@@ -23,7 +23,7 @@ pub static SAFE_RISKY: Preset = Preset {
     build: safe_risky,
 };
 
-pub static MACHINE: Preset = Preset {
+pub(crate) static MACHINE: Preset = Preset {
     key: "machine",
     name: "Machine repair",
     about: "A worn machine earns as much as a new one, until it breaks. The more the actor minds variance, the earlier \
@@ -36,7 +36,7 @@ pub static MACHINE: Preset = Preset {
     build: machine,
 };
 
-pub static CLIFF: Preset = Preset {
+pub(crate) static CLIFF: Preset = Preset {
     key: "cliff",
     name: "Cliff walk",
     about: "The short way to the goal runs along the edge, where one slip loses everything. With λ = 2 the actor takes \

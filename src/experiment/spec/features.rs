@@ -12,15 +12,15 @@ use crate::parameter::{Label, Number};
 use crate::text::quoted;
 
 /// Its key is that of the kind of features which it counts.
-pub const COUNT: Number = Number::new(Label::new("", "How many", "d"), 1.0, 1e15)
+pub(crate) const COUNT: Number = Number::new(Label::new("", "How many", "d"), 1.0, 1e15)
     .slider(1.0, 32.0)
     .whole();
 
 /// By state.
-pub type FeatureTable = IndexMap<String, Vec<f64>>;
+pub(crate) type FeatureTable = IndexMap<String, Vec<f64>>;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum FeatureSpec {
+pub(crate) enum FeatureSpec {
     Tabular,
     Groups(usize),
     Fourier(usize),
@@ -29,7 +29,7 @@ pub enum FeatureSpec {
 }
 
 impl FeatureSpec {
-    pub fn read(field: &Field) -> Result<Self> {
+    pub(crate) fn read(field: &Field) -> Result<Self> {
         let (kind, argument) = field.variant(
             "kind of features",
             &["tabular", "groups", "fourier", "random", "table"],
@@ -46,14 +46,14 @@ impl FeatureSpec {
     }
 
     /// `row` is given each state's position in `states`.
-    pub fn table(states: &[String], row: impl Fn(usize) -> Vec<f64>) -> Self {
+    pub(crate) fn table(states: &[String], row: impl Fn(usize) -> Vec<f64>) -> Self {
         Self::Table(Arc::new(
             states.iter().cloned().zip((0..).map(row)).collect(),
         ))
     }
 
     /// In files.
-    pub fn word(&self) -> &'static str {
+    pub(crate) fn word(&self) -> &'static str {
         match self {
             Self::Tabular => "tabular",
             Self::Groups(_) => "groups",
@@ -64,7 +64,7 @@ impl FeatureSpec {
     }
 
     /// On the page.
-    pub fn name(&self) -> &'static str {
+    pub(crate) fn name(&self) -> &'static str {
         match self {
             Self::Tabular => "Tabular",
             Self::Groups(_) => "State groups",
@@ -75,27 +75,27 @@ impl FeatureSpec {
     }
 
     /// How many there are, for a kind that takes a count.
-    pub fn count(&self) -> Option<usize> {
+    pub(crate) fn count(&self) -> Option<usize> {
         match *self {
             Self::Groups(count) | Self::Fourier(count) | Self::Random(count) => Some(count),
             Self::Tabular | Self::Table(_) => None,
         }
     }
 
-    pub fn set_count(&mut self, new: usize) {
+    pub(crate) fn set_count(&mut self, new: usize) {
         if let Self::Groups(count) | Self::Fourier(count) | Self::Random(count) = self {
             *count = new;
         }
     }
 
-    pub fn as_table(&self) -> Option<&FeatureTable> {
+    pub(crate) fn as_table(&self) -> Option<&FeatureTable> {
         match self {
             Self::Table(table) => Some(table),
             _ => None,
         }
     }
 
-    pub fn to_json(&self) -> Value {
+    pub(crate) fn to_json(&self) -> Value {
         if let Self::Table(table) = self {
             let to_json = |row: &[f64]| row.iter().copied().map(json_number).collect();
             let rows: Map<String, Value> = table
@@ -110,7 +110,7 @@ impl FeatureSpec {
         }
     }
 
-    pub fn build(&self, mdp: &Mdp, place: &Place) -> Result<Features> {
+    pub(crate) fn build(&self, mdp: &Mdp, place: &Place) -> Result<Features> {
         let place = place.key(self.word());
         let check =
             |count: usize, limit: usize| limits::check(&place.name, "features", count, limit);

@@ -1,16 +1,16 @@
 //! An experiment as typed values, and how it is read from JSON.
 
-pub mod features;
-pub mod model;
-pub mod policy;
-pub mod run;
-pub mod sweep;
+pub(crate) mod features;
+pub(crate) mod model;
+pub(crate) mod policy;
+pub(crate) mod run;
+pub(crate) mod sweep;
 
-pub use features::FeatureSpec;
-pub use model::{ModelKeys, ModelSpec, Source, StartSpec};
-pub use policy::PolicySpec;
-pub use run::RunSpec;
-pub use sweep::{AxisSpec, SweepSpec};
+pub(crate) use features::FeatureSpec;
+pub(crate) use model::{ModelKeys, ModelSpec, Source, StartSpec};
+pub(crate) use policy::PolicySpec;
+pub(crate) use run::RunSpec;
+pub(crate) use sweep::{AxisSpec, SweepSpec};
 
 use super::view::ViewSpec;
 use super::{Address, Document, Owner, VERSION, lessons};
@@ -18,7 +18,7 @@ use crate::input::{Field, Fields, Remedy, Result, limits};
 use crate::learn::Goal;
 use crate::parameter::{InForce, Label, Number};
 
-pub const KEYS: [&str; 14] = [
+pub(crate) const KEYS: [&str; 14] = [
     "version", "title", "notes", "model", "runs", "steps", "trials", "seed", "delta", "theory",
     "sweep", "view", "lesson", "try",
 ];
@@ -49,8 +49,8 @@ const DELTA: Number = Number::new(
 )
 .log_slider(1e-3, 0.5);
 const THEORY: Label = Label::folded("theory", "Predictions and bounds", "");
-pub const TITLE: Label = Label::folded("title", "Title", "");
-pub const NOTES: Label = Label::folded("notes", "Notes", "");
+pub(crate) const TITLE: Label = Label::folded("title", "Title", "");
+pub(crate) const NOTES: Label = Label::folded("notes", "Notes", "");
 
 const DEFAULT_SEED: f64 = 1.0;
 const DEFAULT_DELTA: f64 = 0.05;
@@ -58,7 +58,7 @@ const LONGEST_TITLE: usize = 200;
 const LONGEST_NOTES: usize = 10_000;
 
 #[derive(Clone)]
-pub struct Experiment {
+pub(crate) struct Experiment {
     pub title: Option<String>,
     pub notes: Option<String>,
     pub model: ModelSpec,
@@ -81,7 +81,7 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    pub fn read(document: &Document) -> Result<Self> {
+    pub(crate) fn read(document: &Document) -> Result<Self> {
         let mut fields = open(document)?;
         let runs = run::read_all(&fields.at("runs"))?;
         let goal = runs[0].algorithm.goal();
@@ -108,7 +108,7 @@ impl Experiment {
     }
 
     /// The number of steps, under the name that they have for these learners.
-    pub fn length(&self) -> InForce {
+    pub(crate) fn length(&self) -> InForce {
         InForce::number(
             if self.goal == Goal::Evaluate {
                 STEPS
@@ -120,7 +120,7 @@ impl Experiment {
     }
 
     /// Those that belong to no model or learner.
-    pub fn settings(&self) -> Vec<InForce> {
+    pub(crate) fn settings(&self) -> Vec<InForce> {
         vec![
             self.length(),
             InForce::number(TRIALS, self.trials as f64),
@@ -134,7 +134,7 @@ impl Experiment {
     }
 
     /// Sets one of the numbers that a sweep can vary, to a value that its parameter allows.
-    pub fn set_number(&mut self, address: Address, value: f64) {
+    pub(crate) fn set_number(&mut self, address: Address, value: f64) {
         match address.owner {
             Owner::Experiment => self.steps = value as u64,
             Owner::Model | Owner::Preset(_) => self.model.set_number(address, value),
@@ -143,7 +143,7 @@ impl Experiment {
     }
 
     /// Whether the two differ at most in how they are shown.
-    pub fn has_same_results(&self, other: &Self) -> bool {
+    pub(crate) fn has_same_results(&self, other: &Self) -> bool {
         self.model == other.model
             && self.runs == other.runs
             && self.steps == other.steps
@@ -155,7 +155,7 @@ impl Experiment {
     }
 
     /// The runs' feature tables count too, since they can keep a looping state from being an end state.
-    pub fn has_same_model(&self, other: &Self) -> bool {
+    pub(crate) fn has_same_model(&self, other: &Self) -> bool {
         self.model == other.model
             && run::feature_tables(&self.runs).eq(run::feature_tables(&other.runs))
     }

@@ -13,7 +13,7 @@ use crate::mdp::{Mdp, ModelError, Row};
 use crate::parameter::{Argument, Arguments, Label, Number};
 use crate::text::quoted;
 
-pub const KEYS: [&str; 12] = [
+pub(crate) const KEYS: [&str; 12] = [
     "preset",
     "transitions",
     "gamma",
@@ -27,22 +27,23 @@ pub const KEYS: [&str; 12] = [
     "reward_scale",
     "positions",
 ];
-pub const GAMMA: Number =
+pub(crate) const GAMMA: Number =
     Number::new(Label::new("gamma", "Discount", "γ"), 0.0, 1.0).slider(0.0, 1.0);
-pub const REWARD_SCALE: Number = Number::new(
+pub(crate) const REWARD_SCALE: Number = Number::new(
     Label::folded("reward_scale", "Scale rewards by", ""),
     1e-12,
     1e12,
 )
 .log_slider(0.01, 100.0);
-pub const POLICY: Label = Label::new("policy", "Policy", "π");
-pub const BEHAVIOR: Label = Label::folded("behavior", "Behaviour policy", "");
-pub const FEATURES: Label = Label::new("features", "Features", "φ");
-pub const SQUARE_FEATURES: Label = Label::folded("square_features", "Second-moment features", "");
-pub const STANDARDIZE: Label = Label::folded("standardize", "Standardise the features", "");
+pub(crate) const POLICY: Label = Label::new("policy", "Policy", "π");
+pub(crate) const BEHAVIOR: Label = Label::folded("behavior", "Behaviour policy", "");
+pub(crate) const FEATURES: Label = Label::new("features", "Features", "φ");
+pub(crate) const SQUARE_FEATURES: Label =
+    Label::folded("square_features", "Second-moment features", "");
+pub(crate) const STANDARDIZE: Label = Label::folded("standardize", "Standardise the features", "");
 
 #[derive(Clone, PartialEq)]
-pub struct ModelSpec {
+pub(crate) struct ModelSpec {
     pub source: Source,
     /// Only a preset can do without.
     pub gamma: Option<f64>,
@@ -55,14 +56,14 @@ pub struct ModelSpec {
 
 /// Where the outcomes come from.
 #[derive(Clone, PartialEq)]
-pub enum Source {
+pub(crate) enum Source {
     Preset(&'static Preset, Arguments),
     Rows(Arc<Vec<Row>>),
 }
 
 /// The keys for which a preset may bring defaults.
 #[derive(Clone, Default, PartialEq)]
-pub struct ModelKeys {
+pub(crate) struct ModelKeys {
     pub start: Option<StartSpec>,
     pub policy: Option<PolicySpec>,
     pub behavior: Option<PolicySpec>,
@@ -73,7 +74,7 @@ pub struct ModelKeys {
 }
 
 #[derive(Clone, PartialEq)]
-pub enum StartSpec {
+pub(crate) enum StartSpec {
     State(String),
     /// By state.
     Chances(IndexMap<String, f64>),
@@ -81,7 +82,7 @@ pub enum StartSpec {
 
 impl ModelSpec {
     /// `rows` are its `transitions`, which a document keeps apart.
-    pub fn read(field: &Field, rows: Option<Arc<Vec<Row>>>) -> Result<Self> {
+    pub(crate) fn read(field: &Field, rows: Option<Arc<Vec<Row>>>) -> Result<Self> {
         field.object()?;
         let mut fields = Fields::new(field.clone())?;
         fields.allow_only(&KEYS)?;
@@ -107,7 +108,7 @@ impl ModelSpec {
         })
     }
 
-    pub fn preset(&self) -> Option<&'static Preset> {
+    pub(crate) fn preset(&self) -> Option<&'static Preset> {
         match self.source {
             Source::Preset(preset, _) => Some(preset),
             Source::Rows(_) => None,
@@ -142,7 +143,7 @@ impl ModelKeys {
 
     /// These keys, and the `defaults` where they are absent.
     #[must_use]
-    pub fn or(&self, defaults: &Self) -> Self {
+    pub(crate) fn or(&self, defaults: &Self) -> Self {
         let own = self.clone();
         let defaults = defaults.clone();
         Self {
@@ -174,12 +175,12 @@ impl ModelKeys {
         }
     }
 
-    pub fn feature_specs(&self) -> impl Iterator<Item = &FeatureSpec> {
+    pub(crate) fn feature_specs(&self) -> impl Iterator<Item = &FeatureSpec> {
         self.features.iter().chain(&self.square_features)
     }
 
     /// As files write them. Positions are left out.
-    pub fn to_json(&self) -> Map<String, Value> {
+    pub(crate) fn to_json(&self) -> Map<String, Value> {
         let keys = [
             ("start", self.start.as_ref().map(StartSpec::to_json)),
             (POLICY.key, self.policy.as_ref().map(PolicySpec::to_json)),
@@ -213,7 +214,7 @@ impl StartSpec {
         }
     }
 
-    pub fn apply(&self, mdp: &mut Mdp, place: &Place) -> Result<()> {
+    pub(crate) fn apply(&self, mdp: &mut Mdp, place: &Place) -> Result<()> {
         let chances = match self {
             Self::State(state) => &IndexMap::from([(state.clone(), 1.0)]),
             Self::Chances(chances) => chances,
@@ -270,7 +271,7 @@ pub(super) fn read_probability(field: &Field) -> Result<f64> {
 }
 
 /// The state of this name, which the user wrote at `place`.
-pub fn state_named(mdp: &Mdp, name: &str, place: &Place) -> Result<usize> {
+pub(crate) fn state_named(mdp: &Mdp, name: &str, place: &Place) -> Result<usize> {
     mdp.states
         .get_index_of(name)
         .ok_or_else(|| InputError::unknown(&place.name, "state", name, mdp.state_names()))

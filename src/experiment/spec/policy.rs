@@ -12,14 +12,14 @@ use crate::mdp::{Mdp, Policy, normalize};
 use crate::parameter::{Label, Number};
 use crate::text::quoted;
 
-pub const EPSILON: Number =
+pub(crate) const EPSILON: Number =
     Number::new(Label::new("epsilon_greedy", "Exploration", "ε"), 0.0, 1.0).slider(0.0, 1.0);
 
 /// By action.
-pub type Chances = IndexMap<String, f64>;
+pub(crate) type Chances = IndexMap<String, f64>;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum PolicySpec {
+pub(crate) enum PolicySpec {
     Uniform,
     Optimal,
     EpsilonGreedy(f64),
@@ -28,7 +28,7 @@ pub enum PolicySpec {
 }
 
 impl PolicySpec {
-    pub fn read(field: &Field) -> Result<Self> {
+    pub(crate) fn read(field: &Field) -> Result<Self> {
         let (kind, argument) =
             field.variant("policy", &["uniform", "optimal", "epsilon_greedy", "table"])?;
         match kind {
@@ -46,7 +46,7 @@ impl PolicySpec {
     }
 
     /// The same chances, by action, in each of these states.
-    pub fn everywhere(states: &[String], chances: &[(&str, f64)]) -> Self {
+    pub(crate) fn everywhere(states: &[String], chances: &[(&str, f64)]) -> Self {
         let row: Chances = chances
             .iter()
             .map(|&(action, chance)| (action.into(), chance))
@@ -60,7 +60,7 @@ impl PolicySpec {
     }
 
     /// A policy's chances by state, without the actions that it never takes.
-    pub fn rows_of(policy: &Policy, mdp: &Mdp) -> IndexMap<String, Chances> {
+    pub(crate) fn rows_of(policy: &Policy, mdp: &Mdp) -> IndexMap<String, Chances> {
         let row = |state: usize| {
             let taken = mdp
                 .choices_of(state)
@@ -74,7 +74,7 @@ impl PolicySpec {
             .collect()
     }
 
-    pub fn table_of(policy: &Policy, mdp: &Mdp) -> Self {
+    pub(crate) fn table_of(policy: &Policy, mdp: &Mdp) -> Self {
         let rows = Self::rows_of(policy, mdp)
             .into_iter()
             .map(|(state, row)| (state, Ok(row)));
@@ -82,7 +82,7 @@ impl PolicySpec {
     }
 
     /// On the page.
-    pub fn name(&self) -> &'static str {
+    pub(crate) fn name(&self) -> &'static str {
         match self {
             Self::Uniform => "Uniform",
             Self::Optimal => "Optimal",
@@ -91,7 +91,7 @@ impl PolicySpec {
         }
     }
 
-    pub fn to_json(&self) -> Value {
+    pub(crate) fn to_json(&self) -> Value {
         match self {
             Self::Uniform => json!("uniform"),
             Self::Optimal => json!("optimal"),
@@ -112,7 +112,7 @@ impl PolicySpec {
         }
     }
 
-    pub fn build(&self, mdp: &Mdp, place: &Place) -> Result<Policy> {
+    pub(crate) fn build(&self, mdp: &Mdp, place: &Place) -> Result<Policy> {
         let optimal = || optimal_policy(mdp).map_err(|error| place.error(error));
         match self {
             Self::Uniform => Ok(Policy::uniform(mdp)),

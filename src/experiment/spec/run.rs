@@ -13,16 +13,16 @@ use crate::learn::{Algorithm, Kind, Style, algorithms};
 use crate::mdp::Sampling;
 use crate::parameter::{Argument, Arguments, Label, Parameter};
 
-pub const ALGORITHM: Label = Label::new("algorithm", "Algorithm", "");
-pub const LABEL: Label = Label::folded("label", "Label", "");
-pub const INITIAL: Label = Label::folded("initial", "First weights", "");
-pub const EXPECTED: Label = Label::folded("expected", "Expected updates (no noise)", "");
+pub(crate) const ALGORITHM: Label = Label::new("algorithm", "Algorithm", "");
+pub(crate) const LABEL: Label = Label::folded("label", "Label", "");
+pub(crate) const INITIAL: Label = Label::folded("initial", "First weights", "");
+pub(crate) const EXPECTED: Label = Label::folded("expected", "Expected updates (no noise)", "");
 /// The word for starting at the fixed point.
-pub const SOLUTION: &str = "solution";
+pub(crate) const SOLUTION: &str = "solution";
 const LONGEST_LABEL: usize = 100;
 
 #[derive(Clone, PartialEq)]
-pub struct RunSpec {
+pub(crate) struct RunSpec {
     pub algorithm: &'static Algorithm,
     pub label: Option<String>,
     /// For the algorithm's own parameters.
@@ -115,7 +115,7 @@ impl RunSpec {
     }
 
     /// `None` for a learner that is no evaluator.
-    pub fn style(&self) -> Option<Style> {
+    pub(crate) fn style(&self) -> Option<Style> {
         match self.algorithm.kind {
             Kind::Evaluator { style, .. } => Some(style(&self.arguments)),
             Kind::ActorCritic => None,
@@ -123,7 +123,7 @@ impl RunSpec {
     }
 
     /// A theorem's values depend on the sampling and the features, so a learner that can ask for them lists those first.
-    pub fn lists_task_first(&self) -> bool {
+    pub(crate) fn lists_task_first(&self) -> bool {
         let has_theory = |parameter: &Parameter| matches!(parameter, Parameter::Number(number) if number.has_theory);
         self.algorithm.parameters.iter().any(has_theory)
     }

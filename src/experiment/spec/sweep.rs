@@ -3,18 +3,18 @@
 use crate::input::{Field, Fields, Result, limits};
 use crate::parameter::{Alternative, Arguments, Choice, Label, Number, Parameter};
 
-pub const PARAMETER: Label = Label::new("parameter", "Parameter", "");
+pub(crate) const PARAMETER: Label = Label::new("parameter", "Parameter", "");
 /// The ends must also suit the parameter, which is known only once the learners are set up.
-pub const FROM: Number = Number::new(Label::new("from", "From", ""), f64::MIN, f64::MAX);
-pub const TO: Number = Number::new(Label::new("to", "To", ""), f64::MIN, f64::MAX);
-pub const POINTS: Number = Number::new(
+pub(crate) const FROM: Number = Number::new(Label::new("from", "From", ""), f64::MIN, f64::MAX);
+pub(crate) const TO: Number = Number::new(Label::new("to", "To", ""), f64::MIN, f64::MAX);
+pub(crate) const POINTS: Number = Number::new(
     Label::new("points", "Points", ""),
     2.0,
     limits::SWEEP_CELLS as f64,
 )
 .whole();
 /// It means whether the spacing is logarithmic.
-pub const SCALE: Choice<bool> = Choice {
+pub(crate) const SCALE: Choice<bool> = Choice {
     label: Label::new("scale", "Spacing", ""),
     options: &[
         Alternative::new("linear", "Even", false),
@@ -29,13 +29,13 @@ const RANGE: &[Parameter] = &[
 ];
 
 #[derive(Clone, PartialEq)]
-pub struct SweepSpec {
+pub(crate) struct SweepSpec {
     pub x: AxisSpec,
     pub y: Option<AxisSpec>,
 }
 
 #[derive(Clone, PartialEq)]
-pub struct AxisSpec {
+pub(crate) struct AxisSpec {
     /// A learner's key, `model.` and a model's, or `steps`.
     pub parameter: String,
     /// Its ends, points and spacing.
@@ -43,7 +43,7 @@ pub struct AxisSpec {
 }
 
 impl SweepSpec {
-    pub fn read(field: &Field) -> Result<Self> {
+    pub(crate) fn read(field: &Field) -> Result<Self> {
         let mut fields = Fields::new(field.clone())?;
         fields.allow_only(&["x", "y"])?;
         let x = fields

@@ -18,7 +18,7 @@ const ANY_NUMBER: (f64, f64) = (f64::MIN, f64::MAX);
 const SUM_DIGITS: usize = 9;
 
 /// Whether this is `P` alone, judging by its first outcome.
-pub fn is_table(file: &Value) -> bool {
+pub(crate) fn is_table(file: &Value) -> bool {
     let first_state = first_entry(file);
     let first_action = first_entry(first_state);
     match first_action[0].as_array().map(Vec::as_slice) {
@@ -28,7 +28,7 @@ pub fn is_table(file: &Value) -> bool {
 }
 
 /// Whether this is an object that holds `P`.
-pub fn is_environment(file: &Value) -> bool {
+pub(crate) fn is_environment(file: &Value) -> bool {
     is_table(&file["P"])
 }
 
@@ -40,7 +40,7 @@ fn first_entry(object_or_list: &Value) -> &Value {
 }
 
 /// Reads `P` alone.
-pub fn read_table(table: &Value) -> Result<Imported> {
+pub(crate) fn read_table(table: &Value) -> Result<Imported> {
     let states = named_entries(&Field::root(&Value::Null).child("P", table))?;
     limits::check("P", "states", states.len(), limits::STATES)?;
     let mut rows = Vec::new();
@@ -60,7 +60,7 @@ pub fn read_table(table: &Value) -> Result<Imported> {
 }
 
 /// Reads an object that holds `P`, and perhaps its start and a discount.
-pub fn read_environment(file: &Value) -> Result<Imported> {
+pub(crate) fn read_environment(file: &Value) -> Result<Imported> {
     let root = Field::root(file);
     for key in root.object()?.keys() {
         if !ENVIRONMENT_KEYS.contains(&key.as_str()) {

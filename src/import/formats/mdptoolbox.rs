@@ -13,7 +13,7 @@ const TRANSITIONS: &[&str] = &["P", "transitions"];
 const REWARDS: &[&str] = &["R", "reward"];
 
 /// Whether the file has an array of transition probabilities.
-pub fn recognises(file: &Value) -> bool {
+pub(crate) fn recognises(file: &Value) -> bool {
     let has_three_axes = |p: Field| p.value[0][0].is_array() && !p.value[0][0][0].is_array();
     // Such a P is wrong, but `read` can say so more precisely than a message about any JSON.
     let has_too_few_axes = |p: Field| p.value[0].is_number() || p.value[0][0].is_number();
@@ -21,7 +21,7 @@ pub fn recognises(file: &Value) -> bool {
         || find_setting(file, &["P"]).is_some_and(has_too_few_axes)
 }
 
-pub fn read(file: &Value) -> Result<Imported> {
+pub(crate) fn read(file: &Value) -> Result<Imported> {
     check_keys(file)?;
     let missing = || InputError::new("file", "it needs both \"P\" and \"R\"");
     let p = find_setting(file, TRANSITIONS).ok_or_else(missing)?;

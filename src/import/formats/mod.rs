@@ -62,7 +62,7 @@ const FORMATS: &[Format] = &[
 ];
 
 /// Reads a text that is not empty.
-pub fn read(text: &str) -> Result<Imported> {
+pub(crate) fn read(text: &str) -> Result<Imported> {
     read_as_first_of(FORMATS.iter(), text)
 }
 

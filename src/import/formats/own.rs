@@ -5,7 +5,7 @@ use crate::import::Imported;
 use crate::input::Result;
 
 /// Whether the text is a link, or its fragment alone.
-pub fn is_link(text: &str) -> bool {
+pub(crate) fn is_link(text: &str) -> bool {
     let text = text.trim();
     if !text.starts_with('#') {
         return link::is_link(text);
@@ -15,14 +15,14 @@ pub fn is_link(text: &str) -> bool {
     first_line.contains('=') && !first_line.contains(' ')
 }
 
-pub fn read_link(text: &str) -> Result<Imported> {
+pub(crate) fn read_link(text: &str) -> Result<Imported> {
     link::decode(text.trim()).map(Imported::own)
 }
 
 /// Whether the text is an experiment or a model.
 ///
 /// This does not parse the text, since a large model is read much faster straight into rows.
-pub fn is_file(text: &str) -> bool {
+pub(crate) fn is_file(text: &str) -> bool {
     let Some(entries) = text.trim().strip_prefix('{') else {
         return false;
     };
@@ -42,7 +42,7 @@ fn is_own_key(key: &str) -> bool {
             || crate::experiment::spec::model::KEYS.contains(&key))
 }
 
-pub fn read_file(text: &str) -> Result<Imported> {
+pub(crate) fn read_file(text: &str) -> Result<Imported> {
     match Document::from_json(text.trim()) {
         Ok(document) => Ok(Imported::own(document)),
         // pymdptoolbox's arguments are called "transitions" and "reward", so its files land here.

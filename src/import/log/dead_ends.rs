@@ -15,7 +15,7 @@ use crate::text::{exact, list, quoted};
 const ADVICE: &str = "mark those steps as true in a column \"done\"";
 
 /// The states in which the log shows an episode to end.
-pub fn real_ends(log: &Log) -> HashSet<String> {
+pub(crate) fn real_ends(log: &Log) -> HashSet<String> {
     if log.has_done_column {
         let rows = log.steps.iter().map(|step| log.row_of(step));
         rows.filter(|row| row.done)
@@ -47,7 +47,10 @@ fn unmarked_ends(log: &Log) -> HashSet<String> {
 }
 
 /// Removes the steps into dead ends, and gives a sentence that says so if there were any.
-pub fn leave_out(rows: &mut Vec<Row>, real_ends: &HashSet<String>) -> Result<Option<String>> {
+pub(crate) fn leave_out(
+    rows: &mut Vec<Row>,
+    real_ends: &HashSet<String>,
+) -> Result<Option<String>> {
     let dead_ends = find(rows, real_ends);
     if dead_ends.is_empty() {
         return Ok(None);

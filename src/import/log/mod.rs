@@ -20,7 +20,7 @@ use starts::Starts;
 type ActionCounts = IndexMap<String, IndexMap<String, f64>>;
 
 /// A record of steps that were taken, from any format that holds one.
-pub struct Log {
+pub(crate) struct Log {
     /// Each distinct transition, with how many times it was seen in place of its probability.
     pub rows: Vec<Row>,
     /// In the file's order.
@@ -39,7 +39,7 @@ impl Log {
 }
 
 /// A line of the log.
-pub struct Step {
+pub(crate) struct Step {
     /// Its transition's index in [`Log::rows`].
     pub row: usize,
     /// How many times it was seen: 1, unless the log has a column of counts.
@@ -53,7 +53,7 @@ pub struct Step {
 }
 
 /// The empirical model of a log, with its start and the policy that it followed.
-pub fn read(mut log: Log) -> Result<Imported> {
+pub(crate) fn read(mut log: Log) -> Result<Imported> {
     let mut remarks = vec![format!(
         "Probabilities are the frequencies in {}.",
         plural(log.steps.len(), "logged row")

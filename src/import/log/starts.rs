@@ -16,7 +16,7 @@ const COUNT_ROUNDING: f64 = 1e-9;
 type Tally = IndexMap<String, f64>;
 
 /// What a log shows of its start.
-pub struct Starts {
+pub(crate) struct Starts {
     /// Empty if the log does not show it.
     pub episodes: Tally,
     /// How they were found, or why they were not.
@@ -33,7 +33,7 @@ impl Starts {
 }
 
 /// Tries the most direct evidence first.
-pub fn find(log: &Log) -> Starts {
+pub(crate) fn find(log: &Log) -> Starts {
     let found = (0..log.counter_columns.len())
         .find_map(|counter| by_counter(log, counter))
         .or_else(|| by_episode_column(log))

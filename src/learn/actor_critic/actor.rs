@@ -24,7 +24,7 @@ const LARGEST_EXCESS: f64 = 2.0;
 
 /// What one iteration did.
 #[derive(Clone, Debug)]
-pub struct Iteration {
+pub(crate) struct Iteration {
     /// Δ, by choice. It is zero in states that have only one action.
     pub direction: Vec<f64>,
     /// At θ + pΔ, and at θ − pΔ or θ.
@@ -45,7 +45,7 @@ struct Output {
     logits: Vec<f64>,
 }
 
-pub struct Actor {
+pub(crate) struct Actor {
     pub learner: Arc<ActorCritic>,
     pub logits: Vec<f64>,
     random: Generator,
@@ -64,7 +64,7 @@ pub struct Actor {
 }
 
 impl Actor {
-    pub fn new(learner: Arc<ActorCritic>, mut random: Generator) -> Self {
+    pub(crate) fn new(learner: Arc<ActorCritic>, mut random: Generator) -> Self {
         // Drawn even where unused, so that recipes side by side see the same numbers.
         let returned = 1 + random::below(&mut random, learner.iterations as usize) as u64;
         Self {
@@ -89,7 +89,7 @@ impl Actor {
         }
     }
 
-    pub fn iterate(&mut self) -> Iteration {
+    pub(crate) fn iterate(&mut self) -> Iteration {
         let direction = self.draw_direction();
         let estimates = self.ask_critics(&direction);
         let lambda = self.adapt_lambda();
@@ -233,7 +233,7 @@ impl Actor {
         used
     }
 
-    pub fn observe(&mut self) -> Observation {
+    pub(crate) fn observe(&mut self) -> Observation {
         let learner = &self.learner;
         let (mut metrics, state) = learner.measure(&self.logits, self.lambda);
         metrics.mean_squared_gradient = self

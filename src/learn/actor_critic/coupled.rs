@@ -11,7 +11,7 @@ use crate::mdp::{Mdp, Policy};
 const WHOLE: f64 = (1u64 << u32::BITS) as f64;
 
 /// The part of coupled sampling that no policy changes.
-pub struct Coupling {
+pub(crate) struct Coupling {
     outcomes: AliasTable,
     /// By choice: where its outcomes are in `outcomes`.
     of_choice: Vec<Span>,
@@ -29,7 +29,7 @@ struct LiveState {
 }
 
 /// The part that follows one policy. A draw picks the option whose number is how many thresholds lie below it.
-pub struct Thresholds {
+pub(crate) struct Thresholds {
     /// Empty for uniform states.
     states: Vec<u32>,
     /// By state, padded with a threshold that no draw is above.
@@ -42,7 +42,7 @@ pub struct Thresholds {
 
 impl Coupling {
     /// Prepares to sample `mdp` under any pair of policies.
-    pub fn new(mdp: &Mdp) -> Self {
+    pub(crate) fn new(mdp: &Mdp) -> Self {
         let mut outcomes = AliasTable::default();
         let mut of_choice = Vec::new();
         for choice in &mdp.choices {
@@ -80,7 +80,7 @@ impl Coupling {
     }
 
     /// States come from `distribution`, or uniformly without one. On a path only each episode's first does.
-    pub fn thresholds(
+    pub(crate) fn thresholds(
         &self,
         mdp: &Mdp,
         policy: &Policy,
@@ -109,7 +109,7 @@ impl Coupling {
     }
 
     /// Writes each policy's next `count` outcomes into its block, both from the same random bits.
-    pub fn fill(
+    pub(crate) fn fill(
         &self,
         policies: &mut [Thresholds; 2],
         cursor: &mut Cursor,

@@ -15,7 +15,7 @@ const LANES: [usize; 2] = [0, 1];
 
 /// Estimates of J and U: the return's first two moments from the start.
 #[derive(Clone, Copy, Debug)]
-pub struct CriticEstimate {
+pub(crate) struct CriticEstimate {
     pub mean: f64,
     pub second_moment: f64,
 }
@@ -29,12 +29,12 @@ impl CriticEstimate {
         }
     }
 
-    pub fn variance(self) -> f64 {
+    pub(crate) fn variance(self) -> f64 {
         self.second_moment - self.mean * self.mean
     }
 }
 
-pub struct Critics {
+pub(crate) struct Critics {
     estimator: Box<dyn Estimator>,
     blocks: [Block; 2],
     /// The mean of the last two critics' weights.
@@ -47,7 +47,7 @@ enum Draws {
 }
 
 impl Critics {
-    pub fn new(learner: &ActorCritic, random: &Generator) -> Self {
+    pub(crate) fn new(learner: &ActorCritic, random: &Generator) -> Self {
         let width = learner.start.features.width() + learner.start.square_features.width();
         Self {
             estimator: learner
@@ -59,7 +59,7 @@ impl Critics {
         }
     }
 
-    pub fn judge(
+    pub(crate) fn judge(
         &mut self,
         learner: &ActorCritic,
         policies: [Policy; 2],

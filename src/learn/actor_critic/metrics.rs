@@ -5,7 +5,7 @@ use crate::learn::Curve;
 use crate::linalg::dot;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Metrics {
+pub(crate) struct Metrics {
     pub objective: f64,
     pub mean: f64,
     pub variance: f64,
@@ -17,7 +17,7 @@ pub struct Metrics {
 
 impl Metrics {
     /// Of one policy alone. The two that need a trial's history start as this policy's exact ones.
-    pub fn new(exact: &Performance, lambda: f64) -> Self {
+    pub(crate) fn new(exact: &Performance, lambda: f64) -> Self {
         let gradient = exact.gradient(lambda);
         let squared_gradient = dot(&gradient, &gradient);
         Self {
@@ -31,7 +31,7 @@ impl Metrics {
         }
     }
 
-    pub fn values(&self, curves: &[Curve]) -> Vec<f64> {
+    pub(crate) fn values(&self, curves: &[Curve]) -> Vec<f64> {
         let value = |curve: &Curve| match curve {
             Curve::Objective => self.objective,
             Curve::ReturnMean => self.mean,
@@ -49,7 +49,7 @@ impl Metrics {
 /// The mean of the squared gradient over all iterates. An exact gradient at each would cost more than learning does,
 /// so those between two checkpoints are interpolated.
 #[derive(Default)]
-pub struct GradientAverage {
+pub(crate) struct GradientAverage {
     /// The last iteration that was measured, and its squared gradient.
     iteration: u64,
     last: f64,
@@ -59,7 +59,7 @@ pub struct GradientAverage {
 
 impl GradientAverage {
     /// Takes in the next measurement, and gives the mean so far.
-    pub fn add(&mut self, iteration: u64, squared_gradient: f64) -> f64 {
+    pub(crate) fn add(&mut self, iteration: u64, squared_gradient: f64) -> f64 {
         let gap = (iteration - self.iteration) as f64;
         let earlier = if self.iteration == 0 {
             squared_gradient

@@ -20,11 +20,11 @@ use crate::mdp::{Mdp, Policy, Sampling};
 use crate::random::Generator;
 use std::sync::Arc;
 
-pub use actor::{Actor, Iteration};
+pub(crate) use actor::{Actor, Iteration};
 
-pub use recipe::{LAMBDA, MAX_VARIANCE, Objective, Recipe};
+pub(crate) use recipe::{LAMBDA, MAX_VARIANCE, Objective, Recipe};
 
-pub static ACTOR_CRITIC: Algorithm = Algorithm {
+pub(crate) static ACTOR_CRITIC: Algorithm = Algorithm {
     key: "actor-critic",
     name: "Actor-critic",
     source: MV,
@@ -57,7 +57,7 @@ const CURVES: [Curve; 6] = [
     Curve::CriticVariance,
 ];
 
-pub struct ActorCritic {
+pub(crate) struct ActorCritic {
     pub recipe: Recipe,
     pub iterations: u64,
     /// The critic's task under the first, uniform policy.
@@ -74,7 +74,7 @@ pub struct ActorCritic {
 
 impl ActorCritic {
     /// Refuses a model with nothing to choose.
-    pub fn check_choice(mdp: &Mdp) -> Result<(), LearnError> {
+    pub(crate) fn check_choice(mdp: &Mdp) -> Result<(), LearnError> {
         if mdp.choices.len() == mdp.live_states().count() {
             Err(LearnError::NoChoice)
         } else {
@@ -82,7 +82,11 @@ impl ActorCritic {
         }
     }
 
-    pub fn new(start: EvaluationTask, recipe: Recipe, iterations: u64) -> Result<Self, LearnError> {
+    pub(crate) fn new(
+        start: EvaluationTask,
+        recipe: Recipe,
+        iterations: u64,
+    ) -> Result<Self, LearnError> {
         let mdp = &start.model.mdp;
         let long_run = LongRun::new(mdp, &start.behavior);
         if recipe.sampling == Sampling::Trajectory {

@@ -10,9 +10,9 @@ use crate::mdp::{Mdp, Policy, Sampling};
 use crate::parameter::{Alternative, Choice, Label, Number, Parameter, Settings};
 use crate::text::round_to;
 
-pub const LAMBDA: Number =
+pub(crate) const LAMBDA: Number =
     Number::new(Label::new("lambda", "Risk aversion", "λ"), 0.0, 1e30).slider(0.0, 4.0);
-pub const MAX_VARIANCE: Number = Number::new(
+pub(crate) const MAX_VARIANCE: Number = Number::new(
     Label::new("max_variance", "Variance at most", "c"),
     1e-30,
     1e60,
@@ -88,7 +88,7 @@ const OUTPUT: Choice<bool> = Choice {
     ],
 };
 
-pub const PARAMETERS: &[Parameter] = &[
+pub(crate) const PARAMETERS: &[Parameter] = &[
     Parameter::Number(LAMBDA),
     Parameter::Number(MAX_VARIANCE),
     Parameter::Choice(&RECIPE),
@@ -109,7 +109,7 @@ pub const PARAMETERS: &[Parameter] = &[
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Objective {
+pub(crate) enum Objective {
     /// Maximise J − λ·variance.
     Penalty(f64),
     /// Maximise J, with the variance at most this.
@@ -118,7 +118,7 @@ pub enum Objective {
 
 impl Objective {
     /// On the page.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Penalty(_) => "Penalise variance",
             Self::Limit(_) => "Limit variance",
@@ -126,7 +126,7 @@ impl Objective {
     }
 
     /// The parameter that gives its number, and that number.
-    pub fn argument(self) -> (Number, f64) {
+    pub(crate) fn argument(self) -> (Number, f64) {
         match self {
             Self::Penalty(lambda) => (LAMBDA, lambda),
             Self::Limit(limit) => (MAX_VARIANCE, limit),
@@ -135,7 +135,7 @@ impl Objective {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Recipe {
+pub(crate) struct Recipe {
     /// Whether the defaults are the paper's.
     pub paper: bool,
     /// Whether any ingredient is given, or the objective is a limit.
@@ -210,7 +210,7 @@ impl Tuned {
 impl Recipe {
     /// `start` is the critic's task under the first policy. `theorem_critic` gives the critic that Theorem 4.3 asks for
     /// with a batch of some size.
-    pub fn new(
+    pub(crate) fn new(
         settings: &mut Settings,
         start: &EvaluationTask,
         iterations: u64,

@@ -12,7 +12,7 @@ use super::change::{Change, Estimates, PerHead};
 
 /// 2⁴⁰⁰, where slopes are measured. So far out, an update's constant part is lost in rounding, and a power of two
 /// divides out exactly.
-pub const FAR_WEIGHT: f64 = f64::from_bits((1023 + 400) << 52);
+pub(crate) const FAR_WEIGHT: f64 = f64::from_bits((1023 + 400) << 52);
 
 /// The points tried are each direction times each scale. Any two estimates get every combination of signs.
 const DIRECTIONS: [[f64; 4]; 3] = [
@@ -28,7 +28,10 @@ const TOLERANCE: f64 = 1e-9;
 const UNDERFLOW: f64 = 1e-280;
 
 /// Whether `rule` looks affine on every one of `samples`.
-pub fn looks_affine(rule: impl Fn(Estimates, &Sample) -> Change, samples: &[Sample]) -> bool {
+pub(crate) fn looks_affine(
+    rule: impl Fn(Estimates, &Sample) -> Change,
+    samples: &[Sample],
+) -> bool {
     let mut seen = HashSet::new();
     samples
         .iter()

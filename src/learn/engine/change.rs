@@ -6,11 +6,11 @@
 use super::{FeatureRow, Notes, Rule, Sample, SecondHead, Weights};
 
 /// A number for each head.
-pub type PerHead = [f64; 2];
+pub(crate) type PerHead = [f64; 2];
 
 /// All that a rule can learn of the weights.
 #[derive(Clone, Copy, Default)]
-pub struct Estimates {
+pub(crate) struct Estimates {
     /// wᵀφ.
     pub here: PerHead,
     /// wᵀφ′.
@@ -21,14 +21,14 @@ pub struct Estimates {
 ///
 /// A part that the rule never asks for is `None`. The compiler sees that, and leaves its code out of the kernel.
 #[derive(Clone, Copy, Default)]
-pub struct Change {
+pub(crate) struct Change {
     pub shrink: Option<PerHead>,
     pub here: Option<PerHead>,
     pub next: Option<PerHead>,
 }
 
 /// Where a rule's notes go.
-pub struct Notebook<'a> {
+pub(crate) struct Notebook<'a> {
     pub notes: &'a mut Notes,
     /// What the step size has decayed by.
     pub rate: f64,
@@ -37,7 +37,7 @@ pub struct Notebook<'a> {
 impl Change {
     /// What `rule` asks for, given these estimates and this sample.
     #[inline(always)]
-    pub fn of<R: Rule>(
+    pub(crate) fn of<R: Rule>(
         rule: &R,
         estimates: Estimates,
         sample: &Sample,
@@ -60,7 +60,7 @@ impl Change {
 
     /// Whether each head shrinks by a fraction from 0 to `most`.
     #[inline(always)]
-    pub fn shrinks_by_at_most(&self, most: f64) -> bool {
+    pub(crate) fn shrinks_by_at_most(&self, most: f64) -> bool {
         let allowed = 0.0..=most;
         self.shrink
             .is_none_or(|[first, second]| allowed.contains(&first) & allowed.contains(&second))

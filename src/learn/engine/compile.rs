@@ -14,7 +14,7 @@ use crate::mdp::Features;
 const DENSE_FROM_ONE_IN: usize = 5;
 
 /// What the engine needs to know of a task.
-pub trait Inputs {
+pub(crate) trait Inputs {
     /// The value's features, with a row for each state.
     fn features(&self) -> &Arc<Features>;
     /// The second moment's features.
@@ -41,7 +41,7 @@ impl<T: Inputs> Inputs for Arc<T> {
 ///
 /// # Panics
 /// If the rule's radius is negative.
-pub fn compile<R: Rule>(rule: R, task: &impl Inputs) -> Arc<dyn Method> {
+pub(crate) fn compile<R: Rule>(rule: R, task: &impl Inputs) -> Arc<dyn Method> {
     let stepper = Arc::new(Stepper::new(rule, task));
     let shrinks_by_at_most = |most| is_expected_to_shrink_by_at_most(most, &rule, task.samples());
     if !shrinks_by_at_most(MOST_SHRINKAGE) {

@@ -17,12 +17,12 @@ use super::{FeatureRow, Rule, Stepper};
 use crate::learn::{BLOCK, Block};
 
 /// Below this scale the lazy total would cancel its own digits, so the lane has to be flushed.
-pub const LEAST_SCALE: f64 = 1e-4;
+pub(crate) const LEAST_SCALE: f64 = 1e-4;
 /// The largest fraction that a running scale can shrink by. It cannot follow weights that a step all but erases.
-pub const MOST_SHRINKAGE: f64 = 0.5;
+pub(crate) const MOST_SHRINKAGE: f64 = 0.5;
 
 /// Where a kernel stopped.
-pub enum Stop {
+pub(crate) enum Stop {
     /// Every lane has taken the steps before this one.
     Before { step: usize },
     /// At this step the rule asked to shrink this lane in a way that the kernel cannot follow. Only the lanes before
@@ -39,7 +39,7 @@ impl Stop {
 }
 
 /// A rule compiled for one representation of features. `slabs` has a slab for each block, end to end.
-pub trait Kernel: Send + Sync {
+pub(crate) trait Kernel: Send + Sync {
     fn layout(&self) -> &Layout;
 
     fn lags(&self) -> &[Lag];
@@ -65,14 +65,14 @@ pub trait Kernel: Send + Sync {
     ) -> Stop;
 }
 
-pub struct RuleKernel<R, F: Rows> {
+pub(crate) struct RuleKernel<R, F: Rows> {
     rule: R,
     radius: Option<f64>,
     table: Table<F>,
 }
 
 impl<R: Rule, F: Rows> RuleKernel<R, F> {
-    pub fn new(rule: R, stepper: &Stepper) -> Self {
+    pub(crate) fn new(rule: R, stepper: &Stepper) -> Self {
         Self {
             rule,
             radius: stepper.radius,

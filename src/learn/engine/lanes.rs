@@ -19,7 +19,7 @@ const NANOSECONDS_TO_RESCALE: f64 = 3.0;
 static CONSTANT_RATES: [f64; BLOCK] = [1.0; BLOCK];
 
 /// A rule with its kernel.
-pub struct Compiled {
+pub(crate) struct Compiled {
     kernel: Box<dyn Kernel>,
     stepper: Arc<Stepper>,
     /// Whether the rule is expected to shrink or project the weights.
@@ -27,7 +27,7 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    pub fn new(kernel: Box<dyn Kernel>, stepper: Arc<Stepper>, rescales: bool) -> Self {
+    pub(crate) fn new(kernel: Box<dyn Kernel>, stepper: Arc<Stepper>, rescales: bool) -> Self {
         Self {
             kernel,
             stepper,

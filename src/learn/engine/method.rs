@@ -7,10 +7,10 @@ use crate::learn::{BLOCK, Block};
 use crate::random::Generator;
 
 /// Named quantities of one update, for students who follow it.
-pub type Notes = Vec<(&'static str, f64)>;
+pub(crate) type Notes = Vec<(&'static str, f64)>;
 
 /// A way of learning weights from samples.
-pub trait Method: Send + Sync {
+pub(crate) trait Method: Send + Sync {
     /// Starts a lane for each stream. `averaged` says whether [`Estimator::total`] will be asked for.
     fn start(self: Arc<Self>, streams: &[Generator], averaged: bool) -> Box<dyn Estimator>;
     /// What one step of one trial costs, roughly.
@@ -22,7 +22,7 @@ pub trait Method: Send + Sync {
 }
 
 /// The weights of several trials that advance in lockstep, called lanes. Vectors hold the heads end to end.
-pub trait Estimator: Send {
+pub(crate) trait Estimator: Send {
     /// Sets a lane's weights, with zeros for any not given, and clears its total. Restart every lane before learning.
     fn restart(&mut self, lane: usize, weights: &[f64]);
     /// Learns from the first `count` outcomes of each lane's block. If the step size decays, every call gives `rates`,

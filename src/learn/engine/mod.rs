@@ -24,9 +24,10 @@ mod slab;
 mod stepwise;
 mod table;
 
-pub use affinity::FAR_WEIGHT;
-pub use compile::{Inputs, compile};
-pub use method::{Estimator, Method, Notes};
-pub use plain::{Plain, Stepper};
+pub(crate) use affinity::FAR_WEIGHT;
+pub(crate) use compile::{Inputs, compile};
+pub(crate) use method::{Estimator, Method, Notes};
+
+pub(crate) use plain::Stepper;
 pub use rule::{FeatureRow, Rule, Sample, SecondHead, Weights};
-pub use stepwise::{ByStep, Stepwise};
+pub(crate) use stepwise::{ByStep, Stepwise};

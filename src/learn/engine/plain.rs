@@ -18,7 +18,7 @@ const NANOSECONDS_PER_FEATURE: usize = 4;
 type ErasedRule = dyn Fn(Estimates, &Sample, Option<Notebook>) -> Change + Send + Sync;
 
 /// A rule on a task, one update at a time.
-pub struct Stepper {
+pub(crate) struct Stepper {
     /// Each head's features.
     pub heads: Vec<Arc<Features>>,
     /// By outcome.
@@ -31,7 +31,7 @@ pub struct Stepper {
 }
 
 /// Weights, and the change that updates have asked for since the last commit. Both hold the heads end to end.
-pub struct Plain {
+pub(crate) struct Plain {
     pub weights: Vec<f64>,
     pub change: Vec<f64>,
 }
@@ -39,7 +39,7 @@ pub struct Plain {
 impl Stepper {
     /// # Panics
     /// If the rule's radius is negative.
-    pub fn new<R: Rule>(rule: R, task: &impl Inputs) -> Self {
+    pub(crate) fn new<R: Rule>(rule: R, task: &impl Inputs) -> Self {
         let mut heads = vec![task.features().clone()];
         match R::SECOND_HEAD {
             SecondHead::None => {}
@@ -61,12 +61,12 @@ impl Stepper {
     }
 
     /// The number of weights in all heads.
-    pub fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.heads.iter().map(|features| features.width()).sum()
     }
 
     /// Whether any head has a non-zero feature in this state. An end state has none.
-    pub fn has_features(&self, state: usize) -> bool {
+    pub(crate) fn has_features(&self, state: usize) -> bool {
         self.heads
             .iter()
             .any(|features| !features.table.row(state).is_empty())
@@ -74,13 +74,13 @@ impl Stepper {
 
     /// Whether the rule says that it is affine, and also passes a numerical test of that on each of the samples.
     /// Projection onto the ball is no part of this.
-    pub fn is_affine(&self) -> bool {
+    pub(crate) fn is_affine(&self) -> bool {
         let rule = |estimates, sample: &Sample| (self.rule)(estimates, sample, None);
         self.is_declared_affine && looks_affine(rule, &self.samples)
     }
 
     /// Starts from these weights, with zeros for any not given.
-    pub fn plain(&self, given: &[f64]) -> Plain {
+    pub(crate) fn plain(&self, given: &[f64]) -> Plain {
         let mut weights = given.to_vec();
         weights.resize(self.width(), 0.0);
         Plain {
@@ -90,7 +90,7 @@ impl Stepper {
     }
 
     /// Adds `factor` times the update that this outcome causes to [`Plain::change`].
-    pub fn apply(&self, outcome: usize, factor: f64, plain: &mut Plain) {
+    pub(crate) fn apply(&self, outcome: usize, factor: f64, plain: &mut Plain) {
         let sample = &self.samples[outcome];
         let (here, next) = sample.states();
         let asked = (self.rule)(self.estimates(sample, &plain.weights), sample, None);
@@ -113,7 +113,7 @@ impl Stepper {
     }
 
     /// Moves the weights by their change, and then back into the ball if there is one.
-    pub fn commit(&self, plain: &mut Plain) {
+    pub(crate) fn commit(&self, plain: &mut Plain) {
         add_scaled(&mut plain.weights, 1.0, &plain.change);
         plain.change.fill(0.0);
         let Some(radius) = self.radius else {
@@ -128,7 +128,7 @@ impl Stepper {
     }
 
     /// The quantities of the update that `outcome` causes at these weights.
-    pub fn explain(&self, outcome: usize, rate: f64, weights: &[f64]) -> Notes {
+    pub(crate) fn explain(&self, outcome: usize, rate: f64, weights: &[f64]) -> Notes {
         let sample = &self.samples[outcome];
         let estimates = self.estimates(sample, &self.plain(weights).weights);
         let [v, u] = estimates.here;
@@ -143,7 +143,7 @@ impl Stepper {
     }
 
     /// Learns from each sample or, given every outcome's chance, from the expected update in its place.
-    pub fn into_method(self: Arc<Self>, chances: Option<Vec<f64>>) -> Arc<dyn Method> {
+    pub(crate) fn into_method(self: Arc<Self>, chances: Option<Vec<f64>>) -> Arc<dyn Method> {
         let width = self.width();
         let nanoseconds = self.nanoseconds_per_step(chances.as_ref().map_or(1, Vec::len));
         let chances: Option<Arc<[f64]>> = chances.map(Arc::from);

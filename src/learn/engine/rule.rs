@@ -145,7 +145,7 @@ impl FeatureRow {
 
 impl Sample {
     /// The entry for `outcome` in a task's list of samples.
-    pub fn new(outcome: &Outcome, discount: f64, rho: f64) -> Self {
+    pub(crate) fn new(outcome: &Outcome, discount: f64, rho: f64) -> Self {
         // Where the return ends φ′ is multiplied by zero, so any row will do.
         let next = if outcome.goes_on {
             outcome.next

@@ -10,13 +10,13 @@ use std::slice;
 use wide::f64x2;
 
 /// The slot of each head's running scale. It and the next two are explained in `kernel`.
-pub const SCALE: usize = 0;
+pub(crate) const SCALE: usize = 0;
 /// The slot of each head's clock.
-pub const CLOCK: usize = 1;
+pub(crate) const CLOCK: usize = 1;
 /// The slot of each head's ‖x‖².
-pub const SQUARE_NORM: usize = 2;
+pub(crate) const SQUARE_NORM: usize = 2;
 /// The slots before the first weight or lag: the three above, and one that fills up their cache line.
-pub const HEADER: usize = 4;
+pub(crate) const HEADER: usize = 4;
 
 const SLOT_BYTES: usize = size_of::<f64x2>();
 
@@ -24,7 +24,9 @@ const SLOT_BYTES: usize = size_of::<f64x2>();
 ///
 /// # Safety
 /// `to_usize` must give back the number that `try_from` was given.
-pub unsafe trait Offset: Copy + Send + Sync + TryFrom<usize> + 'static {
+pub(crate) unsafe trait Offset:
+    Copy + Send + Sync + TryFrom<usize> + 'static
+{
     fn to_usize(self) -> usize;
 }
 
@@ -48,17 +50,17 @@ unsafe impl Offset for u32 {
 ///
 /// `u32` reaches 4 GB. `u16` reaches 64 kB, and is used where that is enough because it makes samples smaller.
 #[derive(Clone, Copy)]
-pub struct Slot<O = u32>(O);
+pub(crate) struct Slot<O = u32>(O);
 
 impl<O: Offset> Slot<O> {
     /// Whether this type can name every slot of a slab that has this many.
-    pub fn can_address(slots: usize) -> bool {
+    pub(crate) fn can_address(slots: usize) -> bool {
         Self::try_new(slots.saturating_sub(1)).is_some()
     }
 
     /// # Panics
     /// If the slot is out of this type's reach.
-    pub fn new(index: usize) -> Self {
+    pub(crate) fn new(index: usize) -> Self {
         Self::try_new(index).expect("one trial's weights take less than 4 GB")
     }
 
@@ -68,7 +70,7 @@ impl<O: Offset> Slot<O> {
     }
 
     #[inline(always)]
-    pub fn place(self) -> Place {
+    pub(crate) fn place(self) -> Place {
         Place {
             bytes: self.0.to_usize(),
         }
@@ -77,43 +79,43 @@ impl<O: Offset> Slot<O> {
 
 /// A [`Slot`] that has been loaded for use. It is always a whole number of slots into the slab.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub(crate) struct Place {
     bytes: usize,
 }
 
 impl Place {
     #[inline(always)]
-    pub fn of(index: usize) -> Self {
+    pub(crate) fn of(index: usize) -> Self {
         Self {
             bytes: index * SLOT_BYTES,
         }
     }
 
     #[inline(always)]
-    pub fn following(self) -> Self {
+    pub(crate) fn following(self) -> Self {
         Self {
             bytes: self.bytes + SLOT_BYTES,
         }
     }
 
     #[inline(always)]
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.bytes / SLOT_BYTES
     }
 }
 
-pub struct Slab<'a>(&'a mut [f64x2]);
+pub(crate) struct Slab<'a>(&'a mut [f64x2]);
 
 impl<'a> Slab<'a> {
     #[inline(always)]
-    pub fn new(slots: &'a mut [f64x2]) -> Self {
+    pub(crate) fn new(slots: &'a mut [f64x2]) -> Self {
         Self(slots)
     }
 
     /// # Safety
     /// `place` must lie in the slab.
     #[inline(always)]
-    pub unsafe fn at(&mut self, place: Place) -> &mut f64x2 {
+    pub(crate) unsafe fn at(&mut self, place: Place) -> &mut f64x2 {
         debug_assert!(place.index() < self.0.len());
         // SAFETY: A place is a whole number of slots, and the caller promises that the slab has that slot.
         unsafe { &mut *self.0.as_mut_ptr().byte_add(place.bytes) }
@@ -124,7 +126,7 @@ impl<'a> Slab<'a> {
     /// # Safety
     /// The slab must have at least `HEADER + count * HEADS * 2` slots.
     #[inline(always)]
-    pub unsafe fn groups<const HEADS: usize>(
+    pub(crate) unsafe fn groups<const HEADS: usize>(
         &mut self,
         count: usize,
     ) -> &mut [[[f64x2; 2]; HEADS]] {

@@ -8,7 +8,7 @@ use crate::linalg::add_scaled;
 use crate::random::{Generator, fork};
 
 /// One trial of such a learner.
-pub trait Stepwise: Send {
+pub(crate) trait Stepwise: Send {
     /// Learns from one outcome. `rate` scales the step size.
     fn learn(&mut self, outcome: usize, rate: f64);
     /// Brings the weights up to date, where `learn` does not.
@@ -22,10 +22,10 @@ pub trait Stepwise: Send {
 }
 
 /// Makes a trial from its first weights, and a stream for any draws of its own.
-pub type Begin = Box<dyn Fn(Vec<f64>, Generator) -> Box<dyn Stepwise> + Send + Sync>;
+pub(crate) type Begin = Box<dyn Fn(Vec<f64>, Generator) -> Box<dyn Stepwise> + Send + Sync>;
 
 /// The [`Method`] of a [`Stepwise`] learner.
-pub struct ByStep {
+pub(crate) struct ByStep {
     pub begin: Begin,
     /// The number of weights.
     pub width: usize,

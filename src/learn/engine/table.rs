@@ -38,12 +38,12 @@ struct Factors {
 }
 
 /// A slot that holds a lag, with one of the states whose features it multiplies.
-pub struct Lag {
+pub(crate) struct Lag {
     pub slot: usize,
     pub state: usize,
 }
 
-pub struct Table<F: Rows> {
+pub(crate) struct Table<F: Rows> {
     features: F,
     layout: Layout,
     /// By outcome.
@@ -55,7 +55,7 @@ pub struct Table<F: Rows> {
 }
 
 impl<F: Rows> Table<F> {
-    pub fn new(stepper: &Stepper) -> Self {
+    pub(crate) fn new(stepper: &Stepper) -> Self {
         let Arrangement {
             features,
             rows,
@@ -78,18 +78,18 @@ impl<F: Rows> Table<F> {
         }
     }
 
-    pub fn layout(&self) -> &Layout {
+    pub(crate) fn layout(&self) -> &Layout {
         &self.layout
     }
 
     /// Each lag, once.
-    pub fn lags(&self) -> &[Lag] {
+    pub(crate) fn lags(&self) -> &[Lag] {
         &self.lags
     }
 
     /// Each lane's visit at one step. `slabs` has a slab for each block, end to end.
     #[inline(always)]
-    pub fn visits<'a>(
+    pub(crate) fn visits<'a>(
         &'a self,
         mut slabs: &'a mut [f64x2],
         blocks: &'a [Block],
@@ -163,7 +163,7 @@ fn square_norms(stepper: &Stepper, lags: &[Lag], slots: usize) -> Vec<f64x2> {
 }
 
 /// One lane's slab, with the sample that it is about to learn from. The slab holds x, the weights without their scale.
-pub struct Visit<'a, F: Rows> {
+pub(crate) struct Visit<'a, F: Rows> {
     table: &'a Table<F>,
     slab: Slab<'a>,
     packed: Packed<F::FeatureRow>,
@@ -171,7 +171,7 @@ pub struct Visit<'a, F: Rows> {
 
 impl<F: Rows> Visit<'_, F> {
     #[inline(always)]
-    pub fn sample(&self) -> Sample {
+    pub(crate) fn sample(&self) -> Sample {
         let position = self.packed.factors as usize;
         debug_assert!(position < self.table.factors.len());
         // SAFETY: `pack` took the position from this list, which has not changed since.
@@ -187,7 +187,7 @@ impl<F: Rows> Visit<'_, F> {
 
     /// Each head's xᵀφ, and its xᵀφ′.
     #[inline(always)]
-    pub fn dots(&mut self) -> (f64x2, f64x2) {
+    pub(crate) fn dots(&mut self) -> (f64x2, f64x2) {
         let Packed { here, next, .. } = self.packed;
         // SAFETY: The rows are the table's own, and `visits` cut the slab to its layout.
         unsafe { self.table.features.dots(&mut self.slab, here, next) }
@@ -195,7 +195,7 @@ impl<F: Rows> Visit<'_, F> {
 
     /// Each head's xᵀφ(row).
     #[inline(always)]
-    pub fn dot(&mut self, row: FeatureRow) -> f64x2 {
+    pub(crate) fn dot(&mut self, row: FeatureRow) -> f64x2 {
         let row = self.resolve(row);
         // SAFETY: The row is the table's own, and `visits` cut the slab to its layout.
         let (dot, _) = unsafe { self.table.features.dots(&mut self.slab, row, row) };
@@ -204,7 +204,7 @@ impl<F: Rows> Visit<'_, F> {
 
     /// x += amount · φ(row), for each head.
     #[inline(always)]
-    pub fn add(&mut self, row: FeatureRow, amounts: f64x2) {
+    pub(crate) fn add(&mut self, row: FeatureRow, amounts: f64x2) {
         let row = self.resolve(row);
         // SAFETY: The row is the table's own, and `visits` cut the slab to its layout.
         unsafe { self.table.features.add(&mut self.slab, row, amounts) }
@@ -212,30 +212,30 @@ impl<F: Rows> Visit<'_, F> {
 
     /// Each head's ‖φ(row)‖².
     #[inline(always)]
-    pub fn row_square_norm(&self, row: FeatureRow) -> f64x2 {
+    pub(crate) fn row_square_norm(&self, row: FeatureRow) -> f64x2 {
         self.table.square_norms[self.table.features.lag(self.resolve(row)).index()]
     }
 
     #[inline(always)]
-    pub fn lag(&mut self, row: FeatureRow) -> &mut f64x2 {
+    pub(crate) fn lag(&mut self, row: FeatureRow) -> &mut f64x2 {
         let place = self.table.features.lag(self.resolve(row));
         // SAFETY: `Table::new` checked that every row's lag lies within the layout, which the slab was cut to.
         unsafe { self.slab.at(place) }
     }
 
     #[inline(always)]
-    pub fn scale(&mut self) -> &mut f64x2 {
+    pub(crate) fn scale(&mut self) -> &mut f64x2 {
         self.header::<SCALE>()
     }
 
     #[inline(always)]
-    pub fn clock(&mut self) -> &mut f64x2 {
+    pub(crate) fn clock(&mut self) -> &mut f64x2 {
         self.header::<CLOCK>()
     }
 
     /// Each head's ‖x‖².
     #[inline(always)]
-    pub fn square_norm(&mut self) -> &mut f64x2 {
+    pub(crate) fn square_norm(&mut self) -> &mut f64x2 {
         self.header::<SQUARE_NORM>()
     }
 

@@ -11,7 +11,7 @@ pub enum Average {
     Tail,
 }
 
-pub const AVERAGE: Choice<Average> = Choice {
+pub(crate) const AVERAGE: Choice<Average> = Choice {
     label: Label::new("average", "Averaging", ""),
     options: &[
         Alternative::new("none", "Last iterate", Average::None),
@@ -22,7 +22,7 @@ pub const AVERAGE: Choice<Average> = Choice {
 
 impl Average {
     /// k, the number of iterates that the estimate at `step` leaves out.
-    pub fn skipped(self, step: u64) -> u64 {
+    pub(crate) fn skipped(self, step: u64) -> u64 {
         match self {
             Self::None => step - 1,
             Self::All => 0,
@@ -32,7 +32,7 @@ impl Average {
 }
 
 /// The mean of the `count` iterates between two totals.
-pub fn mean_between(earlier: &[f64], later: &[f64], count: u64) -> Vec<f64> {
+pub(crate) fn mean_between(earlier: &[f64], later: &[f64], count: u64) -> Vec<f64> {
     later
         .iter()
         .zip(earlier)

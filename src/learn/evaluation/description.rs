@@ -6,7 +6,7 @@ use super::EvaluationTask;
 use crate::learn::engine::{Method, Rule, SecondHead, compile};
 use crate::linalg::Sparse;
 
-pub struct Description {
+pub(crate) struct Description {
     pub name: String,
     pub method: Arc<dyn Method>,
     /// The step size of the value's weights. A method that solves outright has none.
@@ -26,7 +26,7 @@ pub struct Description {
 }
 
 impl Description {
-    pub fn new(name: impl Into<String>, method: Arc<dyn Method>, step: Option<f64>) -> Self {
+    pub(crate) fn new(name: impl Into<String>, method: Arc<dyn Method>, step: Option<f64>) -> Self {
         Self {
             name: name.into(),
             method,
@@ -41,7 +41,7 @@ impl Description {
     }
 
     /// Compiles an update that looks at one sample.
-    pub fn of_rule<R: Rule>(
+    pub(crate) fn of_rule<R: Rule>(
         name: impl Into<String>,
         rule: R,
         step: f64,
@@ -54,7 +54,7 @@ impl Description {
     }
 
     /// ζ, by which the fixed point of all weights is regularised.
-    pub fn regularization(&self) -> f64 {
+    pub(crate) fn regularization(&self) -> f64 {
         match self.published {
             Some(Published::MvTd(parameters)) => parameters.regularization,
             _ => 0.0,
@@ -64,14 +64,14 @@ impl Description {
 
 /// The updates that the papers' theorems speak of.
 #[derive(Clone, Copy, Debug)]
-pub enum Published {
+pub(crate) enum Published {
     Td { step: f64 },
     Tdc { alpha: f64, beta: f64 },
     MvTd(MvTdParameters),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct MvTdParameters {
+pub(crate) struct MvTdParameters {
     /// β.
     pub step: f64,
     /// ζ, or 0 for none.

@@ -21,7 +21,7 @@ const OBSERVATION_OVERHEAD_NANOSECONDS: f64 = 500.0;
 
 /// Where the weights start.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Initial {
+pub(crate) enum Initial {
     Zero,
     FixedPoint,
     /// The value's, perhaps followed by the second moment's.
@@ -30,7 +30,7 @@ pub enum Initial {
 
 /// The settings that every evaluator has.
 #[derive(Clone, Debug, PartialEq)]
-pub struct EvaluatorOptions {
+pub(crate) struct EvaluatorOptions {
     pub average: Average,
     pub schedule: Schedule,
     /// Whether each update is the mean over all outcomes.
@@ -38,7 +38,7 @@ pub struct EvaluatorOptions {
     pub initial: Initial,
 }
 
-pub struct Evaluator {
+pub(crate) struct Evaluator {
     pub description: Description,
     pub task: Arc<EvaluationTask>,
     pub average: Average,
@@ -55,7 +55,7 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
-    pub fn new(
+    pub(crate) fn new(
         mut description: Description,
         task: Arc<EvaluationTask>,
         options: EvaluatorOptions,

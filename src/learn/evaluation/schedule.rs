@@ -3,7 +3,7 @@
 use crate::parameter::{Alternative, Choice, InForce, Label, Number};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Schedule {
+pub(crate) enum Schedule {
     Constant,
     /// η·c/(c + t), with t from 0.
     Harmonic(f64),
@@ -12,7 +12,7 @@ pub enum Schedule {
 }
 
 /// Each option holds the default of its own number.
-pub const SCHEDULE: Choice<Schedule> = Choice {
+pub(crate) const SCHEDULE: Choice<Schedule> = Choice {
     label: Label::folded("schedule", "Step over time", ""),
     options: &[
         Alternative::new("constant", "Constant", Schedule::Constant),
@@ -20,14 +20,14 @@ pub const SCHEDULE: Choice<Schedule> = Choice {
         Alternative::new("power", "× 1/t^σ", Schedule::Power(0.5)),
     ],
 };
-pub const OFFSET: Number =
+pub(crate) const OFFSET: Number =
     Number::new(Label::folded("offset", "Halves at step", "c"), 1e-9, 1e15).log_slider(1.0, 1e6);
-pub const EXPONENT: Number =
+pub(crate) const EXPONENT: Number =
     Number::new(Label::folded("exponent", "Exponent", "σ"), 0.0, 10.0).slider(0.0, 1.0);
 
 impl Schedule {
     /// The schedule's kind, and its number if it has one.
-    pub fn in_force(self) -> Vec<InForce> {
+    pub(crate) fn in_force(self) -> Vec<InForce> {
         let is_same_kind =
             |kind: &Self| std::mem::discriminant(kind) == std::mem::discriminant(&self);
         let kinds = SCHEDULE.options.iter().map(|option| option.meaning);
@@ -44,7 +44,7 @@ impl Schedule {
     }
 
     /// The sum of the rates over this many steps, as an integral.
-    pub fn total(self, steps: u64) -> f64 {
+    pub(crate) fn total(self, steps: u64) -> f64 {
         let steps = steps as f64;
         match self {
             Self::Constant => steps,
@@ -57,7 +57,7 @@ impl Schedule {
     }
 
     /// What multiplies the step size once `done` updates are done.
-    pub fn rate(self, done: u64) -> f64 {
+    pub(crate) fn rate(self, done: u64) -> f64 {
         match self {
             Self::Constant => 1.0,
             Self::Harmonic(offset) => offset / (offset + done as f64),

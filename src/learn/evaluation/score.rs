@@ -15,7 +15,7 @@ const NEGLIGIBLE_RESIDUAL: f64 = 1e-9;
 const TRIALS_AT_ONCE: usize = 4;
 
 /// Turns a trial's weights into the values of its curves.
-pub struct Scorer {
+pub(crate) struct Scorer {
     /// What is measured.
     pub curves: Vec<Curve>,
     /// v̄, and then ū if the second moment is learned.
@@ -37,7 +37,7 @@ pub struct Scorer {
 
 impl Scorer {
     /// `own_point` is where the value's weights converge, if that is not TD's fixed point.
-    pub fn new(
+    pub(crate) fn new(
         task: Arc<EvaluationTask>,
         own_point: Option<Vec<f64>>,
         second_moment: bool,
@@ -85,7 +85,7 @@ impl Scorer {
     }
 
     /// R and y such that the curve is ‖R w − y‖, or its square, for a curve of that form.
-    pub fn quadratic(&self, curve: Curve) -> Option<(Sparse, Vec<f64>)> {
+    pub(crate) fn quadratic(&self, curve: Curve) -> Option<(Sparse, Vec<f64>)> {
         Some(match curve {
             Curve::Error => distance_from(&self.fixed_point, self.root.clone()),
             Curve::SquaredError => distance_from(&self.fixed_point, self.joint_span()),
@@ -136,13 +136,13 @@ impl Scorer {
     }
 
     /// The work of scoring one trial, roughly.
-    pub fn multiplications(&self) -> usize {
+    pub(crate) fn multiplications(&self) -> usize {
         self.whitened.nonzeros() / 2
             + self.curves.len() * (self.task.features.table.nonzeros() + self.root.nonzeros())
     }
 
     /// Every curve's value, for each trial's weights. A value that overflowed is +∞.
-    pub fn score(&self, trials: &[Vec<f64>]) -> Vec<Vec<f64>> {
+    pub(crate) fn score(&self, trials: &[Vec<f64>]) -> Vec<Vec<f64>> {
         let mut scores = Vec::with_capacity(trials.len());
         for group in trials.chunks(TRIALS_AT_ONCE) {
             let batch = self.batch(group);

@@ -8,7 +8,7 @@ use crate::learn::engine::Sample;
 use crate::mdp::{Features, Mdp, ModelError, Policy, Sampling};
 use crate::parameter::{Alternative, Choice, Label};
 
-pub const SAMPLING: Choice<Sampling> = Choice {
+pub(crate) const SAMPLING: Choice<Sampling> = Choice {
     label: Label::folded("sampling", "Sampling", ""),
     options: &[
         Alternative::new("iid", "Independent", Sampling::Iid),
@@ -19,7 +19,7 @@ pub const SAMPLING: Choice<Sampling> = Choice {
 
 /// How a run samples a model, and through which features it sees it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct TaskSettings {
+pub(crate) struct TaskSettings {
     pub behavior: Policy,
     pub sampling: Sampling,
     pub features: Arc<Features>,
@@ -27,7 +27,7 @@ pub struct TaskSettings {
 }
 
 impl TaskSettings {
-    pub fn check(&self, mdp: &Mdp, target: &Policy) -> Result<(), ModelError> {
+    pub(crate) fn check(&self, mdp: &Mdp, target: &Policy) -> Result<(), ModelError> {
         self.behavior.check_covers(target, mdp)?;
         if self.sampling == Sampling::Trajectory {
             LongRun::new(mdp, &self.behavior).check_one_class(mdp)?;
@@ -36,7 +36,7 @@ impl TaskSettings {
     }
 }
 
-pub struct EvaluationTask {
+pub(crate) struct EvaluationTask {
     pub model: Arc<Model>,
     pub target: Policy,
     pub behavior: Policy,
@@ -57,7 +57,7 @@ pub struct EvaluationTask {
 }
 
 /// The second moment's half of the problem, which most learners never need.
-pub struct Square {
+pub(crate) struct Square {
     pub equation: Projected,
     /// ū.
     pub fixed_point: Vec<f64>,
@@ -65,7 +65,7 @@ pub struct Square {
 
 impl EvaluationTask {
     /// For learning the value of `target`, with `settings` that have been checked.
-    pub fn new(model: &Arc<Model>, target: Policy, settings: TaskSettings) -> Self {
+    pub(crate) fn new(model: &Arc<Model>, target: Policy, settings: TaskSettings) -> Self {
         let mdp = &model.mdp;
         let TaskSettings {
             behavior,
@@ -111,14 +111,14 @@ impl EvaluationTask {
     }
 
     /// Whether this is the task that these settings give.
-    pub fn has(&self, settings: &TaskSettings) -> bool {
+    pub(crate) fn has(&self, settings: &TaskSettings) -> bool {
         self.sampling == settings.sampling
             && self.behavior == settings.behavior
             && self.features == settings.features
             && self.square_features == settings.square_features
     }
 
-    pub fn square(&self) -> &Square {
+    pub(crate) fn square(&self) -> &Square {
         self.square.get_or_init(|| {
             let discounted = self.model.mdp.twice_discounted(&self.target);
             let equation = Projected::new(&self.square_features, &self.distribution, &discounted);
@@ -145,7 +145,7 @@ impl EvaluationTask {
     }
 
     /// w̄ = M⁻¹ξ, or (M + ζI)⁻¹ξ.
-    pub fn joint_fixed_point(&self, regularization: f64) -> Vec<f64> {
+    pub(crate) fn joint_fixed_point(&self, regularization: f64) -> Vec<f64> {
         if regularization == 0.0 {
             return [&self.fixed_point[..], &self.square().fixed_point].concat();
         }
@@ -158,7 +158,7 @@ impl EvaluationTask {
     }
 
     /// The chance of each outcome in a sample.
-    pub fn chances(&self) -> Vec<f64> {
+    pub(crate) fn chances(&self) -> Vec<f64> {
         self.model
             .mdp
             .outcomes
@@ -168,7 +168,7 @@ impl EvaluationTask {
     }
 
     /// What solving for both fixed points costs, roughly.
-    pub fn nanoseconds_to_solve(&self) -> f64 {
+    pub(crate) fn nanoseconds_to_solve(&self) -> f64 {
         const OVERHEAD: f64 = 1e4;
         const PER_OUTCOME: f64 = 300.0;
         const PER_CUBED_FEATURE: f64 = 12.0;
@@ -185,7 +185,7 @@ impl EvaluationTask {
     }
 
     /// Names the states that are never sampled, if there are any.
-    pub fn unvisited_note(&self) -> Option<String> {
+    pub(crate) fn unvisited_note(&self) -> Option<String> {
         let mdp = &self.model.mdp;
         let unvisited: Vec<usize> = mdp
             .live_states()
@@ -199,23 +199,23 @@ impl EvaluationTask {
     }
 
     /// Whether doubles can tell where TD converges. On-policy its matrix is never singular, except by rounding.
-    pub fn has_resolved_fixed_point(&self) -> bool {
+    pub(crate) fn has_resolved_fixed_point(&self) -> bool {
         let has_truth = self.model.truth.value.iter().all(|value| !value.is_nan());
         has_truth && !(self.is_on_policy() && self.equation.is_singular())
     }
 
-    pub fn largest_rho(&self) -> f64 {
+    pub(crate) fn largest_rho(&self) -> f64 {
         self.samples
             .iter()
             .fold(0.0, |largest, sample| sample.rho.max(largest))
     }
 
-    pub fn is_on_policy(&self) -> bool {
+    pub(crate) fn is_on_policy(&self) -> bool {
         self.sampling != Sampling::Uniform && self.behavior == self.target
     }
 
     /// The value and, if `weights` go on past v, the variance that they give each state.
-    pub fn moments_of(&self, weights: &[f64]) -> (Vec<f64>, Vec<f64>) {
+    pub(crate) fn moments_of(&self, weights: &[f64]) -> (Vec<f64>, Vec<f64>) {
         let (v, u) = weights.split_at(self.features.width());
         let value = self.features.table.apply(v);
         let second = if u.is_empty() {
@@ -232,7 +232,7 @@ impl EvaluationTask {
     }
 
     /// The part of `weights` (v, and perhaps u) outside the span of the visited states' features.
-    pub fn outside_span(&self, weights: &[f64]) -> Vec<f64> {
+    pub(crate) fn outside_span(&self, weights: &[f64]) -> Vec<f64> {
         let (v, u) = weights.split_at(self.features.width());
         let mut outside = self.equation.basis.outside(v);
         if !u.is_empty() {

@@ -14,7 +14,7 @@ const FLUSH_STEPS_PER_STATE: u64 = 256;
 const LEAST_FLUSH_PERIOD: u64 = 8192;
 
 /// Trials that advance together.
-pub struct Group {
+pub(crate) struct Group {
     walker: Walker,
     /// More than the lanes where updates are expected ones, since one lane then stands for every trial.
     trials: usize,
@@ -30,7 +30,7 @@ pub struct Group {
 
 impl Group {
     /// Starts a trial for each stream.
-    pub fn new(evaluator: Arc<Evaluator>, mut streams: Vec<Generator>) -> Self {
+    pub(crate) fn new(evaluator: Arc<Evaluator>, mut streams: Vec<Generator>) -> Self {
         let trials = streams.len();
         if evaluator.expected {
             streams.truncate(1);

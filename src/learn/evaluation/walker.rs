@@ -8,7 +8,7 @@ use crate::learn::{BLOCK, Cursor};
 use crate::random::Generator;
 
 /// A few trials of one evaluator, called lanes, that take their steps together.
-pub struct Walker {
+pub(crate) struct Walker {
     pub evaluator: Arc<Evaluator>,
     pub estimator: Box<dyn Estimator>,
     /// How many steps each lane has taken.
@@ -18,7 +18,7 @@ pub struct Walker {
 }
 
 /// One update of one trial. Its vectors hold any auxiliary weights too, such as TDC's h.
-pub struct Update {
+pub(crate) struct Update {
     /// The outcome that was drawn.
     pub outcome: usize,
     /// The quantities that the update worked with.
@@ -31,7 +31,7 @@ pub struct Update {
 
 impl Walker {
     /// Starts a lane at the first weights for each stream.
-    pub fn new(evaluator: Arc<Evaluator>, streams: Vec<Generator>) -> Self {
+    pub(crate) fn new(evaluator: Arc<Evaluator>, streams: Vec<Generator>) -> Self {
         let method = evaluator.description.method.clone();
         let mut estimator = method.start(&streams, evaluator.average != Average::None);
         for lane in 0..streams.len() {
@@ -46,12 +46,12 @@ impl Walker {
     }
 
     /// How many lanes there are.
-    pub fn lanes(&self) -> usize {
+    pub(crate) fn lanes(&self) -> usize {
         self.cursors.len()
     }
 
     /// Learns until `end` steps have been taken, and gives the first lane's last outcome.
-    pub fn walk_to(&mut self, end: u64) -> usize {
+    pub(crate) fn walk_to(&mut self, end: u64) -> usize {
         let sampler = &self.evaluator.task.sampler;
         let schedule = self.evaluator.schedule;
         let mut blocks = [[0; BLOCK]; LANES];
@@ -76,17 +76,17 @@ impl Walker {
     }
 
     /// A lane's weights as of the last flush, without any auxiliary ones.
-    pub fn weights(&self, lane: usize) -> &[f64] {
+    pub(crate) fn weights(&self, lane: usize) -> &[f64] {
         &self.estimator.weights(lane)[..self.evaluator.initial.len()]
     }
 
     /// The sum of a lane's iterates as of the last flush, without any auxiliary weights.
-    pub fn total(&self, lane: usize) -> Vec<f64> {
+    pub(crate) fn total(&self, lane: usize) -> Vec<f64> {
         self.estimator.total(lane)[..self.evaluator.initial.len()].to_vec()
     }
 
     /// The weights that a lane reports. `skipped` is its total where the average begins, unless that is at zero.
-    pub fn reported(&self, lane: usize, skipped: Option<&[f64]>) -> Vec<f64> {
+    pub(crate) fn reported(&self, lane: usize, skipped: Option<&[f64]>) -> Vec<f64> {
         let count = self.step - self.evaluator.average.skipped(self.step);
         match (self.evaluator.average, skipped) {
             (Average::None, _) => self.weights(lane).to_vec(),
@@ -100,7 +100,7 @@ impl Walker {
     }
 
     /// Takes one step, and tells what it did to the first lane.
-    pub fn explain_next(&mut self) -> Update {
+    pub(crate) fn explain_next(&mut self) -> Update {
         self.estimator.flush();
         let before = self.estimator.weights(0).to_vec();
         let rate = self.evaluator.schedule.rate(self.step);

@@ -9,7 +9,7 @@ use crate::learn::evaluation::{Description, EvaluationTask};
 use crate::learn::{Algorithm, Kind, LearnError, Style};
 use crate::parameter::{OutOfRange, Parameter, Settings};
 
-pub static GTD2: Algorithm = Algorithm {
+pub(crate) static GTD2: Algorithm = Algorithm {
     key: "gtd2",
     name: "GTD2",
     source: "Fast Gradient-Descent Methods for Temporal-Difference Learning with Linear Function Approximation",

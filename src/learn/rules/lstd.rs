@@ -14,7 +14,7 @@ use crate::linalg::{Sparse, Transitions};
 use crate::mdp::Features;
 use crate::parameter::{Label, Number, Parameter, Settings};
 
-pub static LSTD: Algorithm = Algorithm {
+pub(crate) static LSTD: Algorithm = Algorithm {
     key: "lstd",
     name: "LSTD",
     source: "Least-Squares Temporal Difference Learning",

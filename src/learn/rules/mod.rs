@@ -1,17 +1,17 @@
 //! The learners of a fixed policy's value, a file each.
 
-pub mod gtd2;
-pub mod lstd;
-pub mod monte_carlo;
-pub mod mv_td;
+pub(crate) mod gtd2;
+pub(crate) mod lstd;
+pub(crate) mod monte_carlo;
+pub(crate) mod mv_td;
 mod scale;
-pub mod td;
-pub mod tdc;
-pub mod tdrc;
+pub(crate) mod td;
+pub(crate) mod tdc;
+pub(crate) mod tdrc;
 mod trace;
 
-pub use scale::FeatureScale;
-pub use trace::TRACE;
+pub(crate) use scale::FeatureScale;
+pub(crate) use trace::TRACE;
 
 use super::Algorithm;
 use super::evaluation::EvaluationTask;
@@ -19,7 +19,7 @@ use crate::learn::Formula;
 use crate::parameter::{Label, Number, Settings};
 
 /// In the order in which the page lists them. A new learner is registered here.
-pub static EVALUATORS: &[&Algorithm] = &[
+pub(crate) static EVALUATORS: &[&Algorithm] = &[
     &td::TD,
     &tdc::TDC,
     &mv_td::MV_TD,
@@ -30,8 +30,8 @@ pub static EVALUATORS: &[&Algorithm] = &[
 ];
 
 /// The policy-evaluation paper's title, and the mean-variance paper's.
-pub const PE: &str = "Sharp high-probability sample complexities for policy evaluation with linear function approximation";
-pub const MV: &str = "A Finite-Sample Analysis of an Actor-Critic Algorithm for Mean-Variance Optimization in a Discounted MDP";
+pub(crate) const PE: &str = "Sharp high-probability sample complexities for policy evaluation with linear function approximation";
+pub(crate) const MV: &str = "A Finite-Sample Analysis of an Actor-Critic Algorithm for Mean-Variance Optimization in a Discounted MDP";
 
 /// A step size. Large ones are allowed, since watching them diverge is a lesson too.
 pub(super) const fn step_size(label: Label) -> Number {

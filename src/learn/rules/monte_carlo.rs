@@ -17,7 +17,7 @@ use crate::parameter::{Label, Number, Parameter, Settings};
 use crate::random::{self, Generator};
 use crate::text::plural;
 
-pub static MONTE_CARLO: Algorithm = Algorithm {
+pub(crate) static MONTE_CARLO: Algorithm = Algorithm {
     key: "monte-carlo",
     name: "Monte Carlo",
     source: "Reinforcement Learning: An Introduction",

@@ -10,7 +10,7 @@ use crate::learn::evaluation::{Description, EvaluationTask, MvTdParameters, Publ
 use crate::learn::{Algorithm, Kind, LearnError, Style};
 use crate::parameter::{Label, Number, OutOfRange, Parameter, Settings};
 
-pub static MV_TD: Algorithm = Algorithm {
+pub(crate) static MV_TD: Algorithm = Algorithm {
     key: "mv-td",
     name: "MV-TD",
     source: MV,
@@ -40,8 +40,8 @@ pub static MV_TD: Algorithm = Algorithm {
     },
 };
 
-pub const STEP: Number = step_size(Label::new("step", "Step size", "β")).with_theory();
-pub const REGULARIZATION: Number = Number::new(
+pub(crate) const STEP: Number = step_size(Label::new("step", "Step size", "β")).with_theory();
+pub(crate) const REGULARIZATION: Number = Number::new(
     Label::folded("regularization", "Regularisation", "ζ"),
     0.0,
     1e6,
@@ -49,7 +49,7 @@ pub const REGULARIZATION: Number = Number::new(
 .log_slider(1e-5, 1.0)
 .optional()
 .with_theory();
-pub const RADIUS: Number = Number::new(
+pub(crate) const RADIUS: Number = Number::new(
     Label::folded("radius", "Projection radius", "H"),
     1e-30,
     1e100,
@@ -92,7 +92,7 @@ impl MvTd {
         })
     }
 
-    pub fn with_parameters(
+    pub(crate) fn with_parameters(
         MvTdParameters {
             step,
             regularization,

@@ -11,11 +11,11 @@ const DIGITS: usize = 12;
 
 /// The square of the power of ten nearest the largest ‖φ‖, or 1 for features of ordinary size.
 #[derive(Clone, Copy, Debug)]
-pub struct FeatureScale(f64);
+pub(crate) struct FeatureScale(f64);
 
 impl FeatureScale {
     /// Features are ordinary if they are not tiny, and a step of the `usual` size overshoots no state's target.
-    pub fn new(largest_norm: f64, usual: f64) -> Self {
+    pub(crate) fn new(largest_norm: f64, usual: f64) -> Self {
         if largest_norm >= LEAST_ORDINARY_NORM && usual * largest_norm * largest_norm <= 1.0 {
             return Self(1.0);
         }
@@ -23,12 +23,17 @@ impl FeatureScale {
     }
 
     /// What stands for a `usual` step size.
-    pub fn step(self, usual: f64) -> f64 {
+    pub(crate) fn step(self, usual: f64) -> f64 {
         round_to(usual / self.0, DIGITS)
     }
 
     /// The step size that was given, or else what stands for the `usual` one. Its slider moves as its default does.
-    pub fn step_in_force(self, settings: &mut Settings, parameter: Number, usual: f64) -> f64 {
+    pub(crate) fn step_in_force(
+        self,
+        settings: &mut Settings,
+        parameter: Number,
+        usual: f64,
+    ) -> f64 {
         let slider = parameter
             .slider
             .map(|(from, to)| (self.step(from), self.step(to)));
@@ -42,7 +47,7 @@ impl FeatureScale {
     }
 
     /// A regularisation stands beside φφᵀ, so it scales the other way.
-    pub fn regularization_in_force(
+    pub(crate) fn regularization_in_force(
         self,
         settings: &mut Settings,
         parameter: Number,

@@ -10,7 +10,7 @@ use crate::learn::evaluation::{Description, EvaluationTask, Published};
 use crate::learn::{Algorithm, Kind, LearnError, Style};
 use crate::parameter::{Arguments, Label, Number, OutOfRange, Parameter, Settings};
 
-pub static TD: Algorithm = Algorithm {
+pub(crate) static TD: Algorithm = Algorithm {
     key: "td",
     name: "TD",
     source: PE,

@@ -9,7 +9,7 @@ use crate::learn::evaluation::{Description, EvaluationTask, Published};
 use crate::learn::{Algorithm, Kind, LearnError, Style};
 use crate::parameter::{Alternative, Choice, Label, OutOfRange, Parameter, Settings};
 
-pub static TDC: Algorithm = Algorithm {
+pub(crate) static TDC: Algorithm = Algorithm {
     key: "tdc",
     name: "TDC",
     source: PE,

@@ -10,7 +10,7 @@ use crate::learn::evaluation::{Description, EvaluationTask};
 use crate::learn::{Algorithm, Kind, LearnError, Style};
 use crate::parameter::{Label, Number, OutOfRange, Parameter, Settings};
 
-pub static TDRC: Algorithm = Algorithm {
+pub(crate) static TDRC: Algorithm = Algorithm {
     key: "tdrc",
     name: "TDRC",
     source: "Gradient Temporal-Difference Learning with Regularized Corrections",

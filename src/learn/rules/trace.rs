@@ -13,9 +13,10 @@ use crate::mdp::Sampling;
 use crate::parameter::{Label, Number};
 use crate::text::short;
 
-pub const TRACE: Number = Number::new(Label::folded("trace", "Eligibility trace", "λ"), 0.0, 1.0)
-    .slider(0.0, 1.0)
-    .optional();
+pub(crate) const TRACE: Number =
+    Number::new(Label::folded("trace", "Eligibility trace", "λ"), 0.0, 1.0)
+        .slider(0.0, 1.0)
+        .optional();
 
 /// Weights are updated this many at a time, so they are padded to a multiple of it.
 const CHUNK: usize = 4;
@@ -82,7 +83,11 @@ impl Stepwise for Trial {
     }
 }
 
-pub fn build(step: f64, decay: f64, task: &Arc<EvaluationTask>) -> Result<Description, LearnError> {
+pub(crate) fn build(
+    step: f64,
+    decay: f64,
+    task: &Arc<EvaluationTask>,
+) -> Result<Description, LearnError> {
     if task.sampling != Sampling::Trajectory {
         return Err(LearnError::TraceNeedsTrajectory);
     }

@@ -10,14 +10,14 @@ const SQUARE_WEIGHT: f64 = 0.1;
 
 /// The running moments of one parameter's slope.
 #[derive(Clone, Default)]
-pub struct Adam {
+pub(crate) struct Adam {
     mean: f64,
     mean_square: f64,
 }
 
 impl Adam {
     /// Takes in the newest slope, and gives what to add to the parameter.
-    pub fn step(&mut self, slope: f64, rate: f64) -> f64 {
+    pub(crate) fn step(&mut self, slope: f64, rate: f64) -> f64 {
         self.mean = (1.0 - MEAN_WEIGHT) * self.mean + MEAN_WEIGHT * slope;
         self.mean_square = (1.0 - SQUARE_WEIGHT) * self.mean_square + SQUARE_WEIGHT * slope * slope;
         if self.mean_square > 0.0 {

@@ -29,7 +29,7 @@ const RESOLUTION: f64 = 0.008;
 
 /// A policy on the frontier.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct FrontierPoint {
+pub(crate) struct FrontierPoint {
     /// The mean of the return from the start.
     pub mean: f64,
     /// The variance of the return from the start.
@@ -50,7 +50,7 @@ impl FrontierPoint {
 
 /// The policies that no other found beats in both mean and variance.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Frontier {
+pub(crate) struct Frontier {
     /// By rising variance and mean. Empty if the model is too large to search.
     pub points: Vec<FrontierPoint>,
     /// The mean and the variance of every deterministic policy, where they are few.
@@ -59,7 +59,7 @@ pub struct Frontier {
 
 impl Frontier {
     /// Searches for the frontier. The same model always gives the same one.
-    pub fn new(mdp: &Mdp) -> Self {
+    pub(crate) fn new(mdp: &Mdp) -> Self {
         let evaluations = BUDGET_NANOSECONDS / (SOLVES_PER_EVALUATION * nanoseconds_to_solve(mdp));
         let ascents = (evaluations / ASCENT_STEPS as f64).min(MOST_ASCENTS as f64) as usize;
         if ascents < FEWEST_ASCENTS {
@@ -93,7 +93,7 @@ impl Frontier {
     }
 
     /// The variance of the safest policy found.
-    pub fn least_variance(&self) -> Option<f64> {
+    pub(crate) fn least_variance(&self) -> Option<f64> {
         self.points.first().map(|point| point.variance)
     }
 }

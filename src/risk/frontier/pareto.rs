@@ -7,7 +7,7 @@ use crate::mdp::Policy;
 
 /// The mean and the variance of a policy's return from the start.
 #[derive(Clone, Copy)]
-pub struct Score {
+pub(crate) struct Score {
     pub mean: f64,
     pub variance: f64,
 }
@@ -16,14 +16,14 @@ pub struct Score {
 ///
 /// Except for [`ParetoSet::offer`], its methods need it to hold at least one.
 #[derive(Default)]
-pub struct ParetoSet {
+pub(crate) struct ParetoSet {
     /// By rising variance, and so by rising mean.
     points: Vec<FrontierPoint>,
 }
 
 impl ParetoSet {
     /// Adds the policy unless another beats it, and removes those that it beats.
-    pub fn offer(&mut self, policy: &Policy, score: Score, moments: Moments) {
+    pub(crate) fn offer(&mut self, policy: &Policy, score: Score, moments: Moments) {
         let Score { mean, variance } = score;
         let first_riskier = self
             .points
@@ -48,16 +48,16 @@ impl ParetoSet {
         self.points.splice(first_beaten..first_better, [point]);
     }
 
-    pub fn safest(&self) -> &FrontierPoint {
+    pub(crate) fn safest(&self) -> &FrontierPoint {
         &self.points[0]
     }
 
-    pub fn riskiest(&self) -> &FrontierPoint {
+    pub(crate) fn riskiest(&self) -> &FrontierPoint {
         &self.points[self.points.len() - 1]
     }
 
     /// The first point with the highest mean − λ·variance.
-    pub fn best_with_penalty(&self, lambda: f64) -> &FrontierPoint {
+    pub(crate) fn best_with_penalty(&self, lambda: f64) -> &FrontierPoint {
         let objective = |point: &FrontierPoint| point.mean - lambda * point.variance;
         let mut best = self.safest();
         for point in &self.points {
@@ -69,14 +69,14 @@ impl ParetoSet {
     }
 
     /// The point with the highest mean whose variance is within the limit, or else the safest.
-    pub fn best_under_limit(&self, limit: f64) -> &FrontierPoint {
+    pub(crate) fn best_under_limit(&self, limit: f64) -> &FrontierPoint {
         let within = self.points.partition_point(|point| point.variance <= limit);
         &self.points[within.saturating_sub(1)]
     }
 
     /// The two ends, the points that `must_keep` asks for, and others that are more than
     /// `resolution` apart.
-    pub fn thinned(
+    pub(crate) fn thinned(
         &self,
         resolution: f64,
         must_keep: impl Fn(&FrontierPoint) -> bool,

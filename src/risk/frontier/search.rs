@@ -8,7 +8,7 @@ use crate::mdp::{Mdp, Policy};
 use crate::random;
 
 /// The gradient steps in one ascent.
-pub const ASCENT_STEPS: usize = 100;
+pub(crate) const ASCENT_STEPS: usize = 100;
 /// Logits stay within this of zero, so that no action's gradient vanishes.
 const LARGEST_LOGIT: f64 = 9.0;
 /// Added to each chance when an ascent starts from a known policy, whose chances may be zero.
@@ -36,13 +36,13 @@ const LARGEST_LOG_FACTOR: f64 = 8.0;
 const MIXING_RESOLUTION: f64 = 0.05;
 
 /// A search in progress. Every policy that it evaluates is offered to `best`.
-pub struct Search<'a> {
+pub(crate) struct Search<'a> {
     mdp: &'a Mdp,
     pub best: ParetoSet,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(mdp: &'a Mdp) -> Self {
+    pub(crate) fn new(mdp: &'a Mdp) -> Self {
         Self {
             mdp,
             best: ParetoSet::default(),
@@ -51,7 +51,7 @@ impl<'a> Search<'a> {
 
     /// Evaluates a policy. `None` if it has no return, because some undiscounted episode never
     /// ends.
-    pub fn try_policy(&mut self, policy: &Policy) -> Option<Score> {
+    pub(crate) fn try_policy(&mut self, policy: &Policy) -> Option<Score> {
         if endless_state(self.mdp, policy).is_some() {
             return None;
         }
@@ -66,7 +66,7 @@ impl<'a> Search<'a> {
     }
 
     /// Evaluates every deterministic policy, or none if there are more than `most`.
-    pub fn try_deterministic_policies(&mut self, most: f64) -> Vec<Score> {
+    pub(crate) fn try_deterministic_policies(&mut self, most: f64) -> Vec<Score> {
         let mdp = self.mdp;
         // The count is a float, since it soon overflows any integer.
         let count: f64 = mdp
@@ -83,7 +83,7 @@ impl<'a> Search<'a> {
 
     /// Maximises mean − λ·variance for log-spaced values of λ. The ascents start in turn from the
     /// uniform policy, a random one, and the best so far.
-    pub fn ascend_with_penalties(&mut self, ascents: usize, typical_variance: f64) {
+    pub(crate) fn ascend_with_penalties(&mut self, ascents: usize, typical_variance: f64) {
         let typical_deviation = typical_variance.sqrt().max(LEAST_DEVIATION);
         let choices = self.mdp.choices.len();
         let mut draws = random::stream(0, 0);
@@ -103,7 +103,7 @@ impl<'a> Search<'a> {
 
     /// Maximises the mean under limits that are evenly spaced in standard deviation. This reaches
     /// the hollows of the frontier, where no fixed λ has its maximum.
-    pub fn ascend_under_limits(&mut self, ascents: usize) {
+    pub(crate) fn ascend_under_limits(&mut self, ascents: usize) {
         for ascent in 0..ascents {
             let safest = self.best.safest();
             let riskiest = self.best.riskiest();
@@ -142,7 +142,7 @@ impl<'a> Search<'a> {
     }
 
     /// Tries mixtures of neighbouring policies, which divide the way between them into `parts`.
-    pub fn fill_gaps(&mut self, parts: usize) {
+    pub(crate) fn fill_gaps(&mut self, parts: usize) {
         let anchors = self.best.thinned(MIXING_RESOLUTION, |_| false);
         for (safer, riskier) in anchors.iter().zip(&anchors[1..]) {
             for part in 1..parts {

@@ -7,7 +7,7 @@ use crate::experiment::spec::RunSpec;
 type Described = (&'static str, String);
 
 /// Runs without a label of their own get the setting in which they differ from each namesake, or else a number.
-pub fn tell_apart(runs: &mut [Run], specs: &[RunSpec]) {
+pub(crate) fn tell_apart(runs: &mut [Run], specs: &[RunSpec]) {
     let names: Vec<String> = runs.iter().map(|run| run.label.clone()).collect();
     let settings: Vec<Vec<Described>> = runs.iter().map(described).collect();
     for index in (0..runs.len()).filter(|&index| specs[index].label.is_none()) {

@@ -30,7 +30,7 @@ struct Built {
     settings: Vec<Setting>,
 }
 
-pub struct RunBuilder<'a> {
+pub(crate) struct RunBuilder<'a> {
     model: &'a ModelSpec,
     setup: &'a ModelSetup,
     checkpoints: Arc<[u64]>,
@@ -41,7 +41,7 @@ pub struct RunBuilder<'a> {
 }
 
 impl<'a> RunBuilder<'a> {
-    pub fn new(
+    pub(crate) fn new(
         model: &'a ModelSpec,
         setup: &'a ModelSetup,
         checkpoints: Arc<[u64]>,
@@ -60,7 +60,7 @@ impl<'a> RunBuilder<'a> {
         self.checkpoints[self.checkpoints.len() - 1]
     }
 
-    pub fn build(&mut self, index: usize, spec: &RunSpec) -> Result<Run> {
+    pub(crate) fn build(&mut self, index: usize, spec: &RunSpec) -> Result<Run> {
         let Built { learner, settings } = match spec.algorithm.kind {
             Kind::Evaluator { build, .. } => self.evaluator(index, spec, build)?,
             Kind::ActorCritic => self.actor_critic(index, spec)?,

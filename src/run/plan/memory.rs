@@ -9,7 +9,7 @@ use crate::text::{exact, short};
 const TABLE_BYTES_PER_OUTCOME: usize = 64;
 const BYTES_PER_GIGABYTE: f64 = 1e9;
 
-pub fn check(
+pub(crate) fn check(
     runs: &[Run],
     experiment: &Experiment,
     checkpoints: usize,

@@ -25,7 +25,7 @@ const LEAST_GROUPS: usize = 8;
 const WATCHED_ACTORS: usize = 16;
 
 #[derive(Clone)]
-pub struct Plan {
+pub(crate) struct Plan {
     /// What the user wrote, with its version and seed. A sweep's settings share that of the whole sweep.
     pub document: Arc<Document>,
     pub experiment: Experiment,
@@ -45,7 +45,7 @@ pub struct Plan {
 }
 
 #[derive(Clone)]
-pub struct Run {
+pub(crate) struct Run {
     pub label: String,
     pub algorithm: &'static Algorithm,
     pub learner: Arc<dyn Learner>,
@@ -53,18 +53,18 @@ pub struct Run {
 }
 
 impl Plan {
-    pub fn new(document: &Document) -> Result<Self> {
+    pub(crate) fn new(document: &Document) -> Result<Self> {
         Self::following(document, None)
     }
 
     /// Keeps the `last` plan's exact answers if the model is the same, so that a slider moves freely on a large one.
-    pub fn following(document: &Document, last: Option<&Self>) -> Result<Self> {
+    pub(crate) fn following(document: &Document, last: Option<&Self>) -> Result<Self> {
         let experiment = Experiment::read(document)?;
         Self::build(Arc::new(document.pinned(experiment.seed)), experiment, last)
     }
 
     /// The plan of a variation on this one's experiment.
-    pub fn varied(&self, experiment: Experiment) -> Result<Self> {
+    pub(crate) fn varied(&self, experiment: Experiment) -> Result<Self> {
         Self::build(self.document.clone(), experiment, Some(self))
     }
 
@@ -107,21 +107,21 @@ impl Plan {
         })
     }
 
-    pub fn steps(&self) -> u64 {
+    pub(crate) fn steps(&self) -> u64 {
         self.experiment.steps
     }
 
     /// How many settings its sweep has.
-    pub fn cells(&self) -> usize {
+    pub(crate) fn cells(&self) -> usize {
         self.sweep.as_ref().map_or(0, Sweep::cells)
     }
 
-    pub fn viewable(&self) -> Viewable<'_> {
+    pub(crate) fn viewable(&self) -> Viewable<'_> {
         viewable(&self.experiment, &self.runs, &self.model)
     }
 
     /// Whether every cell of the two sweeps gives the same results, as after one of its points is loaded.
-    pub fn has_same_cells(&self, other: &Self) -> bool {
+    pub(crate) fn has_same_cells(&self, other: &Self) -> bool {
         let (Some(sweep), Some(other_sweep)) = (&self.sweep, &other.sweep) else {
             return false;
         };
@@ -133,7 +133,7 @@ impl Plan {
 
     /// Trials that advance together. Groups depend on the experiment alone, so sums over them come out the same
     /// however many workers share them.
-    pub fn groups(&self, run: usize) -> impl ExactSizeIterator<Item = Range<usize>> + use<> {
+    pub(crate) fn groups(&self, run: usize) -> impl ExactSizeIterator<Item = Range<usize>> + use<> {
         let trials = self.experiment.trials;
         let count = match self.runs[run].learner.cost().lanes {
             Some(lanes) => trials.div_ceil(lanes).max(LEAST_GROUPS).min(trials),
@@ -162,7 +162,7 @@ fn viewable<'a>(experiment: &Experiment, runs: &'a [Run], model: &'a Model) -> V
 }
 
 /// Roughly log-spaced round numbers, with each power of ten and the last step.
-pub fn checkpoints(steps: u64, goal: Goal) -> Arc<[u64]> {
+pub(crate) fn checkpoints(steps: u64, goal: Goal) -> Arc<[u64]> {
     // An actor's run spans fewer decades, so each gets more.
     let per_decade = match goal {
         Goal::Evaluate => 12.0,

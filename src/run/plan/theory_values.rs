@@ -14,7 +14,7 @@ use crate::theory::{Curvature, MOST_FOR_MU, Sizes, theorem_regularization};
 /// The radius has to exceed ‖ξ‖/μ, and is set this many times larger.
 const RADIUS_MARGIN: f64 = 1.1;
 
-pub struct TheoryValues<'a> {
+pub(crate) struct TheoryValues<'a> {
     pub task: &'a EvaluationTask,
     pub model: &'a ModelSpec,
     pub steps: u64,
@@ -22,7 +22,7 @@ pub struct TheoryValues<'a> {
 }
 
 impl TheoryValues<'_> {
-    pub fn supply(&self, settings: &mut Settings) -> Result<()> {
+    pub(crate) fn supply(&self, settings: &mut Settings) -> Result<()> {
         let given = settings.given();
         let curvature = LazyCell::new(|| Curvature::new(self.task));
         let mut zeta = given.number(&REGULARIZATION).unwrap_or(0.0);

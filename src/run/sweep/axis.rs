@@ -23,18 +23,18 @@ const MANY_POINTS: usize = 40;
 const END_DIGITS: usize = 14;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Direction {
+pub(crate) enum Direction {
     X,
     Y,
 }
 
 impl Direction {
-    pub fn place(self) -> Place {
+    pub(crate) fn place(self) -> Place {
         Place::top("sweep").key(if self == Self::X { "x" } else { "y" })
     }
 
     /// Without its first axis there is no sweep at all.
-    pub fn removal(self) -> Edit {
+    pub(crate) fn removal(self) -> Edit {
         if self == Self::X {
             Place::top("sweep").remove()
         } else {
@@ -48,7 +48,7 @@ impl Direction {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Axis {
+pub(crate) struct Axis {
     pub key: String,
     pub name: String,
     pub values: Vec<f64>,
@@ -62,7 +62,7 @@ pub struct Axis {
 
 /// What an axis sweeps, and what it could sweep.
 #[derive(Clone)]
-pub struct AxisSettings {
+pub(crate) struct AxisSettings {
     pub direction: Direction,
     /// Each parameter's key and name.
     pub offered: Vec<(String, String)>,
@@ -135,7 +135,7 @@ impl Axis {
     }
 
     /// The experiment with the parameter at `value`, and without its sweep.
-    pub fn applied(&self, mut experiment: Experiment, value: f64) -> Experiment {
+    pub(crate) fn applied(&self, mut experiment: Experiment, value: f64) -> Experiment {
         for &target in &self.targets {
             experiment.set_number(target, value);
         }
@@ -146,7 +146,7 @@ impl Axis {
     }
 
     /// What sets the parameter to `value` on the page.
-    pub fn edits(&self, value: f64) -> impl Iterator<Item = Edit> {
+    pub(crate) fn edits(&self, value: f64) -> impl Iterator<Item = Edit> {
         self.pointers
             .iter()
             .map(move |pointer| Edit::set(pointer, json_number(value)))

@@ -10,7 +10,7 @@ use crate::run::{Collector, Frame, Statistics};
 const MOST_ENDS: usize = 32;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Cell {
+pub(crate) struct Cell {
     pub index: usize,
     /// By run, or why this setting cannot be run.
     pub runs: Result<Vec<Score>, String>,
@@ -18,7 +18,7 @@ pub struct Cell {
 
 /// How one run did at one setting.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Score {
+pub(crate) struct Score {
     curves: Vec<CurveScore>,
     pub diverged: usize,
     /// The last mean and variance of some trials, for a run that measures both.
@@ -35,7 +35,7 @@ struct CurveScore {
 
 impl Cell {
     /// Sums up a cell's finished experiment.
-    pub fn new(index: usize, collector: &Collector) -> Self {
+    pub(crate) fn new(index: usize, collector: &Collector) -> Self {
         let delta = collector.plan.experiment.delta;
         Self {
             index,
@@ -74,7 +74,7 @@ impl Score {
     }
 
     /// Of the curve's `area`, or else of its last value.
-    pub fn of(&self, curve: Curve, area: bool) -> Option<&Statistics> {
+    pub(crate) fn of(&self, curve: Curve, area: bool) -> Option<&Statistics> {
         let score = self.curves.iter().find(|score| score.curve == curve)?;
         Some(if area { &score.area } else { &score.last })
     }

@@ -6,15 +6,15 @@ mod parameters;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::axis::{Axis, AxisSettings, Direction};
-pub use self::cell::{Cell, Score};
+pub(crate) use self::axis::{Axis, AxisSettings, Direction};
+pub(crate) use self::cell::{Cell, Score};
 use self::parameters::sweepable;
 use super::Run;
 use crate::experiment::{Experiment, Setting};
 use crate::input::{Edit, Place, Result, limits};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Sweep {
+pub(crate) struct Sweep {
     /// Cells go along the first, and then along the second if there is one.
     pub axes: Vec<Axis>,
 }
@@ -55,12 +55,12 @@ impl Sweep {
         Ok((Some(sweep), vec![x_settings, y_settings]))
     }
 
-    pub fn cells(&self) -> usize {
+    pub(crate) fn cells(&self) -> usize {
         self.axes.iter().map(|axis| axis.values.len()).product()
     }
 
     /// Each axis with its value in a cell.
-    pub fn setting(&self, cell: usize) -> impl Iterator<Item = (&Axis, f64)> {
+    pub(crate) fn setting(&self, cell: usize) -> impl Iterator<Item = (&Axis, f64)> {
         let width = self.axes[0].values.len();
         self.axes
             .iter()
@@ -69,21 +69,21 @@ impl Sweep {
     }
 
     /// What loads a cell's setting on the page.
-    pub fn edits(&self, cell: usize) -> Vec<Edit> {
+    pub(crate) fn edits(&self, cell: usize) -> Vec<Edit> {
         self.setting(cell)
             .flat_map(|(axis, value)| axis.edits(value))
             .collect()
     }
 
     /// A cell's own experiment.
-    pub fn experiment(&self, whole: &Experiment, cell: usize) -> Experiment {
+    pub(crate) fn experiment(&self, whole: &Experiment, cell: usize) -> Experiment {
         self.setting(cell)
             .fold(whole.clone(), |experiment, (axis, value)| {
                 axis.applied(experiment, value)
             })
     }
 
-    pub fn has_same_settings(&self, other: &Self) -> bool {
+    pub(crate) fn has_same_settings(&self, other: &Self) -> bool {
         let is_same = |(own, other): (&Axis, &Axis)| {
             own.targets == other.targets && own.values == other.values
         };

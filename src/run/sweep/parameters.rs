@@ -7,7 +7,7 @@ use crate::run::Run;
 /// Learners call their main step size by one of these keys. Comparing them needs one name for all, which is the first.
 const MAIN_STEP: [&str; 2] = ["step", "alpha"];
 
-pub struct Sweepable {
+pub(crate) struct Sweepable {
     /// A learner's key, `model.` and a model's, or `steps`.
     pub key: String,
     pub name: String,
@@ -17,7 +17,11 @@ pub struct Sweepable {
     pub targets: Vec<Address>,
 }
 
-pub fn sweepable(experiment: &Experiment, runs: &[Run], model: &[Setting]) -> Vec<Sweepable> {
+pub(crate) fn sweepable(
+    experiment: &Experiment,
+    runs: &[Run],
+    model: &[Setting],
+) -> Vec<Sweepable> {
     let [step, alpha] = MAIN_STEP;
     let of_runs = || runs.iter().flat_map(|run| &run.settings);
     let mut found = Vec::new();

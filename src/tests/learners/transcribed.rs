@@ -145,7 +145,7 @@ impl Learner {
 }
 
 /// Every iterate of `run` on these outcomes: the value's weights, and then the second moment's if it has them.
-pub fn transcription(
+pub(crate) fn transcription(
     task: &EvaluationTask,
     run: &Value,
     initial: &[f64],

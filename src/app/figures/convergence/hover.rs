@@ -47,7 +47,7 @@ impl Reading<'_> {
     }
 }
 
-pub fn draw(
+pub(crate) fn draw(
     view_state: &ViewState,
     figure: &mut Figure,
     axes: &Axes,

@@ -20,7 +20,7 @@ use crate::plot::{
 use crate::text::{count, short};
 
 /// The convergence plot's declaration.
-pub const PANEL: Panel = Panel {
+pub(crate) const PANEL: Panel = Panel {
     key: "convergence",
     name: "Plot",
     slots: &[

@@ -10,7 +10,7 @@ const FLOOR_TOLERANCE: f64 = 1e-9;
 const LEAST_FITTED_POINTS: usize = 8;
 
 /// What the plot shows of one run.
-pub struct Series<'a> {
+pub(crate) struct Series<'a> {
     pub run: usize,
     pub label: &'a str,
     pub color: Color,
@@ -26,7 +26,7 @@ pub struct Series<'a> {
 
 impl<'a> Series<'a> {
     /// One for each run that measures the curve on show.
-    pub fn all(view_state: &'a ViewState, theme: Theme) -> Vec<Self> {
+    pub(crate) fn all(view_state: &'a ViewState, theme: Theme) -> Vec<Self> {
         (0..view_state.summary.runs.len())
             .filter_map(|run| Self::new(view_state, theme, run))
             .collect()
@@ -66,16 +66,16 @@ impl<'a> Series<'a> {
     }
 
     /// Whether any trial has diverged by the moment on show.
-    pub fn has_diverged(&self) -> bool {
+    pub(crate) fn has_diverged(&self) -> bool {
         self.last_frame.is_some_and(|frame| frame.diverged > 0)
     }
 
     /// Whether there is more of the curve to come.
-    pub fn is_growing(&self) -> bool {
+    pub(crate) fn is_growing(&self) -> bool {
         self.center.len() < self.xs.len() && !self.has_diverged()
     }
 
-    pub fn has_same_floor(&self, other: &Self) -> bool {
+    pub(crate) fn has_same_floor(&self, other: &Self) -> bool {
         match (self.floor, other.floor) {
             (Some(own), Some(other)) => (own - other).abs() <= FLOOR_TOLERANCE * own.abs(),
             _ => false,
@@ -84,13 +84,13 @@ impl<'a> Series<'a> {
 }
 
 /// A curve of the previous experiment, which stays faintly on show until the new results arrive.
-pub struct StandIn {
+pub(crate) struct StandIn {
     pub color: Color,
     pub center: Vec<Datum>,
 }
 
 /// Each stops where its first trial diverged.
-pub fn stand_ins(view_state: &ViewState, theme: Theme) -> Vec<StandIn> {
+pub(crate) fn stand_ins(view_state: &ViewState, theme: Theme) -> Vec<StandIn> {
     let Some(previous) = view_state.stand_in() else {
         return Vec::new();
     };
@@ -115,7 +115,7 @@ pub fn stand_ins(view_state: &ViewState, theme: Theme) -> Vec<StandIn> {
 }
 
 /// The slope on log axes over the last tenfold of x, by least squares.
-pub fn fitted_slope(data: &[Datum]) -> Option<f64> {
+pub(crate) fn fitted_slope(data: &[Datum]) -> Option<f64> {
     let last_x = data.last()?.x;
     let logs: Vec<Datum> = data
         .iter()

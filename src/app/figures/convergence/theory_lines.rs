@@ -16,14 +16,14 @@ const ARROW_OUTSIDE: f64 = 4.0;
 const GUIDE_CAVEAT: &str = "up to a constant";
 
 /// The lines of theory that the view shows.
-pub struct TheoryLines<'a> {
+pub(crate) struct TheoryLines<'a> {
     view_state: &'a ViewState,
     theme: Theme,
     overlays: Vec<&'a Overlay>,
 }
 
 /// For a line that gives only a rate.
-pub fn guide_pen(theme: Theme) -> Pen {
+pub(crate) fn guide_pen(theme: Theme) -> Pen {
     Pen::new(theme.muted, 1.75).dashed(0.5, 5.0)
 }
 
@@ -68,7 +68,7 @@ fn read(statistics: &Statistics, statistic: Statistic) -> f64 {
 }
 
 impl<'a> TheoryLines<'a> {
-    pub fn new(view_state: &'a ViewState, theme: Theme) -> Self {
+    pub(crate) fn new(view_state: &'a ViewState, theme: Theme) -> Self {
         let known = view_state.analysis.overlays.iter().flatten();
         let overlays = known
             .filter(|overlay| is_shown(view_state, overlay))
@@ -81,12 +81,12 @@ impl<'a> TheoryLines<'a> {
     }
 
     /// Each theorem's last value, which the axis takes in if that does not squash the data.
-    pub fn theorem_ends(&self) -> impl Iterator<Item = f64> {
+    pub(crate) fn theorem_ends(&self) -> impl Iterator<Item = f64> {
         self.theorems().map(last_value)
     }
 
     /// A run's prediction up to this many checkpoints. Empty if it has none.
-    pub fn prediction(&self, run: usize, checkpoints: usize) -> Vec<Datum> {
+    pub(crate) fn prediction(&self, run: usize, checkpoints: usize) -> Vec<Datum> {
         let found = self
             .overlays
             .iter()
@@ -97,7 +97,7 @@ impl<'a> TheoryLines<'a> {
     }
 
     /// One key for each style of line that has no label of its own.
-    pub fn style_keys(&self) -> Vec<Key> {
+    pub(crate) fn style_keys(&self) -> Vec<Key> {
         let mut styles = Vec::new();
         let mut keys = Vec::new();
         for overlay in &self.overlays {
@@ -139,7 +139,7 @@ impl<'a> TheoryLines<'a> {
     }
 
     /// The theorems' keys, for a legend where there is no room for labels.
-    pub fn theorem_keys(&self) -> Vec<Key> {
+    pub(crate) fn theorem_keys(&self) -> Vec<Key> {
         let mut keys = Vec::new();
         for overlay in self.theorems() {
             let mut text = name(overlay);
@@ -155,7 +155,7 @@ impl<'a> TheoryLines<'a> {
     }
 
     /// Draws every line, and gives the theorems' labels.
-    pub fn draw(&self, figure: &mut Figure, axes: &Axes) -> Vec<EndLabel> {
+    pub(crate) fn draw(&self, figure: &mut Figure, axes: &Axes) -> Vec<EndLabel> {
         let mut labels = Vec::new();
         for overlay in &self.overlays {
             let pen = self.pen(overlay);
@@ -190,7 +190,7 @@ impl<'a> TheoryLines<'a> {
     }
 
     /// Adds the name and the value of each of a run's lines at a checkpoint.
-    pub fn read_out(&self, tooltip: &mut Tooltip, run: usize, checkpoint: usize) {
+    pub(crate) fn read_out(&self, tooltip: &mut Tooltip, run: usize, checkpoint: usize) {
         for overlay in self.overlays.iter().filter(|overlay| overlay.run == run) {
             tooltip.line(format!(
                 "    {}: {}",

@@ -22,7 +22,7 @@ const LEAST_SHARE: f64 = 1e-12;
 /// A bound within this factor of the data is always in view.
 const LEAST_BOUND_REACH: f64 = 30.0;
 
-pub fn fit(
+pub(crate) fn fit(
     view_state: &ViewState,
     all: &[Series],
     stand_ins: &[StandIn],

@@ -18,7 +18,7 @@ use crate::plot::{
 use crate::risk::FrontierPoint;
 use crate::text::short;
 
-pub const PANEL: Panel = Panel {
+pub(crate) const PANEL: Panel = Panel {
     key: "frontier",
     name: "Frontier",
     slots: &[

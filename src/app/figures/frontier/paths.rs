@@ -15,20 +15,20 @@ const LEAST_OPACITY: f64 = 0.06;
 const MOST_OPACITY: f64 = 0.6;
 
 /// The first policy, and then the policy at each checkpoint on show.
-pub struct Path(Vec<Datum>);
+pub(crate) struct Path(Vec<Datum>);
 
 impl Path {
-    pub fn start(&self) -> Datum {
+    pub(crate) fn start(&self) -> Datum {
         self.0[0]
     }
 
-    pub fn end(&self) -> Datum {
+    pub(crate) fn end(&self) -> Datum {
         self.0[self.0.len() - 1]
     }
 }
 
 /// A path for each trial. Before the first checkpoint there is one, which holds only the start.
-pub fn of_run(view_state: &ViewState, run: usize) -> Vec<Path> {
+pub(crate) fn of_run(view_state: &ViewState, run: usize) -> Vec<Path> {
     let summary = &view_state.summary;
     // Exact values that doubles cannot resolve are NaN, and must not count where no episode starts.
     let chances = summary.start.iter().copied().enumerate();
@@ -51,7 +51,13 @@ pub fn of_run(view_state: &ViewState, run: usize) -> Vec<Path> {
 }
 
 /// Draws a run's paths, with a marker where each stands.
-pub fn draw(view_state: &ViewState, figure: &mut Figure, axes: &Axes, run: usize, paths: &[Path]) {
+pub(crate) fn draw(
+    view_state: &ViewState,
+    figure: &mut Figure,
+    axes: &Axes,
+    run: usize,
+    paths: &[Path],
+) {
     let view = &view_state.summary.view;
     let color = figure.theme.learner(run);
     let faint =

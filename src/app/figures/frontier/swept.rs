@@ -37,7 +37,7 @@ fn learned_by(view_state: &ViewState, run: usize) -> Vec<Learned> {
 }
 
 /// Draws a line for each run, and offers to load the setting that is under the pointer.
-pub fn draw(view_state: &ViewState, figure: &mut Figure, axes: &Axes) -> Option<Action> {
+pub(crate) fn draw(view_state: &ViewState, figure: &mut Figure, axes: &Axes) -> Option<Action> {
     let sweep = view_state
         .summary
         .sweep

@@ -51,7 +51,7 @@ struct Arrow<'a> {
     is_picked: bool,
 }
 
-pub struct Arrows<'a> {
+pub(crate) struct Arrows<'a> {
     picture: &'a Picture<'a>,
     discs: &'a Discs,
     /// The picked ones first, and then by falling chance.
@@ -61,7 +61,7 @@ pub struct Arrows<'a> {
 }
 
 impl<'a> Arrows<'a> {
-    pub fn new(
+    pub(crate) fn new(
         picture: &'a Picture,
         discs: &'a Discs,
         theme: Theme,
@@ -96,13 +96,13 @@ impl<'a> Arrows<'a> {
     }
 
     /// The most important are drawn last, on top.
-    pub fn draw(&self, figure: &mut Figure) {
+    pub(crate) fn draw(&self, figure: &mut Figure) {
         for arrow in self.visible().rev() {
             figure.arrow(&arrow.path, self.pen(arrow, figure.theme));
         }
     }
 
-    pub fn draw_labels(&self, figure: &mut Figure, area: Rect, placer: &mut LabelPlacer) {
+    pub(crate) fn draw_labels(&self, figure: &mut Figure, area: Rect, placer: &mut LabelPlacer) {
         let most = ((area.width() * area.height() / AREA_PER_LABEL) as usize)
             .clamp(LEAST_LABELS, MOST_LABELS);
         let limits_repeats = self.arrows.len() > MOST_ARROWS_WITH_REPEATS;

@@ -26,7 +26,7 @@ const KEYS_GAP: f64 = 14.0;
 const MOST_ACTION_CHARACTERS: usize = 12;
 
 /// The actions' keys go beside the colour bar if they fit, and otherwise on top. Gives the area left for the graph.
-pub fn draw(figure: &mut Figure, picture: &Picture) -> Rect {
+pub(crate) fn draw(figure: &mut Figure, picture: &Picture) -> Rect {
     let bounds = figure.bounds;
     let y = bounds.bottom - BAR_RISE;
     let bar_end = draw_color_bar(figure, picture.range, y);
@@ -48,12 +48,12 @@ pub fn draw(figure: &mut Figure, picture: &Picture) -> Rect {
 }
 
 /// The area for a legend under the caption.
-pub fn under_caption(bounds: Rect) -> Rect {
+pub(crate) fn under_caption(bounds: Rect) -> Rect {
     bounds.inset(LEFT, SECOND_ROW_TOP, 0.0, 0.0)
 }
 
 /// Empty unless actions have colours.
-pub fn action_keys(theme: Theme, picture: &Picture) -> Vec<Key> {
+pub(crate) fn action_keys(theme: Theme, picture: &Picture) -> Vec<Key> {
     if !picture.colored_actions {
         return Vec::new();
     }

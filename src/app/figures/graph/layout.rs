@@ -10,7 +10,7 @@ use crate::plot::{Point, point};
 use crate::random;
 
 /// With more states than this, arrows would be a tangle, so states become tiles.
-pub const MOST_IN_NETWORK: usize = 48;
+pub(crate) const MOST_IN_NETWORK: usize = 48;
 /// So few states always go on a circle, as do those with more links each than `DENSE_LINKS`.
 const MOST_ON_CIRCLE: usize = 8;
 const DENSE_LINKS: usize = 3;
@@ -32,7 +32,7 @@ struct Link {
 }
 
 /// By state. A state that was given no position, as when it has just been added, goes below the others.
-pub fn positions(setup: &ModelSetup) -> Vec<Point> {
+pub(crate) fn positions(setup: &ModelSetup) -> Vec<Point> {
     let given = setup.positions.iter().flatten().copied();
     let Some(bounds) = bounding_box(given.clone()) else {
         return automatic(&setup.model.mdp);

@@ -12,7 +12,7 @@ pub(super) mod sketch;
 mod structure;
 mod tiles;
 
-pub use structure::{Edge, Graph, Node};
+pub(crate) use structure::{Edge, Graph, Node};
 
 use picture::{ColorRange, Picture};
 
@@ -26,7 +26,7 @@ use crate::plot::{Figure, Theme};
 use crate::text::plural;
 
 /// The graph's declaration.
-pub const PANEL: Panel = Panel {
+pub(crate) const PANEL: Panel = Panel {
     key: "graph",
     name: "Graph",
     slots: &[Slot::Stage],

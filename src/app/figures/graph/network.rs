@@ -33,7 +33,7 @@ const OUTER_NAME_GAP: f64 = 5.0;
 const OUTER_NAME_OFFSET: f64 = 10.0;
 
 /// Fits the states into `area`, with a margin for the discs and their loops.
-pub fn fit(graph: &Graph, area: Rect) -> Placement {
+pub(crate) fn fit(graph: &Graph, area: Rect) -> Placement {
     let has_loops = graph.edges.iter().any(|edge| edge.from == edge.to);
     // Fewer states have larger discs.
     let margin_share = match graph.nodes.len() {
@@ -53,7 +53,12 @@ pub fn fit(graph: &Graph, area: Rect) -> Placement {
 }
 
 /// Gives each state's outline.
-pub fn draw(figure: &mut Figure, picture: &Picture, area: Rect, placement: Placement) -> Vec<Rect> {
+pub(crate) fn draw(
+    figure: &mut Figure,
+    picture: &Picture,
+    area: Rect,
+    placement: Placement,
+) -> Vec<Rect> {
     let discs = Discs::new(placement.centers(picture.graph), area);
     let outlines = discs.outlines();
     let mut placer = LabelPlacer::new(area.grown(LABEL_OVERHANG));

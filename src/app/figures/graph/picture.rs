@@ -13,7 +13,7 @@ const SKETCH_SHADE: f64 = 0.25;
 
 /// The numbers at the two ends of the colour ramp.
 #[derive(Clone, Copy, Default)]
-pub struct ColorRange {
+pub(crate) struct ColorRange {
     pub least: f64,
     pub most: f64,
 }
@@ -23,12 +23,12 @@ impl ColorRange {
         self.most - self.least
     }
 
-    pub fn is_wide(&self) -> bool {
+    pub(crate) fn is_wide(&self) -> bool {
         self.width() > LEAST_RELATIVE_WIDTH * self.most.abs().max(self.least.abs())
     }
 }
 
-pub struct Picture<'a> {
+pub(crate) struct Picture<'a> {
     pub graph: &'a Graph,
     /// By choice.
     pub policy: &'a [f64],
@@ -45,18 +45,18 @@ pub struct Picture<'a> {
 }
 
 /// Whether there are actions to tell apart, and colours enough for them.
-pub fn can_color_actions(graph: &Graph, theme: Theme) -> bool {
+pub(crate) fn can_color_actions(graph: &Graph, theme: Theme) -> bool {
     (2..=theme.action_colors()).contains(&graph.actions.len())
 }
 
 impl Picture<'_> {
     /// The chance of an edge from its state, under the policy.
-    pub fn chance(&self, edge: &Edge) -> f64 {
+    pub(crate) fn chance(&self, edge: &Edge) -> f64 {
         self.policy[edge.choice] * edge.probability
     }
 
     /// A state's colour.
-    pub fn fill(&self, theme: Theme, state: usize) -> Color {
+    pub(crate) fn fill(&self, theme: Theme, state: usize) -> Color {
         if self.graph.nodes[state].is_end {
             return theme.grid;
         }
@@ -71,7 +71,7 @@ impl Picture<'_> {
     }
 
     /// A state's number, with as many digits as fit.
-    pub fn number_text(&self, state: usize, fits: impl Fn(&str) -> bool) -> Option<String> {
+    pub(crate) fn number_text(&self, state: usize, fits: impl Fn(&str) -> bool) -> Option<String> {
         if self.is_unlearned(state) {
             return Some("?".into());
         }

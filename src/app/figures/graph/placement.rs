@@ -5,7 +5,7 @@ use crate::linalg::extent;
 use crate::plot::{Point, Rect, point};
 
 /// The smallest rectangle around these positions, if there are any.
-pub fn bounding_box(positions: impl Iterator<Item = [f64; 2]> + Clone) -> Option<Rect> {
+pub(crate) fn bounding_box(positions: impl Iterator<Item = [f64; 2]> + Clone) -> Option<Rect> {
     let (left, right) = extent(positions.clone().map(|[x, _]| x))?;
     let (top, bottom) = extent(positions.map(|[_, y]| y))?;
     Some(Rect {
@@ -17,13 +17,13 @@ pub fn bounding_box(positions: impl Iterator<Item = [f64; 2]> + Clone) -> Option
 }
 
 /// The smallest rectangle around the states, in the model's units.
-pub fn states_box(graph: &Graph) -> Rect {
+pub(crate) fn states_box(graph: &Graph) -> Rect {
     let positions = graph.nodes.iter().map(|node| node.position);
     bounding_box(positions).unwrap_or(Rect::around(Point::zeros(), 0.0, 0.0))
 }
 
 #[derive(Clone, Copy)]
-pub struct Placement {
+pub(crate) struct Placement {
     origin: Point,
     /// Pixels for each of the model's units, across and down.
     pub scale: Point,
@@ -31,7 +31,7 @@ pub struct Placement {
 
 impl Placement {
     /// Centres the states in `area`. `padding` is in the model's units; one axis may be scaled `stretch` times the other.
-    pub fn fit(graph: &Graph, area: Rect, padding: f64, stretch: f64) -> Self {
+    pub(crate) fn fit(graph: &Graph, area: Rect, padding: f64, stretch: f64) -> Self {
         let states = states_box(graph);
         let filling = point(
             area.width() / (states.width() + padding),
@@ -51,7 +51,7 @@ impl Placement {
     }
 
     /// Where each state is drawn.
-    pub fn centers(&self, graph: &Graph) -> Vec<Point> {
+    pub(crate) fn centers(&self, graph: &Graph) -> Vec<Point> {
         let positions = graph.nodes.iter().map(|node| Point::from(node.position));
         positions
             .map(|position| self.origin + position.component_mul(&self.scale))
@@ -59,7 +59,7 @@ impl Placement {
     }
 
     /// The position in the model's units that is drawn at `at`.
-    pub fn position_at(&self, at: Point) -> Point {
+    pub(crate) fn position_at(&self, at: Point) -> Point {
         (at - self.origin).component_div(&self.scale)
     }
 }

@@ -10,7 +10,7 @@ use crate::text::significant;
 const MOST_LISTED_EDGES: usize = 6;
 
 /// `+1`, or `−1 to +3`. Nothing for no reward.
-pub fn reward_text(edge: &Edge) -> Option<String> {
+pub(crate) fn reward_text(edge: &Edge) -> Option<String> {
     let signed = |reward: f64| {
         let sign = if reward > 0.0 { "+" } else { "" };
         format!("{sign}{}", significant(reward, 2))
@@ -23,13 +23,13 @@ pub fn reward_text(edge: &Edge) -> Option<String> {
 }
 
 /// `33.3%`, `2.5%`.
-pub fn percent(chance: f64) -> String {
+pub(crate) fn percent(chance: f64) -> String {
     let digits = if chance < 0.1 { 2 } else { 3 };
     format!("{}%", significant(100.0 * chance, digits))
 }
 
 /// A state's return, learned and exact, and its likeliest edges.
-pub fn tooltip(view_state: &ViewState, picture: &Picture, state: usize) -> Tooltip {
+pub(crate) fn tooltip(view_state: &ViewState, picture: &Picture, state: usize) -> Tooltip {
     let node = &picture.graph.nodes[state];
     if node.is_end {
         let mut tooltip = Tooltip::new(&node.name);

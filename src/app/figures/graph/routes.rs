@@ -37,7 +37,7 @@ const OBSTACLE_CLEARANCE: f64 = 4.0;
 const END_CLEARANCE: f64 = 2.0;
 
 /// The states' discs, in pixels.
-pub struct Discs {
+pub(crate) struct Discs {
     pub centers: Vec<Point>,
     pub radius: f64,
     centroid: Point,
@@ -70,7 +70,7 @@ impl Parallel {
 }
 
 impl Discs {
-    pub fn new(centers: Vec<Point>, area: Rect) -> Self {
+    pub(crate) fn new(centers: Vec<Point>, area: Rect) -> Self {
         Self {
             centroid: centers.iter().sum::<Point>() / centers.len() as f64,
             radius: radius(&centers, area),
@@ -79,7 +79,7 @@ impl Discs {
     }
 
     /// The square around each disc.
-    pub fn outlines(&self) -> Vec<Rect> {
+    pub(crate) fn outlines(&self) -> Vec<Rect> {
         let side = 2.0 * self.radius;
         self.centers
             .iter()
@@ -88,7 +88,7 @@ impl Discs {
     }
 
     /// An edge's curve, from rim to rim. It may be empty where discs overlap.
-    pub fn route(&self, graph: &Graph, edge: &Edge) -> Vec<Point> {
+    pub(crate) fn route(&self, graph: &Graph, edge: &Edge) -> Vec<Point> {
         let from = self.centers[edge.from];
         let to = self.centers[edge.to];
         let parallel = Parallel::of(graph, edge);

@@ -11,7 +11,7 @@ use crate::plot::{Figure, Pen, Point, Rect, legend, point};
 use crate::text::{plural, round_to};
 
 /// It has no slots: the editor lays it out itself, and it is not offered for export.
-pub const PANEL: Panel = Panel {
+pub(crate) const PANEL: Panel = Panel {
     key: "editor",
     name: "Editor",
     slots: &[],

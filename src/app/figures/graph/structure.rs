@@ -21,7 +21,7 @@ const LEAST_MEAN_DRIFT: f64 = 0.12;
 
 /// A model's states and the edges between them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Graph {
+pub(crate) struct Graph {
     pub nodes: Vec<Node>,
     /// Grouped by the state they leave.
     pub edges: Vec<Edge>,
@@ -36,7 +36,7 @@ pub struct Graph {
 
 /// A state.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Node {
+pub(crate) struct Node {
     pub name: String,
     /// In the model's own units, with y pointing down.
     pub position: [f64; 2],
@@ -48,7 +48,7 @@ pub struct Node {
 
 /// The outcomes of one choice that lead to one state.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Edge {
+pub(crate) struct Edge {
     pub from: usize,
     pub to: usize,
     pub choice: usize,
@@ -59,7 +59,7 @@ pub struct Edge {
 
 impl Graph {
     /// Lays out the states that the model gives no position.
-    pub fn new(setup: &ModelSetup) -> Self {
+    pub(crate) fn new(setup: &ModelSetup) -> Self {
         let mdp = &setup.model.mdp;
         let positions = layout::positions(setup);
         let headings = headings(mdp, &positions);
@@ -89,20 +89,20 @@ impl Graph {
     }
 
     /// The edges that leave a state.
-    pub fn edges_from(&self, state: usize) -> &[Edge] {
+    pub(crate) fn edges_from(&self, state: usize) -> &[Edge] {
         let start = self.edges.partition_point(|edge| edge.from < state);
         let end = self.edges.partition_point(|edge| edge.from <= state);
         &self.edges[start..end]
     }
 
     /// The action that an edge is an outcome of.
-    pub fn action_of(&self, edge: &Edge) -> usize {
+    pub(crate) fn action_of(&self, edge: &Edge) -> usize {
         let (_, action) = self.choices[edge.choice];
         action
     }
 
     /// Whether its actions are the four moves on a grid.
-    pub fn is_grid_world(&self) -> bool {
+    pub(crate) fn is_grid_world(&self) -> bool {
         !self.headings.is_empty()
     }
 }

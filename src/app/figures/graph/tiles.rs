@@ -26,7 +26,7 @@ const LEAST_DRAWN_CHANCE: f64 = 0.04;
 const MOST_DRAWN_EDGES: usize = 12;
 
 /// Gives each state's outline.
-pub fn draw(figure: &mut Figure, picture: &Picture, area: Rect) -> Vec<Rect> {
+pub(crate) fn draw(figure: &mut Figure, picture: &Picture, area: Rect) -> Vec<Rect> {
     let graph = picture.graph;
     let placement = Placement::fit(graph, area, 1.0, 1.0);
     let side = placement.scale.x;

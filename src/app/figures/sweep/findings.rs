@@ -7,11 +7,11 @@ use crate::run::{Cell, Sweep};
 use crate::text::{plural, short};
 
 /// Errors up to this many times a typical one are worth showing.
-pub const READABLE_RATIO: f64 = 3.0;
+pub(crate) const READABLE_RATIO: f64 = 3.0;
 
 /// What one run gave at one setting.
 #[derive(Clone, Copy)]
-pub enum Finding<'a> {
+pub(crate) enum Finding<'a> {
     /// It is still to come, or the run does not measure this curve.
     Unknown,
     /// The setting cannot be run.
@@ -28,7 +28,7 @@ pub enum Finding<'a> {
 }
 
 impl<'a> Finding<'a> {
-    pub fn new(view: &View, cell: &'a Cell, run: usize) -> Self {
+    pub(crate) fn new(view: &View, cell: &'a Cell, run: usize) -> Self {
         let score = match &cell.runs {
             Ok(scores) => &scores[run],
             Err(reason) => return Self::Refused { reason },
@@ -47,18 +47,18 @@ impl<'a> Finding<'a> {
         }
     }
 
-    pub fn value(&self) -> Option<f64> {
+    pub(crate) fn value(&self) -> Option<f64> {
         match self {
             Self::Measured { value, .. } => Some(*value),
             _ => None,
         }
     }
 
-    pub fn has_diverged(&self) -> bool {
+    pub(crate) fn has_diverged(&self) -> bool {
         matches!(self, Self::Diverged { .. })
     }
 
-    pub fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         match self {
             Self::Unknown => "not known".into(),
             Self::Refused { reason } => reason.to_string(),
@@ -69,7 +69,7 @@ impl<'a> Finding<'a> {
 }
 
 /// A run's findings, by cell.
-pub fn of_run<'a>(view_state: &'a ViewState, sweep: &Sweep, run: usize) -> Vec<Finding<'a>> {
+pub(crate) fn of_run<'a>(view_state: &'a ViewState, sweep: &Sweep, run: usize) -> Vec<Finding<'a>> {
     let mut findings = vec![Finding::Unknown; sweep.cells()];
     for cell in &view_state.cells {
         findings[cell.index] = Finding::new(&view_state.summary.view, cell, run);
@@ -79,13 +79,13 @@ pub fn of_run<'a>(view_state: &'a ViewState, sweep: &Sweep, run: usize) -> Vec<F
 
 /// A run's best setting.
 #[derive(Clone, Copy)]
-pub struct Best {
+pub(crate) struct Best {
     pub cell: usize,
     pub value: f64,
 }
 
 /// The first of the best, where several tie.
-pub fn best(findings: &[Finding], curve: Curve) -> Option<Best> {
+pub(crate) fn best(findings: &[Finding], curve: Curve) -> Option<Best> {
     let is_better = |new: f64, old: f64| {
         if curve.is_better_high() {
             new > old
@@ -105,7 +105,7 @@ pub fn best(findings: &[Finding], curve: Curve) -> Option<Best> {
 }
 
 /// The largest error worth showing. Settings on the verge of diverging would otherwise flatten the rest.
-pub fn readable_top(mut errors: Vec<f64>) -> f64 {
+pub(crate) fn readable_top(mut errors: Vec<f64>) -> f64 {
     errors.sort_by(f64::total_cmp);
     let upper_quartile = errors.get(errors.len() * 3 / 4);
     upper_quartile.map_or(f64::MAX, |error| READABLE_RATIO * error)

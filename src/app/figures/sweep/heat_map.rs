@@ -29,7 +29,7 @@ const BAR_RISE: f64 = 44.0;
 const BEST_KEY_RISE: f64 = 24.0;
 const DIVERGED_KEY_RISE: f64 = 6.0;
 
-pub fn draw(
+pub(crate) fn draw(
     view_state: &ViewState,
     figure: &mut Figure,
     sweep: &Sweep,

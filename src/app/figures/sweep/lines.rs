@@ -32,7 +32,7 @@ const CROSS_ROW_HEIGHT: f64 = 9.0;
 const CROSS_KEY_INSET: f64 = 8.0;
 const CROSS_KEY_DROP: f64 = 31.5;
 
-pub fn draw(
+pub(crate) fn draw(
     view_state: &ViewState,
     figure: &mut Figure,
     sweep: &Sweep,

@@ -14,7 +14,7 @@ use crate::run::{Axis, Cell, Sweep};
 use crate::text::{lowered, short};
 
 /// The sweep's declaration.
-pub const PANEL: Panel = Panel {
+pub(crate) const PANEL: Panel = Panel {
     key: "sweep",
     name: "Sweep",
     slots: &[

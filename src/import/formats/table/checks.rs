@@ -21,13 +21,13 @@ const FEWEST_DELIMITERS_IN_A_ROW: usize = 2;
 
 /// Checks a table's rows, one after another.
 #[derive(Default)]
-pub struct RecordChecker {
+pub(crate) struct RecordChecker {
     /// The first value in the column that tells models apart.
     model: Option<String>,
 }
 
 impl RecordChecker {
-    pub fn check(&mut self, record: &Record) -> Result<()> {
+    pub(crate) fn check(&mut self, record: &Record) -> Result<()> {
         check_is_not_header(record)?;
         for position in 0..record.cells.len() {
             if record.cell_at(position).is_empty() {

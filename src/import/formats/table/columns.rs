@@ -5,7 +5,7 @@ use crate::text::quoted;
 
 /// The meaning of a column.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Column {
+pub(crate) enum Column {
     State,
     Action,
     Next,
@@ -31,7 +31,7 @@ pub enum Column {
 impl Column {
     /// Whether it says nothing of the transition itself. A table may have several such columns of
     /// one meaning.
-    pub fn is_annotation(self) -> bool {
+    pub(crate) fn is_annotation(self) -> bool {
         matches!(
             self,
             Self::Remark | Self::Episode | Self::Step | Self::Truncated
@@ -118,7 +118,7 @@ fn meaning(header: &str) -> Option<Column> {
 }
 
 /// A table's header.
-pub struct Columns {
+pub(crate) struct Columns {
     headers: Vec<String>,
     /// Parallel to `headers`. `None` for a header that is empty or unknown.
     meanings: Vec<Option<Column>>,
@@ -126,7 +126,7 @@ pub struct Columns {
 
 impl Columns {
     /// `None` unless the cells name a state and a next state, which is what makes them a header.
-    pub fn new(headers: Vec<String>) -> Option<Self> {
+    pub(crate) fn new(headers: Vec<String>) -> Option<Self> {
         let meanings = headers.iter().map(|header| meaning(header)).collect();
         let mut columns = Self { headers, meanings };
         columns.reinterpret("s1", "s2", Column::State);
@@ -149,42 +149,45 @@ impl Columns {
         }
     }
 
-    pub fn has(&self, column: Column) -> bool {
+    pub(crate) fn has(&self, column: Column) -> bool {
         self.position(column).is_some()
     }
 
     /// The position of the first column with this meaning.
-    pub fn position(&self, column: Column) -> Option<usize> {
+    pub(crate) fn position(&self, column: Column) -> Option<usize> {
         self.positions(column).next()
     }
 
     /// The positions of all columns with this meaning.
-    pub fn positions(&self, column: Column) -> impl Iterator<Item = usize> {
+    pub(crate) fn positions(&self, column: Column) -> impl Iterator<Item = usize> {
         self.positions_where(move |other| other == column)
     }
 
     /// The positions of all columns whose meaning passes the test.
-    pub fn positions_where(&self, test: impl Fn(Column) -> bool) -> impl Iterator<Item = usize> {
+    pub(crate) fn positions_where(
+        &self,
+        test: impl Fn(Column) -> bool,
+    ) -> impl Iterator<Item = usize> {
         (0..self.meanings.len()).filter(move |&position| self.meanings[position].is_some_and(&test))
     }
 
     /// The header of the first column with this meaning.
-    pub fn header(&self, column: Column) -> Option<&str> {
+    pub(crate) fn header(&self, column: Column) -> Option<&str> {
         Some(self.header_at(self.position(column)?))
     }
 
     /// Empty past the last column.
-    pub fn header_at(&self, position: usize) -> &str {
+    pub(crate) fn header_at(&self, position: usize) -> &str {
         self.headers.get(position).map_or("", String::as_str)
     }
 
     /// `None` past the last column, and under a header that is empty or unknown.
-    pub fn meaning_at(&self, position: usize) -> Option<Column> {
+    pub(crate) fn meaning_at(&self, position: usize) -> Option<Column> {
         self.meanings.get(position).copied().flatten()
     }
 
     /// Refuses two columns of which only one could be read. `place` names the header's line.
-    pub fn check(&self, place: &str) -> Result<()> {
+    pub(crate) fn check(&self, place: &str) -> Result<()> {
         if let Some((one, other)) = self.first_duplicate() {
             let cause = format!(
                 "the columns {} and {} mean the same; keep one",

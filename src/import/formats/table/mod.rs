@@ -37,7 +37,7 @@ impl Table<'_> {
     }
 }
 
-pub fn read(text: &str) -> Result<Imported> {
+pub(crate) fn read(text: &str) -> Result<Imported> {
     let text = spelling::composed(text);
     let table = Table::find(&text)?;
     let notation = survey(&table)?;

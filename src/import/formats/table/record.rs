@@ -14,7 +14,7 @@ use crate::text::quoted;
 const ONLY_ACTION: &str = "go";
 
 /// A reader that yields the header too, and allows rows of any length.
-pub fn csv_reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+pub(crate) fn csv_reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
@@ -24,7 +24,7 @@ pub fn csv_reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
 
 /// Removes the space around a cell. The CSV reader leaves quotes that follow a space, so those go
 /// here.
-pub fn trim_cell(cell: &str) -> &str {
+pub(crate) fn trim_cell(cell: &str) -> &str {
     let trimmed = cell.trim();
     if !cell.starts_with(' ') {
         return trimmed;
@@ -65,7 +65,7 @@ impl Table<'_> {
 }
 
 /// One row of a table.
-pub struct Record<'a> {
+pub(crate) struct Record<'a> {
     pub(super) table: &'a Table<'a>,
     pub cells: Vec<&'a str>,
     /// Where it starts in the table's text, in bytes, before any blank lines that lead up to it.
@@ -101,7 +101,7 @@ impl<'a> Record<'a> {
     }
 
     /// An error about the whole row.
-    pub fn error(&self, cause: impl Into<String>) -> InputError {
+    pub(crate) fn error(&self, cause: impl Into<String>) -> InputError {
         InputError::new(self.place(), cause)
     }
 
@@ -111,18 +111,18 @@ impl<'a> Record<'a> {
     }
 
     /// Empty if the row is too short.
-    pub fn cell_at(&self, position: usize) -> &'a str {
+    pub(crate) fn cell_at(&self, position: usize) -> &'a str {
         self.cells.get(position).copied().unwrap_or_default()
     }
 
     /// `None` if the table has no such column.
-    pub fn cell(&self, column: Column) -> Option<&'a str> {
+    pub(crate) fn cell(&self, column: Column) -> Option<&'a str> {
         let position = self.table.columns.position(column)?;
         Some(self.cell_at(position))
     }
 
     /// Whether any column with this meaning holds true. An empty cell is false.
-    pub fn flag(&self, column: Column) -> Result<bool> {
+    pub(crate) fn flag(&self, column: Column) -> Result<bool> {
         let mut is_set = false;
         for position in self.table.columns.positions(column) {
             match self.cell_at(position).to_ascii_lowercase().as_str() {
@@ -163,7 +163,7 @@ impl<'a> Record<'a> {
     }
 
     /// The row as a transition. In a log, its probability is how many times the step was seen.
-    pub fn to_row(&self, notation: Notation) -> Result<Row> {
+    pub(crate) fn to_row(&self, notation: Notation) -> Result<Row> {
         let done = self.flag(Column::Done)?;
         let state = self.name(Column::State)?.expect("a header names the state");
         let action = self.name(Column::Action)?.unwrap_or(ONLY_ACTION);

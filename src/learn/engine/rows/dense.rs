@@ -19,7 +19,7 @@ const NANOSECONDS_PER_SLOT: f64 = 0.6;
 type Chunk = [f64x2; 2];
 
 /// `TABLES` is 1 where the heads share their features, and 2 where each has its own.
-pub struct Dense<const HEADS: usize, const TABLES: usize> {
+pub(crate) struct Dense<const HEADS: usize, const TABLES: usize> {
     /// By state, then by chunk, then by table.
     chunks: Vec<[Chunk; TABLES]>,
     chunks_per_row: usize,

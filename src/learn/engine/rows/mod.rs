@@ -4,16 +4,16 @@
 #![allow(unsafe_code)]
 
 mod dense;
-pub mod narrow;
-pub mod one_hot;
+pub(crate) mod narrow;
+pub(crate) mod one_hot;
 mod scattered;
 
 use std::sync::Arc;
 
-pub use dense::Dense;
-pub use narrow::Narrow;
-pub use one_hot::OneHot;
-pub use scattered::Scattered;
+pub(crate) use dense::Dense;
+pub(crate) use narrow::Narrow;
+pub(crate) use one_hot::OneHot;
+pub(crate) use scattered::Scattered;
 use wide::f64x2;
 
 use super::slab::{HEADER, Place, Slab};
@@ -24,7 +24,7 @@ use crate::mdp::Features;
 /// # Safety
 /// Given one of the rows that `arrange` returned, and a slab with as many slots as its layout says, `dots` and `add`
 /// must stay within the slab.
-pub unsafe trait Rows: Sized + Send + Sync + 'static {
+pub(crate) unsafe trait Rows: Sized + Send + Sync + 'static {
     /// What a sample carries, so that an update finds a state's features with no further look-up.
     type FeatureRow: Copy + Send + Sync;
 
@@ -52,7 +52,7 @@ pub unsafe trait Rows: Sized + Send + Sync + 'static {
 }
 
 /// Features in one representation.
-pub struct Arrangement<F: Rows> {
+pub(crate) struct Arrangement<F: Rows> {
     pub features: F,
     /// By state.
     pub rows: Vec<F::FeatureRow>,
@@ -60,7 +60,7 @@ pub struct Arrangement<F: Rows> {
 }
 
 /// Where a representation keeps the weights in a slab.
-pub struct Layout {
+pub(crate) struct Layout {
     /// By head and column: the weight's position in the slab, counting two numbers to a slot.
     pub weights: Vec<Vec<usize>>,
     /// The size of a slab.

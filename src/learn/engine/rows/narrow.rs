@@ -14,11 +14,11 @@ use crate::mdp::Features;
 
 const NANOSECONDS: f64 = 5.0;
 
-pub struct Narrow<O>(PhantomData<O>);
+pub(crate) struct Narrow<O>(PhantomData<O>);
 
 /// The fields are separate because an array of two slots is loaded as one integer, which then has to be taken apart.
 #[derive(Clone, Copy)]
-pub struct TwoEntries<O> {
+pub(crate) struct TwoEntries<O> {
     first_value: f64,
     second_value: f64,
     first_slot: Slot<O>,
@@ -26,12 +26,12 @@ pub struct TwoEntries<O> {
     lag: Slot<O>,
 }
 
-pub fn fits(features: &Features) -> bool {
+pub(crate) fn fits(features: &Features) -> bool {
     features.table.rows().all(|row| row.len() <= 2)
 }
 
 /// The size of a slab for these features.
-pub fn slots(features: &Features) -> usize {
+pub(crate) fn slots(features: &Features) -> usize {
     first_lag(features) + features.table.height()
 }
 

@@ -14,10 +14,10 @@ use crate::mdp::Features;
 
 const NANOSECONDS: f64 = 3.0;
 
-pub struct OneHot<O>(PhantomData<O>);
+pub(crate) struct OneHot<O>(PhantomData<O>);
 
 /// The size of a slab for these features.
-pub fn slots(features: &Features) -> usize {
+pub(crate) fn slots(features: &Features) -> usize {
     HEADER + 2 * features.width().max(1)
 }
 

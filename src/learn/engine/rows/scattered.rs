@@ -13,7 +13,7 @@ use crate::mdp::Features;
 const FIXED_NANOSECONDS: f64 = 6.0;
 const NANOSECONDS_PER_ENTRY: f64 = 1.5;
 
-pub struct Scattered {
+pub(crate) struct Scattered {
     /// By state.
     entries: Vec<Vec<Entry>>,
     first_lag: usize,
