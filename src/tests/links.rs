@@ -34,7 +34,7 @@ fn packed() -> Shared {
 
 #[track_caller]
 fn assert_refused(link: &str, words: &str) {
-    let cause = Document::read(link).unwrap_err().cause;
+    let cause = link::decode(link).unwrap_err().cause;
     assert!(cause.contains(words), "{link}: {cause}");
 }
 

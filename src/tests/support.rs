@@ -18,7 +18,7 @@ impl Document {
 }
 
 pub(crate) fn document(experiment: &Value) -> Document {
-    Document::read(&experiment.to_string()).unwrap()
+    Document::from_json(&experiment.to_string()).unwrap()
 }
 
 pub(crate) fn plan(experiment: &Value) -> Arc<Plan> {
