@@ -160,8 +160,13 @@ export class Editor {
 
   /** Runs `text` if it passes the checks, and otherwise keeps it as the draft. */
   async #open(text: string, edits: Edit[] = []): Promise<void> {
+    // A point that was picked on the frontier belongs to the model before the change.
+    const view = [
+      { path: "/view/tab", value: "edit" },
+      { path: "/view/point", value: null },
+    ];
     try {
-      await this.#session.submit({ text, edits: [...edits, { path: "/view/tab", value: "edit" }], origin: "editor" });
+      await this.#session.submit({ text, edits: [...edits, ...view], origin: "editor" });
       this.#setDraft(undefined, undefined);
     } catch (reason) {
       this.#setDraft(text, reason instanceof Refusal ? reason.inputError : undefined);

@@ -3,20 +3,26 @@
 use serde::{Deserialize, Serialize};
 
 use super::article::to_json;
-use super::report::Report;
+use super::report::{Report, ShownPolicy};
 use super::walkthrough::Walkthrough;
 use crate::exact::optimal_policy;
 use crate::mdp::Policy;
 use crate::risk::{Frontier, Returns, Whose};
-use crate::run::{Overlay, Plan, overlays};
+use crate::run::{Overlay, Plan, Standing, overlays};
 
 /// A request is about the experiment on show, and holds whatever else its answer depends on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum AnalysisRequest {
     Overlays,
-    /// Any change of the view may change a remedy in it, so it counts those changes.
-    Report(u32),
+    Report {
+        /// Any change of the view may change a remedy in it.
+        view_changes: u32,
+        /// `None` where the policy is the model's own, or its matrices are not shown.
+        shown: Option<ShownPolicy>,
+    },
     Frontier,
+    /// How the policy with the highest mean does.
+    Optimum,
     /// `learned` is empty where the policy is the model's own.
     Returns {
         state: Option<usize>,
@@ -35,6 +41,7 @@ pub(crate) struct Analysis {
     /// Its sections as JSON, and the eigenvalues.
     pub report: Option<(String, Vec<[f64; 2]>)>,
     pub frontier: Option<Frontier>,
+    pub optimum: Option<Standing>,
     pub returns: Option<Returns>,
     pub walkthrough: Option<Walkthrough>,
 }
@@ -45,14 +52,15 @@ impl Analysis {
         let mut answer = Self::default();
         match request {
             AnalysisRequest::Overlays => answer.overlays = Some(overlays(plan)),
-            AnalysisRequest::Report(_) => {
+            AnalysisRequest::Report { shown, .. } => {
                 let Report {
                     sections,
                     eigenvalues,
-                } = Report::new(plan);
+                } = Report::new(plan, shown.as_ref());
                 answer.report = Some((to_json(&sections), eigenvalues));
             }
             AnalysisRequest::Frontier => answer.frontier = Some(Frontier::new(&plan.model.mdp)),
+            AnalysisRequest::Optimum => answer.optimum = Standing::optimal(&plan.model.mdp),
             AnalysisRequest::Returns { state, learned } => {
                 answer.returns = Some(returns(plan, *state, learned))
             }
@@ -67,6 +75,7 @@ impl Analysis {
         self.overlays = answer.overlays.or(self.overlays.take());
         self.report = answer.report.or(self.report.take());
         self.frontier = answer.frontier.or(self.frontier.take());
+        self.optimum = answer.optimum.or(self.optimum.take());
         self.returns = answer.returns.or(self.returns.take());
         self.walkthrough = answer.walkthrough.or(self.walkthrough.take());
     }

@@ -93,6 +93,6 @@ impl ViewState {
         };
         self.summary.runs[run]
             .watch
-            .warnings(frame, || self.analysis.frontier.as_ref()?.least_variance())
+            .warnings(frame, |objective| self.best_known(objective))
     }
 }

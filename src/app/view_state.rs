@@ -6,12 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::editor::Sketch;
 use super::figures::Need;
+use super::report::ShownPolicy;
 use super::{Analysis, AnalysisRequest, ExperimentSummary, Playhead, Walkthrough};
 use crate::experiment::Tab;
 use crate::learn::actor_critic::Objective;
 use crate::learn::{Estimate, Goal};
 use crate::risk::{Frontier, FrontierPoint};
-use crate::run::{Cell, Collector, Frame, Plan};
+use crate::run::{BestKnown, Cell, Collector, Frame, Plan, needs_frontier};
+use crate::theory::MOST_WEIGHTS;
 
 /// Results that have just come in.
 #[derive(Default, Serialize, Deserialize)]
@@ -22,7 +24,7 @@ pub(crate) struct ResultUpdate {
 
 /// The estimate that the graph shows.
 pub(crate) struct Focus<'a> {
-    pub name: &'a str,
+    pub name: String,
     pub estimate: &'a Estimate,
 }
 
@@ -77,9 +79,14 @@ impl ViewState {
         let analysis = std::mem::take(&mut old.analysis);
         self.analysis.report = analysis.report;
         self.sketch = old.sketch.take();
-        if old.summary.model_number == self.summary.model_number && analysis.frontier.is_some() {
+        if old.summary.model_number == self.summary.model_number {
             self.analysis.frontier = analysis.frontier;
-            self.answered.push(AnalysisRequest::Frontier);
+            self.analysis.optimum = analysis.optimum;
+            let of_model = [AnalysisRequest::Frontier, AnalysisRequest::Optimum];
+            let kept = of_model
+                .into_iter()
+                .filter(|request| old.answered.contains(request));
+            self.answered.extend(kept);
         }
         // While a slider moves, runs are cut short. The one that got furthest is the better stand-in.
         let candidate = match old.stand_in.take() {
@@ -159,16 +166,13 @@ impl ViewState {
             wanted.push(AnalysisRequest::Overlays);
         }
         if view.tab == Tab::Theory || figures_need(Need::Report) {
-            wanted.push(AnalysisRequest::Report(self.view_changes));
+            wanted.push(AnalysisRequest::Report {
+                view_changes: self.view_changes,
+                shown: self.reported_policy(),
+            });
         }
-        // A limit on the variance gets a warning if the frontier shows that no policy meets it.
-        let has_limit = self
-            .summary
-            .runs
-            .iter()
-            .any(|run| matches!(run.objective, Some(Objective::Limit(_))));
         let has_pin = self.learns_policy() && view.point.is_some();
-        if figures_need(Need::Frontier) || has_pin || has_limit {
+        if figures_need(Need::Frontier) || has_pin {
             wanted.push(AnalysisRequest::Frontier);
         }
         if figures_need(Need::Returns) {
@@ -177,7 +181,27 @@ impl ViewState {
                 learned: self.focus().estimate.policy.clone(),
             });
         }
+        // The plot and the warnings hold each actor against the best that is known.
+        for objective in self.summary.runs.iter().filter_map(|run| run.objective) {
+            wanted.push(if needs_frontier(objective) {
+                AnalysisRequest::Frontier
+            } else {
+                AnalysisRequest::Optimum
+            });
+        }
         wanted
+    }
+
+    /// The policy whose matrices the Theory tab shows, unless that is the model's own.
+    fn reported_policy(&self) -> Option<ShownPolicy> {
+        let has_matrices = self.summary.graph.nodes.len() <= MOST_WEIGHTS;
+        (self.learns_policy() && has_matrices).then(|| {
+            let Focus { name, estimate } = self.focus();
+            ShownPolicy {
+                name,
+                chances: estimate.policy.clone(),
+            }
+        })
     }
 }
 
@@ -207,7 +231,7 @@ impl ViewState {
         self.stand_in.as_deref()
     }
 
-    /// The trial on show, or `None` for the mean of all. Single steps are the first trial's.
+    /// The trial on show, or `None` for an evaluator's mean of all and an actor's median one. Single steps are the first trial's.
     pub(crate) fn trial(&self) -> Option<usize> {
         if self.playhead.walked_step().is_some() {
             Some(0)
@@ -216,16 +240,32 @@ impl ViewState {
         }
     }
 
-    /// The run on show and its trial, in words.
-    pub(crate) fn run_and_trial(&self) -> String {
-        let label = &self.summary.runs[self.summary.view.run].label;
+    /// The trial on show, in words.
+    pub(crate) fn trial_name(&self) -> String {
         match self.trial() {
-            Some(trial) => format!("{label}, trial {}", trial + 1),
-            None => format!("{label}, mean of all trials"),
+            Some(trial) => format!("trial {}", trial + 1),
+            None if self.learns_policy() => "median trial".into(),
+            None => "mean of all trials".into(),
         }
     }
 
-    /// A frame's estimate for the trial on show, or for all.
+    /// The run on show and its trial, in words.
+    pub(crate) fn run_and_trial(&self) -> String {
+        let label = &self.summary.runs[self.summary.view.run].label;
+        format!("{label}, {}", self.trial_name())
+    }
+
+    /// Whether a run's policy on show is the iterate that it returns, where that is not the last.
+    pub(crate) fn shows_output(&self, run: usize) -> bool {
+        let is_walked = run == self.summary.view.run && self.walkthrough().is_some();
+        !is_walked
+            && self
+                .shown_frames(run)
+                .last()
+                .is_some_and(Frame::has_outputs)
+    }
+
+    /// A frame's estimate for the trial on show.
     pub(crate) fn estimate_in<'a>(&self, frame: &'a Frame) -> &'a Estimate {
         self.trial()
             .and_then(|trial| frame.watched.get(trial))
@@ -268,11 +308,15 @@ impl ViewState {
         let run = self.summary.view.run;
         match self.pinned() {
             Some(point) => Focus {
-                name: "Frontier policy",
+                name: "Frontier policy".into(),
                 estimate: &point.exact,
             },
             None => Focus {
-                name: &self.summary.runs[run].label,
+                name: if self.learns_policy() {
+                    self.run_and_trial()
+                } else {
+                    self.summary.runs[run].label.clone()
+                },
                 estimate: self.estimate(run),
             },
         }
@@ -294,6 +338,18 @@ impl ViewState {
             .frontier
             .as_ref()
             .filter(|_| self.is_revealed())
+    }
+
+    /// What an actor with this objective is held against. It is empty while exact answers are concealed.
+    pub(crate) fn best_known(&self, objective: Objective) -> BestKnown {
+        if !needs_frontier(objective) {
+            return BestKnown::of_optimum(self.analysis.optimum.filter(|_| self.is_revealed()));
+        }
+        let latest = self.frames.iter().filter_map(|frames| frames.last());
+        let finished = latest.filter(|frame| frame.step == self.summary.steps());
+        self.frontier()
+            .map(|frontier| BestKnown::of_frontier(frontier, finished))
+            .unwrap_or_default()
     }
 
     /// The point of the frontier that was clicked.

@@ -8,9 +8,10 @@ use serde_json::Value;
 
 use super::editor::{Change, Draft};
 use super::{Analysis, AnalysisRequest, ExperimentSummary, Form, ResultUpdate};
+use crate::experiment::view::POINT;
 use crate::experiment::{Document, link};
 use crate::import::{Imported, import};
-use crate::input::{Edit, InputError, Remedy, Result};
+use crate::input::{Edit, InputError, Place, Remedy, Result};
 use crate::learn::Goal;
 use crate::run::{Collector, Frame, Plan, ResultBatch, WorkerJob};
 
@@ -119,14 +120,29 @@ impl WorkerState {
         if is_read {
             opened.add_learners()?;
         }
-        let plan = Plan::following(&opened.document, self.plan.as_deref())?;
+        let mut plan = Plan::following(&opened.document, self.plan.as_deref())?;
+        if !is_read && !replaces_all(edits) && self.has_stale_point(&plan) {
+            opened
+                .document
+                .edit(&Place::top("view").key(POINT.label.key).remove())?;
+            plan = Plan::following(&opened.document, Some(&plan))?;
+        }
         Ok((Arc::new(plan), is_read.then_some(opened)))
+    }
+
+    /// Whether a point of the frontier that was picked earlier would hide what the `edited` plan's new trials learn.
+    fn has_stale_point(&self, edited: &Plan) -> bool {
+        self.plan.as_ref().is_some_and(|last| {
+            last.view.point.is_some()
+                && last.view.point == edited.view.point
+                && !last.experiment.has_same_results(&edited.experiment)
+        })
     }
 
     /// The document that the edits start from, where that takes no reading.
     fn known_document(&self, text: &str, edits: &[Edit]) -> Option<Document> {
         // What an edit replaces whole need not be readable.
-        if edits.iter().any(|edit| edit.path.is_empty()) {
+        if replaces_all(edits) {
             return Some(Document::new(Value::Null));
         }
         let plan = self.plan.as_ref().filter(|_| text == self.text)?;
@@ -245,6 +261,10 @@ impl WorkerState {
             cells,
         }
     }
+}
+
+fn replaces_all(edits: &[Edit]) -> bool {
+    edits.iter().any(|edit| edit.path.is_empty())
 }
 
 /// The frame without the single trials that no figure draws.

@@ -82,6 +82,8 @@ pub(crate) struct Observation {
     pub values: Vec<f64>,
     /// The same for the iterate that the algorithm returns, at the end, where that is not the last one.
     pub output: Vec<f64>,
+    /// That iterate's `state`.
+    pub output_state: Option<Vec<f64>>,
     /// The weights, and whatever else the learner needs to draw the trial.
     pub state: Vec<f64>,
     /// The step by which the trial was seen to have diverged.

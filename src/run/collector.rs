@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::frame::Measured;
+use super::frame::{Measured, standings};
+use super::plan::watched_trials;
+use super::standing::median_trial;
 use super::warnings::why_diverged;
 use super::{Cell, Frame, Plan, Record, ResultBatch, Statistics, WorkerJob};
 use crate::linalg::add_scaled;
@@ -77,16 +79,29 @@ fn summarize(plan: &Plan, mut records: Vec<Record>, earlier: Option<&Frame>) -> 
         _ if diverged.is_empty() => String::new(),
         _ => why_diverged(learner).into(),
     };
-    let states = records.iter().filter_map(|record| record.state.as_ref());
+    let step = plan.checkpoints[checkpoint];
+    let measured = measure(plan, &records);
+    let states: Vec<&Vec<f64>> = records.iter().flat_map(|record| &record.states).collect();
+    let watched = states.iter().take(watched_trials(&plan.experiment));
+    let mean = || learner.estimate(&mean_state(&records, plan.experiment.trials));
+    let median_trial = learner
+        .recipe()
+        .map(|recipe| median_trial(&standings(&measured), recipe.objective));
     Frame {
         run,
-        step: plan.checkpoints[checkpoint],
-        measured: measure(plan, &records),
+        step,
+        measured,
         diverged: diverged.len(),
         first_diverged_by: diverged.into_iter().min(),
         why_diverged,
-        estimate: learner.estimate(&mean_state(&records, plan.experiment.trials)),
-        watched: states.map(|state| learner.estimate(state)).collect(),
+        estimate: median_trial.map_or_else(mean, |trial| learner.estimate(states[trial])),
+        median_trial,
+        watched: watched.map(|state| learner.estimate(state)).collect(),
+        mean_weights: if step == plan.steps() {
+            mean().weights
+        } else {
+            Vec::new()
+        },
     }
 }
 

@@ -18,6 +18,7 @@ pub(crate) mod results;
 #[cfg(feature = "cli")]
 mod solution;
 pub(crate) mod spreadsheet;
+mod standing;
 mod statistics;
 mod sweep;
 pub(crate) mod sweep_results;
@@ -36,6 +37,7 @@ pub(crate) use remedies::remedy;
 pub(crate) use results::Results;
 #[cfg(feature = "cli")]
 pub(crate) use solution::Solution;
+pub(crate) use standing::{BestKnown, Standing, needs_frontier};
 pub(crate) use statistics::Statistics;
 pub(crate) use sweep::{Axis, AxisSettings, Cell, Direction, Score, Sweep};
 pub(crate) use warnings::Watch;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Plan;
 use super::plan::watched_trials;
-use crate::learn::Trials;
+use crate::learn::{Goal, Observation, Trials};
 use crate::linalg::add_scaled;
 use crate::random;
 
@@ -23,9 +23,10 @@ pub(crate) struct Record {
     /// The same for the algorithm's output, where that is not the last iterate.
     pub outputs: Vec<f64>,
     pub diverged_by: Vec<u64>,
+    /// Over trials. Empty where no figure shows a mean: an actor's is needed only for the final weights.
     pub state_sum: Vec<f64>,
-    /// The first trial's own state, if it is one that can be watched alone.
-    pub state: Option<Vec<f64>>,
+    /// The first trials' own states. An actor sends them all, since any may be the median one.
+    pub states: Vec<Vec<f64>>,
 }
 
 struct Group {
@@ -110,11 +111,14 @@ impl Group {
 
     fn record(&mut self, plan: &Plan, checkpoint: usize) -> Record {
         let observations = self.running(plan).observe();
-        let mut state_sum = vec![0.0; observations[0].state.len()];
-        for seen in &observations {
-            add_scaled(&mut state_sum, 1.0, &seen.state);
-        }
-        let is_watched = self.trials.start < watched_trials(&plan.experiment);
+        let is_last = checkpoint + 1 == plan.checkpoints.len();
+        let (is_summed, sent_states) = match plan.experiment.goal {
+            Goal::Improve => (is_last, self.trials.len()),
+            Goal::Evaluate => {
+                let watched = watched_trials(&plan.experiment);
+                (true, watched.saturating_sub(self.trials.start))
+            }
+        };
         Record {
             run: self.run,
             checkpoint,
@@ -133,8 +137,24 @@ impl Group {
                 .iter()
                 .filter_map(|seen| seen.diverged_by)
                 .collect(),
-            state: is_watched.then(|| observations[0].state.clone()),
-            state_sum,
+            state_sum: if is_summed {
+                state_sum(&observations)
+            } else {
+                Vec::new()
+            },
+            states: observations
+                .into_iter()
+                .take(sent_states)
+                .map(|seen| seen.output_state.unwrap_or(seen.state))
+                .collect(),
         }
     }
+}
+
+fn state_sum(observations: &[Observation]) -> Vec<f64> {
+    let mut sum = vec![0.0; observations[0].state.len()];
+    for seen in observations {
+        add_scaled(&mut sum, 1.0, &seen.state);
+    }
+    sum
 }

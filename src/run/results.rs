@@ -9,7 +9,9 @@ use serde::Serialize;
 
 use super::overlay::{Kind, Overlay, overlays};
 use super::sweep_results::SweepResults;
-use super::{Collector, Frame, Plan, Statistics, Watch, advice};
+use super::{
+    BestKnown, Collector, Frame, Plan, Standing, Statistics, Watch, advice, needs_frontier,
+};
 use crate::experiment::spec::PolicySpec;
 use crate::learn::Goal;
 use crate::mdp::{Mdp, Policy};
@@ -46,9 +48,12 @@ pub struct RunResults {
     /// For an actor: how many samples it had drawn at each of the `steps`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub samples: Option<Vec<u64>>,
-    /// For an actor: its final policy.
+    /// For an actor: the policy that its median trial returns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub policy: Option<PolicyTable>,
+    /// For an actor: which trial that is, as an index into each curve's final values.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub median_trial: Option<usize>,
     /// Each curve at the iterate that the algorithm returns, where that is not the last.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub output: IndexMap<&'static str, Output>,
@@ -163,12 +168,21 @@ impl Results {
     pub(crate) fn new(collector: &Collector) -> Self {
         let plan = &collector.plan;
         let frontier = LazyCell::new(|| Frontier::new(&plan.model.mdp));
+        let optimum = LazyCell::new(|| Standing::optimal(&plan.model.mdp));
+        let best_known = |objective| {
+            if needs_frontier(objective) {
+                let last_frames = collector.frames.iter().filter_map(|frames| frames.last());
+                BestKnown::of_frontier(&frontier, last_frames)
+            } else {
+                BestKnown::of_optimum(*optimum)
+            }
+        };
         let mut runs = Vec::new();
         for (index, frames) in collector.frames.iter().enumerate() {
             let mut run = RunResults::new(plan, index, frames);
             let watch = Watch::new(plan, &plan.runs[index]);
             run.notes
-                .extend(watch.warnings(&frames[frames.len() - 1], || frontier.least_variance()));
+                .extend(watch.warnings(&frames[frames.len() - 1], best_known));
             runs.push(run);
         }
         for overlay in overlays(plan)
@@ -226,7 +240,7 @@ impl RunResults {
             label: run.label.clone(),
             steps: plan.checkpoints.to_vec(),
             curves,
-            weights: last.estimate.weights.clone(),
+            weights: last.mean_weights.clone(),
             diverged: last.diverged,
             first_diverged_by: last.first_diverged_by,
             samples: improves.then(|| {
@@ -241,6 +255,7 @@ impl RunResults {
                     &plan.model.mdp,
                 )
             }),
+            median_trial: last.median_trial,
             output,
             notes: advice(plan, index)
                 .into_iter()

@@ -2,14 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Frame, Plan, Run};
+use super::{BestKnown, Frame, Plan, Run, Standing};
 use crate::learn::actor_critic::Objective;
 use crate::learn::{Curve, Goal, Learner};
+use crate::mdp::Policy;
 use crate::text::{count, plural, short, significant};
 use crate::theory::{Stability, stability};
 
 /// A variance this far below zero, next to the squared value, is the rounding of U − V².
 const ROUNDING: f64 = 1e-12;
+/// A trial ends short if it leaves more than this share of the way from the uniform policy to the best.
+const SHORT_SHARE: f64 = 0.03;
+/// An actor keeps a margin, so it is held against the best policy within this share of its limit.
+const LIMIT_SHARE: f64 = 0.9;
+/// Scores that differ by less than this share of their size may differ only by rounding.
+const SCORE_ROUNDING: f64 = 1e-9;
 
 /// What the warnings need to know of a run, apart from its results.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,37 +25,48 @@ pub(crate) struct Watch {
     goal: Goal,
     steps: u64,
     trials: usize,
-    variance_limit: Option<f64>,
+    /// An actor's.
+    aim: Option<Aim>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Aim {
+    objective: Objective,
+    /// Of the uniform policy, which every actor starts with.
+    first: Standing,
 }
 
 impl Watch {
     pub(crate) fn new(plan: &Plan, run: &Run) -> Self {
-        let variance_limit = match run.learner.recipe().map(|recipe| recipe.objective) {
-            Some(Objective::Limit(limit)) => Some(limit),
-            _ => None,
-        };
+        let aim = run.learner.recipe().map(|recipe| Aim {
+            objective: recipe.objective,
+            first: Standing::of(&Policy::uniform(&plan.model.mdp), &plan.model.mdp),
+        });
         Self {
             label: run.label.clone(),
             goal: plan.experiment.goal,
             steps: plan.steps(),
             trials: plan.experiment.trials,
-            variance_limit,
+            aim,
         }
     }
 
-    /// As of `frame`. `least_variance` is that of the safest policy known, and is asked for only if it matters.
+    /// As of `frame`. `best_known` can be slow, and is asked only of an actor that has finished.
     pub(crate) fn warnings(
         &self,
         frame: &Frame,
-        least_variance: impl FnOnce() -> Option<f64>,
+        best_known: impl FnOnce(Objective) -> BestKnown,
     ) -> Vec<String> {
         let found = if frame.diverged > 0 {
             vec![self.divergence(frame)]
         } else if frame.step == self.steps {
-            vec![
-                self.negative_variance(frame),
-                self.missed_limit(frame, least_variance),
-            ]
+            let mut found = vec![self.negative_variance(frame)];
+            if let Some(aim) = self.aim {
+                let best = best_known(aim.objective);
+                found.push(self.missed_limit(frame, aim.objective, &best));
+                found.push(self.shortfall(frame, aim, &best));
+            }
+            found
         } else {
             Vec::new()
         };
@@ -90,32 +108,62 @@ impl Watch {
     fn missed_limit(
         &self,
         frame: &Frame,
-        least_variance: impl FnOnce() -> Option<f64>,
+        objective: Objective,
+        best: &BestKnown,
     ) -> Option<String> {
-        let limit = self.variance_limit?;
-        let variances = frame.values_of(Curve::ReturnVariance)?;
+        let Objective::Limit(limit) = objective else {
+            return None;
+        };
+        let standings = frame.standings();
+        let variances = standings.iter().map(|standing| standing.variance);
         let missed = variances
-            .iter()
-            .filter(|&&variance| variance > limit)
+            .clone()
+            .filter(|&variance| variance > limit)
             .count();
         if missed == 0 {
             return None;
         }
-        if missed == self.trials
-            && let Some(least) = least_variance().filter(|&least| least > limit)
-        {
+        if let Some(least) = best.least_variance().filter(|&least| least > limit) {
             let limit = short(limit);
             let least = short(least);
             return Some(format!(
                 "no policy found meets the limit of {limit}. The least variance found is {least}."
             ));
         }
-        let worst = variances.iter().copied().fold(0.0, f64::max);
+        let worst = variances.fold(0.0, f64::max);
         Some(format!(
-            "ends above its limit of {} in {missed} of {}, by at most {}%.",
+            "ends above its limit of {} in {missed} of {}, by at most {}%. The median trial's variance is {}.",
             short(limit),
             plural(self.trials, "trial"),
             significant(100.0 * (worst / limit - 1.0), 2),
+            short(frame.median_standing()?.variance),
+        ))
+    }
+
+    fn shortfall(&self, frame: &Frame, aim: Aim, best: &BestKnown) -> Option<String> {
+        let Aim { objective, first } = aim;
+        // The best mean under a limit can be below the uniform policy's, so there the way ends at the best of all.
+        let (held_to, far_end, name) = match objective {
+            Objective::Penalty(_) => (objective, objective, "objective".into()),
+            Objective::Limit(limit) => (
+                Objective::Limit(LIMIT_SHARE * limit),
+                Objective::Penalty(0.0),
+                format!("mean within {}% of its limit", short(100.0 * LIMIT_SHARE)),
+            ),
+        };
+        let target = best.score(held_to)?;
+        let way = best.score(far_end)? - first.score(objective);
+        let allowance = (SHORT_SHARE * way).max(SCORE_ROUNDING * target.abs());
+        let is_short = |standing: &Standing| standing.score(objective) < target - allowance;
+        let short_trials = frame.standings().into_iter().filter(is_short).count();
+        if short_trials == 0 {
+            return None;
+        }
+        Some(format!(
+            "ends short of the best known {name}, {}, in {short_trials} of {}. The median trial reaches {}.",
+            short(target),
+            plural(self.trials, "trial"),
+            short(frame.median_standing()?.score(objective)),
         ))
     }
 }

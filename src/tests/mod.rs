@@ -15,6 +15,7 @@ mod precision;
 mod published;
 mod risk;
 mod rivals;
+mod shown_policy;
 mod single_steps;
 mod stored;
 mod support;

@@ -77,7 +77,7 @@ function frontierTab(app: App, form: Form, progress: Progress): TemplateResult {
   return html`${grid(app, progress.layout, "even risk")} ${frontierActions(app, form, progress)}
     <p class="hint">
       The frontier is the best found, since the problem is not convex. Click it to see a policy on the graph. Grey dots
-      are the deterministic policies, where those are few.
+      are the deterministic policies, where those are few. A ring marks the trial on show.
     </p>
     ${folds(app, progress.layout, { frontier: pointControl })}`;
 }

@@ -198,7 +198,7 @@ fn title(view_state: &ViewState, histogram: &Histogram) -> String {
     let name = if is_learned(histogram) {
         view_state.focus().name
     } else {
-        histogram.whose.name()
+        histogram.whose.name().into()
     };
     if view_state.is_revealed() {
         format!(

@@ -323,9 +323,16 @@ impl Plot {
 
 pub(crate) fn table(view_state: &ViewState) -> Table {
     let summary = &view_state.summary;
-    let caption =
-        "The return from each state: its mean, ± its standard deviation where that is learned.";
-    let mut table = tables::by_run(summary, caption, "State");
+    let caption = if view_state.learns_policy() {
+        format!(
+            "The return from each state, as mean ± standard deviation, under the policy of each learner's {}.",
+            view_state.trial_name()
+        )
+    } else {
+        "The return from each state: its mean, ± its standard deviation where that is learned."
+            .into()
+    };
+    let mut table = tables::by_run(summary, &caption, "State");
     let mut columns: Vec<&Estimate> = (0..summary.runs.len())
         .map(|run| view_state.estimate(run))
         .collect();

@@ -3,7 +3,7 @@
 use super::{Control, Pick};
 use crate::experiment::view::{AXIS, CURVE, POINT, RUN, SHADE, STATE, TRIAL};
 use crate::input::Place;
-use crate::learn::Curve;
+use crate::learn::{Curve, Goal};
 use crate::parameter::Label;
 use crate::run::Plan;
 
@@ -38,7 +38,11 @@ fn run(plan: &Plan) -> Control {
 
 fn trial(plan: &Plan) -> Control {
     let singles = (1..=plan.viewable().watched).map(|number| (format!("Trial {number}"), number));
-    let options = [("All trials".into(), 0)].into_iter().chain(singles);
+    let summary = match plan.experiment.goal {
+        Goal::Evaluate => "All trials",
+        Goal::Improve => "Median trial",
+    };
+    let options = [(summary.into(), 0)].into_iter().chain(singles);
     numbered(
         TRIAL.label,
         options,

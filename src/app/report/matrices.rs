@@ -2,20 +2,33 @@
 
 use nalgebra::DMatrix;
 
+use super::ShownPolicy;
 use crate::app::article::{Block, Section, Table};
 use crate::app::weight_names;
+use crate::exact::Chain;
 use crate::input::json_number;
 use crate::learn::evaluation::EvaluationTask;
+use crate::mdp::Policy;
 use crate::theory::{C_CORRECTION, MOST_WEIGHTS, Matrices};
 
 /// Larger matrices can be copied, but are not shown.
 const MOST_SHOWN: usize = 24;
 
-pub(crate) fn section(task: &EvaluationTask, matrices: Option<Matrices>) -> Section {
+pub(crate) fn section(
+    task: &EvaluationTask,
+    shown: Option<&ShownPolicy>,
+    matrices: Option<Matrices>,
+) -> Section {
     let mut section = Section::new("Matrices");
     let has_few_states = task.model.mdp.states.len() <= MOST_WEIGHTS;
+    if let Some(shown) = shown {
+        section.text(&format!(
+            "P and C are those of the policy on the graph ({}). All else on this tab is for the first, uniform policy.",
+            shown.name
+        ));
+    }
     if has_few_states {
-        section.blocks.extend(of_states(task));
+        section.blocks.extend(of_states(task, shown));
     }
     section
         .blocks
@@ -26,18 +39,15 @@ pub(crate) fn section(task: &EvaluationTask, matrices: Option<Matrices>) -> Sect
     section
 }
 
-fn of_states(task: &EvaluationTask) -> [Block; 2] {
-    let states: Vec<String> = task.model.mdp.states.iter().cloned().collect();
+fn of_states(task: &EvaluationTask, shown: Option<&ShownPolicy>) -> [Block; 2] {
+    let mdp = &task.model.mdp;
+    let learned = shown.map(|shown| Chain::new(mdp, &Policy::from_chances(shown.chances.clone())));
+    let chain = learned.as_ref().unwrap_or(&task.chain);
+    let states: Vec<String> = mdp.states.iter().cloned().collect();
     let going_on = "The chance of going on from each state to each, under the policy.";
     [
-        block("P", going_on, &task.chain.p.to_dense(), &states, &states),
-        block(
-            "C",
-            C_CORRECTION,
-            &task.chain.c.to_dense(),
-            &states,
-            &states,
-        ),
+        block("P", going_on, &chain.p.to_dense(), &states, &states),
+        block("C", C_CORRECTION, &chain.c.to_dense(), &states, &states),
     ]
 }
 

@@ -3,6 +3,8 @@
 mod matrices;
 mod promises;
 
+use serde::{Deserialize, Serialize};
+
 use super::article::{Section, Table};
 use crate::learn::Algorithm;
 use crate::run::{Plan, theorem_checks};
@@ -12,6 +14,14 @@ use crate::theory::{self, Condition, Constant, MOST_WEIGHTS};
 /// Of a constant.
 const DIGITS: usize = 4;
 
+/// The policy on the graph, where that is not the model's own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ShownPolicy {
+    pub name: String,
+    /// By choice.
+    pub chances: Vec<f64>,
+}
+
 pub(crate) struct Report {
     pub sections: Vec<Section>,
     /// Of the mean update, for each unit of step size. Empty if they are too costly.
@@ -19,7 +29,7 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub(crate) fn new(plan: &Plan) -> Self {
+    pub(crate) fn new(plan: &Plan, shown: Option<&ShownPolicy>) -> Self {
         let run = &plan.runs[plan.view.run];
         let checks = theorem_checks(plan, plan.view.run);
         let task = run.learner.task();
@@ -38,7 +48,7 @@ impl Report {
             update(run.algorithm),
             assumptions(&checks.assumptions, &eigenvalues),
             constants(&checks.constants, matrices.is_some()),
-            matrices::section(task, matrices),
+            matrices::section(task, shown, matrices),
         ];
         Self {
             sections,

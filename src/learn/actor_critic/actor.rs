@@ -244,16 +244,17 @@ impl Actor {
         } else {
             f64::INFINITY
         };
-        let output = match &self.output {
+        let (output, output_state) = match &self.output {
             Some(output) if self.iteration == learner.iterations => {
-                let (metrics, _) = learner.measure(&output.logits, self.lambda);
-                metrics.values(&learner.curves)
+                let (metrics, state) = learner.measure(&output.logits, self.lambda);
+                (metrics.values(&learner.curves), Some(state))
             }
-            _ => Vec::new(),
+            _ => (Vec::new(), None),
         };
         Observation {
             values: metrics.values(&learner.curves),
             output,
+            output_state,
             state,
             diverged_by: self.diverged_by,
         }

@@ -106,6 +106,7 @@ impl Trials for Group {
                 state,
                 diverged_by: self.diverged_by[lane],
                 output: Vec::new(),
+                output_state: None,
             });
         }
         while observations.len() < self.trials {

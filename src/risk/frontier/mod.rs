@@ -91,9 +91,4 @@ impl Frontier {
                 .collect(),
         }
     }
-
-    /// The variance of the safest policy found.
-    pub(crate) fn least_variance(&self) -> Option<f64> {
-        self.points.first().map(|point| point.variance)
-    }
 }

@@ -4,10 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::learn::Curve;
 use crate::linalg::add_scaled;
-use crate::run::{Collector, Frame, Statistics};
-
-/// How many trials' last policies a cell keeps, for the frontier.
-const MOST_ENDS: usize = 32;
+use crate::run::{Collector, Frame, Standing, Statistics};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Cell {
@@ -21,8 +18,8 @@ pub(crate) struct Cell {
 pub(crate) struct Score {
     curves: Vec<CurveScore>,
     pub diverged: usize,
-    /// The last mean and variance of some trials, for a run that measures both.
-    pub ends: Vec<[f64; 2]>,
+    /// Where an actor's median trial ends.
+    pub end: Option<Standing>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -60,16 +57,10 @@ impl Score {
                 last: measured.statistics,
                 area: Statistics::new(means_over_time(frames, position), delta),
             });
-        let means = last.values_of(Curve::ReturnMean).unwrap_or_default();
-        let variances = last.values_of(Curve::ReturnVariance).unwrap_or_default();
-        let ends = means
-            .iter()
-            .zip(variances)
-            .map(|(&mean, &variance)| [mean, variance]);
         Self {
             curves: curves.collect(),
             diverged: last.diverged,
-            ends: ends.take(MOST_ENDS).collect(),
+            end: last.median_standing(),
         }
     }
 

@@ -1,6 +1,7 @@
-//! The convergence plot: a curve for each run, with its band, its floor and what theory says of it.
+//! The convergence plot: a curve for each run, with its band, its level and what theory says of it.
 
 mod hover;
+mod level;
 mod series;
 mod theory_lines;
 mod y_scale;
@@ -45,9 +46,9 @@ const STAND_IN_OPACITY: f64 = 0.22;
 const HEAD_RADIUS: f64 = 3.0;
 /// Labels keep off a square of this side around each point of a curve.
 const CURVE_CLEARANCE: f64 = 6.0;
-/// A floor's label tries these shares of the frame's width, this far below and above the line.
-const FLOOR_LABEL_SHARES: [f64; 3] = [0.02, 0.3, 0.55];
-const FLOOR_LABEL_OFFSET: f64 = 11.0;
+/// A level's label tries these shares of the frame's width, this far below and above the line.
+const LEVEL_LABEL_SHARES: [f64; 3] = [0.02, 0.3, 0.55];
+const LEVEL_LABEL_OFFSET: f64 = 11.0;
 /// The slope on log axes at which Theorem 4.3 has the averaged squared gradient fall.
 const GRADIENT_SLOPE: f64 = -0.25;
 
@@ -69,7 +70,7 @@ fn draw(view_state: &ViewState, figure: &mut Figure) -> Option<Action> {
         axes.line(figure, &stand_in.center, pen);
     }
     let ends = draw_curves(figure, &axes, &all);
-    draw_floors(figure, &axes, &all, curve);
+    draw_levels(figure, &axes, &all);
     let mut labels = theory.draw(figure, &axes);
     if curve == Curve::AverageSquaredGradient {
         labels.extend(draw_gradient_rate(figure, &axes, &all, last_x));
@@ -166,13 +167,8 @@ fn draw_curves(figure: &mut Figure, axes: &Axes, all: &[Series]) -> Vec<Option<P
     ends
 }
 
-/// A dotted line at each level that a curve cannot pass. Runs with the same floor share a grey one.
-fn draw_floors(figure: &mut Figure, axes: &Axes, all: &[Series], curve: Curve) {
-    let name = if curve.is_logarithmic() {
-        "floor of these features"
-    } else {
-        "at the fixed point"
-    };
+/// A dotted line at each curve's level. Runs with the same level share a grey one.
+fn draw_levels(figure: &mut Figure, axes: &Axes, all: &[Series]) {
     let mut placer = LabelPlacer::new(axes.frame.grown(2.0));
     for &at in all.iter().flat_map(|series| &series.center) {
         placer.reserve(Rect::around(
@@ -182,35 +178,35 @@ fn draw_floors(figure: &mut Figure, axes: &Axes, all: &[Series], curve: Curve) {
         ));
     }
     for (index, series) in all.iter().enumerate() {
-        let Some(floor) = series.floor else { continue };
-        let shares_floor = |other: &Series| series.has_same_floor(other);
-        if all[..index].iter().any(shares_floor) {
+        let Some(level) = &series.level else { continue };
+        let shares_level = |other: &Series| series.has_same_level(other);
+        if all[..index].iter().any(shares_level) {
             continue;
         }
-        let color = if all[index + 1..].iter().any(shares_floor) {
+        let color = if all[index + 1..].iter().any(shares_level) {
             figure.theme.muted
         } else {
             series.color
         };
         let pen = Pen::new(color, 1.25).dashed(1.0, 4.0);
-        if let Some(end) = axes.horizontal_line(figure, floor, pen) {
+        if let Some(end) = axes.horizontal_line(figure, level.y, pen) {
             placer.write(
                 figure,
-                floor_label_spots(axes.frame, end.y),
-                name,
+                level_label_spots(axes.frame, end.y),
+                &level.name,
                 Font::new(color, Font::SMALL),
             );
         }
     }
 }
 
-fn floor_label_spots(frame: Rect, y: f64) -> Vec<Point> {
+fn level_label_spots(frame: Rect, y: f64) -> Vec<Point> {
     let mut spots = Vec::new();
-    for share in FLOOR_LABEL_SHARES {
+    for share in LEVEL_LABEL_SHARES {
         let x = frame.left + share * frame.width();
         spots.extend([
-            point(x, y + FLOOR_LABEL_OFFSET),
-            point(x, y - FLOOR_LABEL_OFFSET),
+            point(x, y + LEVEL_LABEL_OFFSET),
+            point(x, y - LEVEL_LABEL_OFFSET),
         ]);
     }
     spots
@@ -286,6 +282,14 @@ fn describe(view_state: &ViewState, figure: &mut Figure, all: &[Series]) {
         }
     }
     figure.description = format!("{}. {}", curve.name(), endings.join(" "));
+    let mut levels: Vec<&str> = all
+        .iter()
+        .filter_map(|series| Some(series.level.as_ref()?.name.as_str()))
+        .collect();
+    levels.dedup();
+    if !levels.is_empty() {
+        figure.description += &format!(" Dotted: {}.", levels.join("; "));
+    }
     if view_state.playhead.step() == Some(0) {
         figure.notice("Press Step or Play to begin");
     }

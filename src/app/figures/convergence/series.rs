@@ -1,11 +1,10 @@
 //! The data of the convergence plot.
 
+use super::level::Level;
 use crate::app::ViewState;
 use crate::plot::{Band, Color, Datum, Theme, datum};
 use crate::run::Frame;
 
-/// Floors that differ by less than this share are the same.
-const FLOOR_TOLERANCE: f64 = 1e-9;
 /// A slope is fitted only to this many points or more.
 const LEAST_FITTED_POINTS: usize = 8;
 
@@ -19,8 +18,7 @@ pub(crate) struct Series<'a> {
     pub center: Vec<Datum>,
     /// Empty if the view shows none.
     pub band: Band,
-    /// The level that the curve cannot pass, unless it is concealed.
-    pub floor: Option<f64>,
+    pub level: Option<Level>,
     last_frame: Option<&'a Frame>,
 }
 
@@ -36,8 +34,9 @@ impl<'a> Series<'a> {
         let summary = &view_state.summary;
         let view = &summary.view;
         let run_summary = &summary.runs[run];
-        let mut floors = run_summary.curves.iter().zip(&run_summary.floors);
-        let (_, floor) = floors.find(|&(&curve, _)| curve == view.curve)?;
+        if !run_summary.curves.contains(&view.curve) {
+            return None;
+        }
         let xs: Vec<f64> = summary
             .checkpoints
             .iter()
@@ -60,7 +59,7 @@ impl<'a> Series<'a> {
             xs,
             center,
             band,
-            floor: floor.filter(|_| view_state.is_revealed()),
+            level: Level::new(view_state, run),
             last_frame: frames.last(),
         })
     }
@@ -75,9 +74,9 @@ impl<'a> Series<'a> {
         self.center.len() < self.xs.len() && !self.has_diverged()
     }
 
-    pub(crate) fn has_same_floor(&self, other: &Self) -> bool {
-        match (self.floor, other.floor) {
-            (Some(own), Some(other)) => (own - other).abs() <= FLOOR_TOLERANCE * own.abs(),
+    pub(crate) fn has_same_level(&self, other: &Self) -> bool {
+        match (&self.level, &other.level) {
+            (Some(own), Some(other)) => own.is_same_as(other),
             _ => false,
         }
     }

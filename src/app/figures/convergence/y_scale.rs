@@ -3,6 +3,7 @@
 use super::series::{Series, StandIn};
 use super::theory_lines::TheoryLines;
 use crate::app::ViewState;
+use crate::learn::Curve;
 use crate::linalg::extent;
 use crate::plot::Scale;
 use crate::run::Statistics;
@@ -21,6 +22,8 @@ const BOUND_CLEARANCE: f64 = 2.0;
 const LEAST_SHARE: f64 = 1e-12;
 /// A bound within this factor of the data is always in view.
 const LEAST_BOUND_REACH: f64 = 30.0;
+/// A limit on the variance is left out if it is this many times the greatest value, which it would flatten.
+const LIMIT_REACH: f64 = 10.0;
 
 pub(crate) fn fit(
     view_state: &ViewState,
@@ -36,11 +39,18 @@ pub(crate) fn fit(
     for series in all {
         values.extend(values_to_fit(view_state, series));
     }
-    let floors: Vec<f64> = all.iter().filter_map(|series| series.floor).collect();
+    let mut levels: Vec<f64> = all
+        .iter()
+        .filter_map(|series| Some(series.level.as_ref()?.y))
+        .collect();
+    if view_state.summary.view.curve == Curve::ReturnVariance {
+        let most = values.iter().copied().fold(0.0, f64::max);
+        levels.retain(|&limit| limit <= LIMIT_REACH * most);
+    }
     if view_state.summary.view.curve.is_logarithmic() {
-        log_scale(values, &floors, theory)
+        log_scale(values, &levels, theory)
     } else {
-        Scale::around(values.into_iter().chain(floors))
+        Scale::around(values.into_iter().chain(levels))
     }
 }
 
@@ -64,7 +74,8 @@ fn values_to_fit(view_state: &ViewState, series: &Series) -> Vec<f64> {
     } else if view.curve.is_logarithmic() {
         LOG_DIVERGENCE_REACH * first_size
     } else {
-        LINEAR_DIVERGENCE_REACH * first_size.max(series.floor.unwrap_or(0.0).abs())
+        LINEAR_DIVERGENCE_REACH
+            * first_size.max(series.level.as_ref().map_or(0.0, |level| level.y.abs()))
     };
     let mut values = Vec::new();
     for statistics in history {

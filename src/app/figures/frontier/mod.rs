@@ -57,14 +57,6 @@ fn from_point(policy: &FrontierPoint) -> Datum {
     from_moments(policy.mean, policy.variance)
 }
 
-fn centroid(data: &[Datum]) -> Datum {
-    let count = data.len() as f64;
-    datum(
-        data.iter().map(|at| at.x / count).sum(),
-        data.iter().map(|at| at.y / count).sum(),
-    )
-}
-
 /// `4.2 ± 1.3`.
 fn describe(at: Datum) -> String {
     format!("{} ± {}", short(at.y), short(at.x))
@@ -88,12 +80,12 @@ fn draw(view_state: &ViewState, figure: &mut Figure) -> Option<Action> {
         .map(|run| paths::of_run(view_state, run))
         .collect();
     let shown_paths = &paths[summary.view.run];
-    let ends: Vec<Datum> = shown_paths.iter().map(Path::end).collect();
+    let shown = paths::shown(view_state, summary.view.run);
 
     let axes = draw_axes(view_state, figure, objective, &paths, &best);
     draw_deterministic(view_state, figure, &axes);
     axes.line(figure, &best, frontier_pen(figure.theme));
-    draw_objective(view_state, figure, &axes, objective, &ends);
+    draw_objective(view_state, figure, &axes, objective, shown);
     // The first run is drawn last, on top.
     for (run, trials) in paths.iter().enumerate().rev() {
         paths::draw(view_state, figure, &axes, run, trials);
@@ -101,9 +93,9 @@ fn draw(view_state: &ViewState, figure: &mut Figure) -> Option<Action> {
     draw_start(figure, &axes, shown_paths[0].start());
     draw_frontier_state(view_state, figure, &axes);
     figure.description = format!(
-        "Mean against standard deviation. {} stands at {}.",
-        shown_run.label,
-        describe(centroid(&ends))
+        "Mean against standard deviation. {}: {}.",
+        view_state.run_and_trial(),
+        describe(shown)
     );
     swept::draw(view_state, figure, &axes).or_else(|| hover(figure, &axes, &best))
 }
@@ -196,26 +188,20 @@ fn draw_deterministic(view_state: &ViewState, figure: &mut Figure, axes: &Axes) 
     }
 }
 
-/// The limit on the variance, or the objective's level curve through where the trials on show stand.
+/// The limit on the variance, or the objective's level curve through the policy on show.
 fn draw_objective(
     view_state: &ViewState,
     figure: &mut Figure,
     axes: &Axes,
     objective: Objective,
-    ends: &[Datum],
+    shown: Datum,
 ) {
     let view = &view_state.summary.view;
     let pen = objective_pen(figure.theme, view.run);
     match objective {
         Objective::Limit(limit) => axes.vertical_line(figure, limit.sqrt(), pen),
         Objective::Penalty(lambda) => {
-            let picked = view.trial.and_then(|trial| ends.get(trial));
-            let ends = picked.map_or(ends, std::slice::from_ref);
-            let level = ends
-                .iter()
-                .map(|at| at.y - lambda * at.x * at.x)
-                .sum::<f64>()
-                / ends.len() as f64;
+            let level = shown.y - lambda * shown.x * shown.x;
             let curve: Vec<Datum> = (0..=LEVEL_CURVE_SEGMENTS)
                 .map(|i| {
                     axes.x

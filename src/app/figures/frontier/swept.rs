@@ -1,6 +1,6 @@
 //! The frontier that a sweep over one parameter has learned.
 
-use super::{centroid, describe, from_moments};
+use super::{describe, from_moments};
 use crate::app::ViewState;
 use crate::app::figures::Action;
 use crate::app::figures::sweep::{cells_in_order, setting_name};
@@ -12,7 +12,7 @@ const OUTER_RADIUS: f64 = 4.5;
 const INNER_RADIUS: f64 = 2.5;
 const HOVER_REACH: f64 = 7.0;
 
-/// Where a run's trials end, on average, at one setting.
+/// Where a run's median trial ends at one setting.
 struct Learned {
     cell: usize,
     at: Datum,
@@ -21,15 +21,12 @@ struct Learned {
 fn learned_by(view_state: &ViewState, run: usize) -> Vec<Learned> {
     let mut learned = Vec::new();
     for cell in cells_in_order(view_state) {
-        if let Ok(scores) = &cell.runs {
-            let ends: Vec<Datum> = scores[run]
-                .ends
-                .iter()
-                .map(|&[mean, variance]| from_moments(mean, variance))
-                .collect();
+        if let Ok(scores) = &cell.runs
+            && let Some(end) = scores[run].end
+        {
             learned.push(Learned {
                 cell: cell.index,
-                at: centroid(&ends),
+                at: from_moments(end.mean, end.variance),
             });
         }
     }
@@ -65,7 +62,7 @@ pub(crate) fn draw(view_state: &ViewState, figure: &mut Figure, axes: &Axes) -> 
     let index = figure.pointed_at(&spots, HOVER_REACH)?;
     let setting = &visible[index];
     let mut tooltip = Tooltip::new(setting_name(sweep, setting.cell));
-    tooltip.line(format!("Learned: {}", describe(setting.at)));
+    tooltip.line(format!("Median trial: {}", describe(setting.at)));
     tooltip.line("Click to load it");
     tooltip.draw_at(figure, spots[index]);
     Some(Action::Edit(sweep.edits(setting.cell)))

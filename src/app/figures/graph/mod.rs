@@ -142,6 +142,8 @@ fn caption(view_state: &ViewState, standalone: bool, quantity: &str) -> String {
         format!("{}: {quantity} of each state", view_state.focus().name)
     } else if view_state.walkthrough().is_some() {
         format!("Trial 1: {quantity} of each state")
+    } else if view_state.shows_output(view_state.summary.view.run) {
+        format!("The random iterate returned: {quantity} of each state")
     } else {
         format!("{quantity} of each state")
     }
