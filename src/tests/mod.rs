@@ -6,6 +6,7 @@ mod defaults;
 mod editor;
 mod exact;
 mod figures;
+mod frontier;
 mod imports;
 mod learners;
 mod lessons;

@@ -68,10 +68,33 @@ impl ParetoSet {
         best
     }
 
-    /// The point with the highest mean whose variance is within the limit, or else the safest.
-    pub(crate) fn best_under_limit(&self, limit: f64) -> &FrontierPoint {
-        let within = self.points.partition_point(|point| point.variance <= limit);
-        &self.points[within.saturating_sub(1)]
+    /// The two points on either side of a position, which runs from 0 at the safest to 1 at the
+    /// riskiest.
+    pub(crate) fn around(&self, position: f64) -> [&FrontierPoint; 2] {
+        let passed = self
+            .points
+            .partition_point(|point| self.position(point) <= position);
+        let last = self.points.len() - 1;
+        [passed.saturating_sub(1), passed.min(last)].map(|index| &self.points[index])
+    }
+
+    /// The score at a position, on the straight line between the points around it.
+    pub(crate) fn score_at(&self, position: f64) -> Score {
+        let [safer, riskier] = self.around(position);
+        let gap = self.distance(safer, riskier);
+        let share = if gap > 0.0 {
+            (position - self.position(safer)) / gap
+        } else {
+            0.0
+        };
+        Score {
+            mean: safer.mean + share * (riskier.mean - safer.mean),
+            variance: safer.variance + share * (riskier.variance - safer.variance),
+        }
+    }
+
+    fn position(&self, point: &FrontierPoint) -> f64 {
+        self.distance(self.safest(), point)
     }
 
     /// The two ends, the points that `must_keep` asks for, and others that are more than
