@@ -3,14 +3,25 @@
 use serde_json::{Value, json};
 
 use super::Plan;
-use crate::experiment::spec::model::REWARD_SCALE;
+use crate::experiment::spec::model::{FEATURES, REWARD_SCALE, SQUARE_FEATURES};
+use crate::experiment::spec::run::LABEL;
 use crate::experiment::spec::{ModelSpec, PolicySpec};
-use crate::input::{Place, Remedy, json_number};
-use crate::learn::actor_critic::LAMBDA;
+use crate::input::{Place, Remedy};
+use crate::learn::actor_critic::{LAMBDA, MAX_VARIANCE};
+use crate::limits;
+use crate::parameter::Label;
 use crate::text::{round_to, short};
 use crate::theory::Fix;
 
 const SCALE_DIGITS: usize = 4;
+/// The keys of an actor's run that are no part of a recipe.
+const NOT_INGREDIENTS: [Label; 5] = [
+    LAMBDA.label,
+    MAX_VARIANCE.label,
+    FEATURES,
+    SQUARE_FEATURES,
+    LABEL,
+];
 
 pub(crate) fn remedy(fix: Fix, plan: &Plan, run: usize) -> Remedy {
     let place = Place::run(run);
@@ -36,15 +47,26 @@ pub(crate) fn remedy(fix: Fix, plan: &Plan, run: usize) -> Remedy {
         Fix::StopRegularizing => set("Stop regularising", "regularization", Value::Null),
         Fix::UseTheoremRadius => set("Use the theorem's radius", "radius", "theory".into()),
         Fix::StopProjecting => set("Stop projecting", "radius", Value::Null),
-        Fix::UseAlgorithm2 => {
-            let lambda = plan.experiment.runs[run]
-                .arguments
-                .number(&LAMBDA)
-                .unwrap_or(0.0);
-            let published = json!({ "algorithm": "actor-critic", "recipe": "paper", "lambda": json_number(lambda) });
-            Remedy::new("Use Algorithm 2", [place.set(published)])
+        Fix::UseAlgorithm2 => use_algorithm_2(plan, run),
+    }
+}
+
+/// Every ingredient gives way to the paper's. What the run is to learn, and its name, stay.
+fn use_algorithm_2(plan: &Plan, run: usize) -> Remedy {
+    let old = &plan.document.tree["runs"][run];
+    let mut published = json!({ "algorithm": "actor-critic", "recipe": "paper" });
+    for Label { key, .. } in NOT_INGREDIENTS {
+        if !old[key].is_null() {
+            published[key] = old[key].clone();
         }
     }
+    let mut edits = vec![Place::run(run).set(published)];
+    // Algorithm 2 takes 2n² samples.
+    let most_steps = (limits::SAMPLES / 2).isqrt();
+    if plan.steps() > most_steps {
+        edits.push(Place::top("steps").set(most_steps));
+    }
+    Remedy::new("Use Algorithm 2", edits)
 }
 
 pub(super) fn scale_rewards(model: &ModelSpec, factor: f64) -> Remedy {

@@ -14,6 +14,7 @@ mod library;
 mod links;
 mod precision;
 mod published;
+mod remedies;
 mod risk;
 mod rivals;
 mod shown_policy;

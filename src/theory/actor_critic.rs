@@ -3,7 +3,7 @@
 use super::mean_variance::positive_mu;
 use super::{Condition, Curvature, Fix, Paper, Statement, Statistic, Theorem, TheoremChecks};
 use crate::learn::Curve;
-use crate::learn::actor_critic::Recipe;
+use crate::learn::actor_critic::{Objective, Recipe};
 
 const RATE: Statement = Statement {
     paper: Paper::MeanVariance,
@@ -24,7 +24,7 @@ pub(crate) fn check(
     checkpoints: &[u64],
 ) -> TheoremChecks {
     let mut checks = TheoremChecks {
-        assumptions: vec![is_algorithm_2(recipe)],
+        assumptions: vec![has_penalty(recipe.objective), is_algorithm_2(recipe)],
         ..TheoremChecks::default()
     };
     checks.add_constant("m", "samples for each critic", recipe.batch as f64);
@@ -40,6 +40,15 @@ pub(crate) fn check(
         libm::pow(n as f64, -0.25)
     })];
     checks
+}
+
+/// It has no fix, since a penalty in place of a limit would be another problem.
+fn has_penalty(objective: Objective) -> Condition {
+    let (met, found) = match objective {
+        Objective::Penalty(_) => (true, "this run has one"),
+        Objective::Limit(_) => (false, "this run limits the variance, which makes λ adapt"),
+    };
+    Condition::new(met, "a fixed λ", found)
 }
 
 fn is_algorithm_2(recipe: &Recipe) -> Condition {

@@ -13,6 +13,8 @@ use crate::theory::{Curvature, MOST_FOR_MU, Sizes, theorem_regularization};
 
 /// The radius has to exceed ‖ξ‖/μ, and is set this many times larger.
 const RADIUS_MARGIN: f64 = 1.1;
+/// Where ξ = 0, as without rewards, any radius but zero exceeds that.
+const RADIUS_WITHOUT_REWARDS: f64 = 1.0;
 
 pub(crate) struct TheoryValues<'a> {
     pub task: &'a EvaluationTask,
@@ -30,6 +32,16 @@ impl TheoryValues<'_> {
             zeta = theorem_regularization(self.steps);
             settings.set_theory(&REGULARIZATION, zeta);
         }
+        // The radius comes first, since the step's refusal offers regularising, which would not mend the radius's.
+        if given.asks_theory(&RADIUS) {
+            let least = self.positive(curvature.as_ref(), RADIUS)?.least_radius();
+            let radius = if least > 0.0 {
+                RADIUS_MARGIN * least
+            } else {
+                RADIUS_WITHOUT_REWARDS
+            };
+            settings.set_theory(&RADIUS, radius);
+        }
         if given.asks_theory(&STEP) {
             let sizes = Sizes::new(self.task);
             let step = if zeta > 0.0 {
@@ -38,10 +50,6 @@ impl TheoryValues<'_> {
                 self.positive(curvature.as_ref(), STEP)?.mu / sizes.c()
             };
             settings.set_theory(&STEP, step);
-        }
-        if given.asks_theory(&RADIUS) {
-            let least = self.positive(curvature.as_ref(), RADIUS)?.least_radius();
-            settings.set_theory(&RADIUS, RADIUS_MARGIN * least);
         }
         Ok(())
     }
