@@ -17,7 +17,7 @@ export function replacesAll({ text, edits }: Pick<Request, "text" | "edits">): b
 
 /** Whether `edits` give a new value to the one control that `earlier` set, so that `earlier` need not be checked. */
 export function overwrites(edits: Edit[], earlier: Request): boolean {
-  if (earlier.origin !== "control" || earlier.edits.length !== 1 || edits.length !== 1) return false;
+  if (earlier.origin !== "control" || earlier.edits.length !== edits.length) return false;
   // A null removes what is at its path, and removing twice from a list is not the same as removing once.
-  return edits[0]?.path === earlier.edits[0]?.path && edits[0]?.value !== null;
+  return edits.every(({ path, value }, index) => path === earlier.edits[index]?.path && value !== null);
 }

@@ -8,6 +8,7 @@ use crate::mdp::Mdp;
 use crate::parameter::{
     Alternative, Arguments, Choice, InForce, Label, Number, Parameter, Settings,
 };
+use crate::risk::{USUAL_TAIL, WIDEST_TAIL};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Center {
@@ -88,6 +89,13 @@ pub(crate) const STATE: Label = Label::new("state", "From state", "");
 pub(crate) const POINT: Number = Number::new(Label::new("point", "Frontier point", ""), 0.0, 1e6)
     .whole()
     .optional();
+/// In percent of the returns.
+pub(crate) const TAIL: Number = Number::new(
+    Label::new("tail", "Tail of the returns", ""),
+    1.0,
+    WIDEST_TAIL as f64,
+)
+.whole();
 const PREDICTIONS: Label = Label::new("predictions", "Draw predictions", "");
 const BOUNDS: Label = Label::new("bounds", "Draw bounds", "");
 const GUIDES: Label = Label::new("guides", "Draw guides, up to a constant", "");
@@ -145,6 +153,7 @@ const PARAMETERS: &[Parameter] = &[
     Parameter::Choice(&AXIS),
     Parameter::Choice(&TAB),
     Parameter::Number(POINT),
+    Parameter::Number(TAIL),
     Parameter::Toggle(PREDICTIONS),
     Parameter::Toggle(BOUNDS),
     Parameter::Toggle(GUIDES),
@@ -181,6 +190,8 @@ pub(crate) struct View {
     pub state: Option<usize>,
     /// The point of the frontier whose policy the graph shows.
     pub point: Option<usize>,
+    /// How many percent of the returns count as the worst.
+    pub tail: usize,
     pub predictions: bool,
     pub bounds: bool,
     pub guides: bool,
@@ -276,6 +287,10 @@ impl ViewSpec {
             point: settings
                 .optional_number(POINT, None)
                 .map(|point| point as usize),
+            tail: self
+                .arguments
+                .number(&TAIL)
+                .map_or(USUAL_TAIL, |percent| percent as usize),
             predictions: settings.toggle(PREDICTIONS, true),
             bounds: settings.toggle(BOUNDS, true),
             guides: settings.toggle(GUIDES, false),

@@ -6,4 +6,4 @@ mod returns;
 pub(crate) use frontier::{Frontier, FrontierPoint};
 #[cfg(test)]
 pub(crate) use returns::sample_returns;
-pub(crate) use returns::{Histogram, Returns, Whose};
+pub(crate) use returns::{Histogram, Returns, USUAL_TAIL, WIDEST_TAIL, Whose};

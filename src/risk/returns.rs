@@ -16,8 +16,9 @@ const MOST_RETURNS: f64 = 20_000.0;
 const FEWEST_RETURNS: f64 = 200.0;
 /// Once the rest of a return is discounted by this much, its exact mean stands in for it.
 const NEGLIGIBLE_DISCOUNT: f64 = 1e-3;
-/// The share of returns in the tail.
-const TAIL_SHARE: f64 = 0.05;
+/// A tail holds a whole number of percent of the returns, from one to this.
+pub(crate) const WIDEST_TAIL: usize = 50;
+pub(crate) const USUAL_TAIL: usize = 5;
 /// At each end, one return in this many may lie outside the bins.
 const RETURNS_PER_OUTLIER: usize = 500;
 /// The room on each side of the returns, as a share of their spread.
@@ -50,6 +51,15 @@ impl Whose {
     }
 }
 
+/// The worst of a policy's returns.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Tail {
+    /// The best return in it: the value at risk.
+    pub percentile: f64,
+    /// The conditional value at risk.
+    pub mean: f64,
+}
+
 /// The distribution of one policy's return.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Histogram {
@@ -61,10 +71,17 @@ pub(crate) struct Histogram {
     /// The exact standard deviation.
     pub deviation: f64,
     pub fifth_percentile: f64,
-    /// Of the returns up to that percentile.
-    pub mean_of_worst: f64,
+    /// Of every width, so that choosing another needs no new samples.
+    tails: Vec<Tail>,
     /// How many returns were sampled.
     pub samples: usize,
+}
+
+impl Histogram {
+    /// The worst `percent` of the returns, from one to [`WIDEST_TAIL`].
+    pub(crate) fn tail(&self, percent: usize) -> Tail {
+        self.tails[percent - 1]
+    }
 }
 
 /// Histograms of several policies' returns, over the same bins.
@@ -163,6 +180,14 @@ impl Sample {
         ]
     }
 
+    fn tail(&self, percent: usize) -> Tail {
+        let worst = &self.returns[..self.returns.len() * percent / 100];
+        Tail {
+            percentile: worst[worst.len() - 1],
+            mean: worst.iter().sum::<f64>() / worst.len() as f64,
+        }
+    }
+
     fn histogram(&self, (low, high): (f64, f64)) -> Histogram {
         let count = self.returns.len() as f64;
         let mut shares = vec![0.0; BINS];
@@ -172,16 +197,15 @@ impl Sample {
                 shares[bin.min(BINS - 1)] += 1.0 / count;
             }
         }
-        let worst = &self.returns[..(TAIL_SHARE * count) as usize];
-        let percentile = worst[worst.len() - 1];
-        let mean_of_worst = worst.iter().sum::<f64>() / worst.len() as f64;
         Histogram {
             whose: self.whose,
             shares,
             mean: self.mean,
             deviation: self.deviation,
-            fifth_percentile: percentile,
-            mean_of_worst,
+            fifth_percentile: self.tail(USUAL_TAIL).percentile,
+            tails: (1..=WIDEST_TAIL)
+                .map(|percent| self.tail(percent))
+                .collect(),
             samples: self.returns.len(),
         }
     }

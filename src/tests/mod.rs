@@ -1,6 +1,7 @@
 //! The tests that need the crate's insides. Those in `tests/` use only what users can.
 
 mod actor_critic;
+mod actor_form;
 mod bad_input;
 mod defaults;
 mod editor;
@@ -21,4 +22,5 @@ mod shown_policy;
 mod single_steps;
 mod stored;
 mod support;
+mod tails;
 mod theory;

@@ -52,14 +52,26 @@ function theoryChip(isOn: boolean | null, set: (value: unknown) => void): unknow
   </button>`;
 }
 
+/** The number that the user last took hold of, as it was then. */
+let held: Control | undefined;
+
+/** Where a number's new value goes. A drag that passes another run's value does not take that run along. */
+function pathsOf({ path, companions }: Control): string[] {
+  const atFirst = held?.path === path ? held.companions : companions;
+  return [path, ...companions.filter((other) => atFirst.includes(other))];
+}
+
 function numberControl(session: Session, control: Control, input: NumberInput): TemplateResult {
-  const set = (value: unknown): void => session.edit([{ path: control.path, value }]);
+  const set = (value: unknown): void => session.edit(pathsOf(control).map((path) => ({ path, value })));
+  const hold = (): void => {
+    held = control;
+  };
   const unconfirmed = session.unconfirmed(control.path);
   const value = typeof unconfirmed === "number" ? unconfirmed : input.value;
   const text = value === null ? "" : formatNumber(value);
   const scale = input.slider && new Scale(input, input.slider);
   const dial = scale ? slider({ name: control.label.name, scale, value, spoken: text || "off", set }) : nothing;
-  return html`<div class="control number">
+  return html`<div class="control number" @pointerdown=${hold} @focusin=${hold}>
     <label>
       ${name(control)}
       <input
@@ -136,6 +148,24 @@ export function controls(session: Session, list: Control[]): unknown {
   );
 }
 
+/** Those in no group, and then each group under its heading. */
+function grouped(session: Session, list: Control[]): unknown {
+  const names = new Set(list.map(({ group }) => group));
+  const group = (name: string): unknown => {
+    const members = controls(
+      session,
+      list.filter((item) => item.group === name),
+    );
+    return name === ""
+      ? members
+      : html`<fieldset class="group">
+          <legend>${name}</legend>
+          ${members}
+        </fieldset>`;
+  };
+  return repeat(names, (name) => name, group);
+}
+
 /** The common controls, and the rest folded away. */
 export function folding(session: Session, list: Control[]): TemplateResult {
   const common = list.filter(({ label }) => !label.folded);
@@ -144,7 +174,7 @@ export function folding(session: Session, list: Control[]): TemplateResult {
     rare.length > 0
       ? html`<details>
           <summary>More</summary>
-          ${controls(session, rare)}
+          ${grouped(session, rare)}
         </details>`
       : nothing;
   return html`${controls(session, common)}${more}`;

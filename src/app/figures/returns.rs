@@ -19,17 +19,22 @@ pub(crate) const PANEL: Panel = Panel {
     ],
     applies: |_| true,
     needs: &[Need::Returns],
-    controls: |_| &["state"],
+    controls: |_| &["state", "tail"],
     draw,
     table,
 };
 
-const SIDE_MARGIN: f64 = 16.0;
-const TOP_MARGIN: f64 = 2.0;
+const LEFT_MARGIN: f64 = 42.0;
+const RIGHT_MARGIN: f64 = 16.0;
+/// The room for the vertical axis's title, and the title's distance from the top.
+const TOP_MARGIN: f64 = 18.0;
+const AXIS_TITLE_DROP: f64 = 9.0;
 const BOTTOM_MARGIN: f64 = 38.0;
 /// The room above a histogram for its title, and the title's distance from the top of that room.
 const TITLE_HEIGHT: f64 = 19.0;
 const TITLE_DROP: f64 = 9.0;
+/// Keeps the number that ends a title from running into the one that starts its tail.
+const TITLE_GAP: f64 = 8.0;
 /// The room under a histogram for the exact mean ± deviation.
 const WHISKER_HEIGHT: f64 = 15.0;
 /// The room for a learner's estimate: a whisker, and its label this far above.
@@ -41,6 +46,10 @@ const MEAN_RADIUS: f64 = 3.5;
 const BAR_GAP: f64 = 0.75;
 /// A bin that holds any return at all has a bar this high.
 const LEAST_BAR_HEIGHT: f64 = 1.0;
+/// The steps that the vertical axis may take, in percent of the returns.
+const SHARE_STEPS: [f64; 8] = [0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0];
+const LEAST_TICK_SPACING: f64 = 16.0;
+const TICK_LABEL_GAP: f64 = 6.0;
 
 /// What a learner believes of one return.
 pub(crate) struct ReturnEstimate {
@@ -108,7 +117,7 @@ fn draw(view_state: &ViewState, figure: &mut Figure) -> Option<Action> {
     let axes = Axes {
         frame: figure
             .bounds
-            .inset(SIDE_MARGIN, TOP_MARGIN, SIDE_MARGIN, BOTTOM_MARGIN),
+            .inset(LEFT_MARGIN, TOP_MARGIN, RIGHT_MARGIN, BOTTOM_MARGIN),
         x: Scale::linear(least, most),
         y: Scale::linear(0.0, 1.0),
     };
@@ -117,6 +126,7 @@ fn draw(view_state: &ViewState, figure: &mut Figure) -> Option<Action> {
         .state
         .map_or("the start", |state| &summary.graph.nodes[state].name);
     axes.draw_x(figure, &format!("discounted return from {from}"));
+    figure.heading(AXIS_TITLE_DROP, "share of returns", figure.quiet_font());
 
     let sentences = draw_rows(view_state, figure, axes, returns);
     figure.description = format!(
@@ -146,7 +156,7 @@ fn draw_rows(
         sentences.push(format!(
             "{}; {}.",
             title(view_state, histogram),
-            tail_text(histogram)
+            tail_text(histogram, view_state.summary.view.tail)
         ));
     }
     sentences
@@ -165,14 +175,24 @@ fn draw_row(view_state: &ViewState, figure: &mut Figure, row: &Axes, histogram: 
     let below = WHISKER_HEIGHT + estimates as f64 * ESTIMATE_HEIGHT;
     let axes = Axes {
         frame: row.frame.inset(0.0, TITLE_HEIGHT, 0.0, below),
+        y: Scale::linear(0.0, histogram.shares.iter().copied().fold(0.0, f64::max)),
         ..*row
     };
     let run_color = is_learned(histogram).then(|| theme.learner(summary.view.run));
-    draw_bars(figure, &axes, histogram, run_color.unwrap_or(theme.muted));
+    let tail = summary.view.tail;
+    draw_share_axis(figure, &axes);
+    draw_bars(
+        figure,
+        &axes,
+        histogram,
+        tail,
+        run_color.unwrap_or(theme.muted),
+    );
     draw_titles(
         figure,
         row.frame,
         histogram,
+        tail,
         &title(view_state, histogram),
         run_color.unwrap_or(theme.ink),
     );
@@ -211,12 +231,20 @@ fn title(view_state: &ViewState, histogram: &Histogram) -> String {
     }
 }
 
-fn tail_text(histogram: &Histogram) -> String {
-    format!("worst 5%: {} or less", short(histogram.fifth_percentile))
+fn tail_text(histogram: &Histogram, percent: usize) -> String {
+    let percentile = short(histogram.tail(percent).percentile);
+    format!("worst {percent}%: {percentile} or less")
 }
 
 /// The title on the left, and the tail on the right in as many words as fit.
-fn draw_titles(figure: &mut Figure, row: Rect, histogram: &Histogram, title: &str, color: Color) {
+fn draw_titles(
+    figure: &mut Figure,
+    row: Rect,
+    histogram: &Histogram,
+    tail: usize,
+    title: &str,
+    color: Color,
+) {
     let y = row.top + TITLE_DROP;
     let mut placer = LabelPlacer::new(figure.bounds);
     let bold = Font::new(color, Font::NORMAL).bold();
@@ -226,26 +254,45 @@ fn draw_titles(figure: &mut Figure, row: Rect, histogram: &Histogram, title: &st
         &bold.fitted(title, row.width()),
         bold,
     );
+    placer.reserve(bold.bounds(point(row.left, y), title).grown(TITLE_GAP));
 
     let font = Font::new(figure.theme.danger, Font::NORMAL).right();
     let corner = [point(row.right, y)];
-    if !placer.write(figure, corner, &tail_text(histogram), font) {
-        let brief = format!("5% ≤ {}", short(histogram.fifth_percentile));
+    if !placer.write(figure, corner, &tail_text(histogram, tail), font) {
+        let brief = format!("{tail}% ≤ {}", short(histogram.tail(tail).percentile));
         placer.write(figure, corner, &brief, font);
     }
 }
 
-/// The bars of the worst 5% are in the colour of danger.
-fn draw_bars(figure: &mut Figure, axes: &Axes, histogram: &Histogram, color: Color) {
+/// Each histogram has its own scale, since one tall bar would flatten all the others.
+fn draw_share_axis(figure: &mut Figure, axes: &Axes) {
+    let frame = axes.frame;
+    let height = |percent: f64| axes.pixel_y(percent / 100.0);
+    let has_room = |&step: &f64| frame.bottom - height(step) >= LEAST_TICK_SPACING;
+    let Some(step) = SHARE_STEPS.into_iter().find(has_room) else {
+        return;
+    };
+    let font = figure.quiet_font().right();
+    let pen = Pen::thin(figure.theme.grid);
+    let ticks = (0..).map(|index| step * f64::from(index));
+    for percent in ticks.take_while(|&percent| height(percent).round() >= frame.top.floor()) {
+        let y = height(percent);
+        figure.line([point(frame.left, y), point(frame.right, y)], pen);
+        let label = format!("{}%", short(percent));
+        figure.text(point(frame.left - TICK_LABEL_GAP, y), label, font);
+    }
+}
+
+/// The bars of the worst `tail` percent are in the colour of danger.
+fn draw_bars(figure: &mut Figure, axes: &Axes, histogram: &Histogram, tail: usize, color: Color) {
     let frame = axes.frame;
     let theme = figure.theme;
-    let tallest = histogram.shares.iter().copied().fold(0.0, f64::max);
     let width = frame.width() / histogram.shares.len() as f64;
-    let tail_edge = axes.pixel_x(histogram.fifth_percentile);
+    let tail_edge = axes.pixel_x(histogram.tail(tail).percentile);
     for (bin, &share) in histogram.shares.iter().enumerate() {
         if share > 0.0 {
             let left = frame.left + width * bin as f64;
-            let height = (share / tallest * frame.height()).max(LEAST_BAR_HEIGHT);
+            let height = (frame.bottom - axes.pixel_y(share)).max(LEAST_BAR_HEIGHT);
             let bar = Rect {
                 left,
                 top: frame.bottom - height,
@@ -317,12 +364,15 @@ fn draw_whisker(figure: &mut Figure, axes: &Axes, y: f64, mean: f64, deviation: 
 }
 
 fn table(view_state: &ViewState) -> Table {
+    let percent = view_state.summary.view.tail;
+    let percentile = format!("{percent}% quantile");
+    let mean_of_worst = format!("Mean of worst {percent}%");
     let header = [
         "Policy",
         "Mean",
         "Deviation",
-        "5th percentile",
-        "Mean of worst 5%",
+        &percentile,
+        &mean_of_worst,
         "Samples",
     ];
     if !view_state.is_revealed() {
@@ -339,8 +389,8 @@ fn table(view_state: &ViewState) -> Table {
         let numbers = [
             histogram.mean,
             histogram.deviation,
-            histogram.fifth_percentile,
-            histogram.mean_of_worst,
+            histogram.tail(percent).percentile,
+            histogram.tail(percent).mean,
             histogram.samples as f64,
         ];
         table.push(histogram.whose.name(), &numbers);

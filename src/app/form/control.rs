@@ -12,6 +12,10 @@ pub(crate) struct Control {
     pub label: Label,
     /// Where an [`Edit`] sets it.
     pub path: String,
+    /// Other numbers that take its value whenever it is set.
+    pub companions: Vec<String>,
+    /// The heading that it goes under, among the folded controls. It may be empty.
+    pub group: &'static str,
     pub input: Input,
 }
 
@@ -70,6 +74,8 @@ impl Control {
         Self {
             label,
             path: place.pointer.clone(),
+            companions: Vec::new(),
+            group: "",
             input,
         }
     }
@@ -144,6 +150,23 @@ impl Control {
                 placeholder: placeholder.into(),
             },
         )
+    }
+
+    /// Makes it also set what `other` does, which is the same control of another run.
+    pub(crate) fn join(&mut self, other: Self) {
+        match (&mut self.input, other.input) {
+            (
+                Input::Pick { options, .. },
+                Input::Pick {
+                    options: others, ..
+                },
+            ) => {
+                for (option, other) in options.iter_mut().zip(others) {
+                    option.edits.extend(other.edits);
+                }
+            }
+            _ => self.companions.push(other.path),
+        }
     }
 
     /// Makes each of its options also do this.

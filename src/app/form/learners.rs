@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Control, Pick, hiding, settings};
+use super::{Control, Pick, actor, hiding, settings};
 use crate::experiment::spec::PolicySpec;
 use crate::experiment::spec::run::{ALGORITHM, LABEL};
 use crate::experiment::starter::Starter;
@@ -34,18 +34,21 @@ impl RunForm {
     pub(crate) fn new(plan: &Plan, index: usize) -> Self {
         let run = &plan.runs[index];
         let place = Place::run(index);
-        let mut controls: Vec<Control> = run
-            .settings
-            .iter()
-            .map(|setting| settings::control(setting, &plan.model.mdp))
-            .collect();
+        let mut controls = match run.learner.recipe() {
+            Some(recipe) => actor::controls(plan, index, recipe),
+            None => run
+                .settings
+                .iter()
+                .map(|setting| settings::control(setting, &plan.model.mdp))
+                .collect(),
+        };
         let label = plan.experiment.runs[index].label.as_deref();
-        controls.push(Control::text(
-            LABEL,
-            &place.key(LABEL.key),
-            label,
-            &run.learner.label(),
-        ));
+        // It belongs to no group, so it comes before the first heading.
+        let ungrouped = controls.partition_point(|control| control.group.is_empty());
+        controls.insert(
+            ungrouped,
+            Control::text(LABEL, &place.key(LABEL.key), label, &run.learner.label()),
+        );
         let options = algorithms()
             .map(|algorithm| Pick::new(algorithm.name, switching(plan, index, algorithm)))
             .collect();

@@ -1,11 +1,13 @@
 //! The form: every control of an experiment, with the edits that each one makes.
 
+mod actor;
 mod control;
 mod hiding;
 mod learners;
 mod presets;
 mod settings;
 mod sweep;
+mod tail;
 mod view;
 
 use indexmap::IndexMap;
@@ -98,7 +100,7 @@ impl Form {
                     "",
                 ),
             ],
-            view: view::controls(plan),
+            view: [view::controls(plan), vec![tail::control(plan.view.tail)]].concat(),
             sweep: plan
                 .sweep_settings
                 .iter()
