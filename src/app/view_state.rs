@@ -24,7 +24,7 @@ pub(crate) struct ResultUpdate {
 
 /// The estimate that the graph shows.
 pub(crate) struct Focus<'a> {
-    pub name: String,
+    pub name: &'a str,
     pub estimate: &'a Estimate,
 }
 
@@ -195,12 +195,9 @@ impl ViewState {
     /// The policy whose matrices the Theory tab shows, unless that is the model's own.
     fn reported_policy(&self) -> Option<ShownPolicy> {
         let has_matrices = self.summary.graph.nodes.len() <= MOST_WEIGHTS;
-        (self.learns_policy() && has_matrices).then(|| {
-            let Focus { name, estimate } = self.focus();
-            ShownPolicy {
-                name,
-                chances: estimate.policy.clone(),
-            }
+        (self.learns_policy() && has_matrices).then(|| ShownPolicy {
+            name: self.focus_title(),
+            chances: self.focus().estimate.policy.clone(),
         })
     }
 }
@@ -308,17 +305,22 @@ impl ViewState {
         let run = self.summary.view.run;
         match self.pinned() {
             Some(point) => Focus {
-                name: "Frontier policy".into(),
+                name: "Frontier policy",
                 estimate: &point.exact,
             },
             None => Focus {
-                name: if self.learns_policy() {
-                    self.run_and_trial()
-                } else {
-                    self.summary.runs[run].label.clone()
-                },
+                name: &self.summary.runs[run].label,
                 estimate: self.estimate(run),
             },
+        }
+    }
+
+    /// The focus's name, with the trial where that is an actor's.
+    pub(crate) fn focus_title(&self) -> String {
+        if self.learns_policy() && self.pinned().is_none() {
+            self.run_and_trial()
+        } else {
+            self.focus().name.into()
         }
     }
 

@@ -218,7 +218,7 @@ fn title(view_state: &ViewState, histogram: &Histogram) -> String {
     let name = if is_learned(histogram) {
         view_state.focus().name
     } else {
-        histogram.whose.name().into()
+        histogram.whose.name()
     };
     if view_state.is_revealed() {
         format!(

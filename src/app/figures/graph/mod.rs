@@ -139,7 +139,7 @@ fn color_range(learned: ColorRange, truth: Option<ColorRange>) -> ColorRange {
 /// It says whose numbers these are wherever the controls above the graph do not.
 fn caption(view_state: &ViewState, standalone: bool, quantity: &str) -> String {
     if standalone || view_state.pinned().is_some() {
-        format!("{}: {quantity} of each state", view_state.focus().name)
+        format!("{}: {quantity} of each state", view_state.focus_title())
     } else if view_state.walkthrough().is_some() {
         format!("Trial 1: {quantity} of each state")
     } else if view_state.shows_output(view_state.summary.view.run) {

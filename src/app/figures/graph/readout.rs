@@ -41,7 +41,7 @@ pub(crate) fn tooltip(view_state: &ViewState, picture: &Picture, state: usize) -
     let focus = view_state.focus();
     tooltip.line(format!(
         "{}: {}",
-        focus.name,
+        view_state.focus_title(),
         describe_return(focus.estimate, state)
     ));
     if let Some(truth) = view_state.truth() {
