@@ -16,7 +16,7 @@ use crate::run::{Collector, Plan, Results};
 /// format that the page imports.
 ///
 /// ```
-/// let results = tdlab::run_experiment("#preset=minimax&run=td&steps=1000&trials=4")?;
+/// let results = tdlab::run_experiment("#preset=minimax&run=td&steps=1000&trials=4&v=1")?;
 /// assert_eq!(results.runs[0].steps.last(), Some(&1000));
 /// assert_eq!(results.runs[0].curves["error"].last.len(), 4);
 /// # Ok::<(), tdlab::InputError>(())

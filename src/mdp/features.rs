@@ -3,8 +3,9 @@
 use std::f64::consts::PI;
 
 use super::{Mdp, ModelError};
+use crate::limits;
 use crate::linalg::{Sparse, norm, orthonormal_columns};
-use crate::{limits, random};
+use crate::random;
 
 /// A feature vector φ(s) for each state of one [`Mdp`]. A state's estimated value is wᵀφ(s), for weights w.
 #[derive(Clone, Debug, PartialEq)]

@@ -6,9 +6,10 @@ use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
 use super::{from_js, pack, to_js, unpack};
+use crate::app;
 use crate::app::{Action, ExperimentSummary, Panel, ResultUpdate, figures};
+use crate::plot;
 use crate::plot::{Figure, Point, SUBPIXELS, Theme};
-use crate::{app, plot};
 
 #[wasm_bindgen(typescript_custom_section)]
 const PANEL_TYPE: &str = "/** The key of a figure. */\nexport type Panel = string;";
