@@ -70,7 +70,7 @@ pub(crate) struct Histogram {
     pub mean: f64,
     /// The exact standard deviation.
     pub deviation: f64,
-    pub fifth_percentile: f64,
+
     /// Of every width, so that choosing another needs no new samples.
     tails: Vec<Tail>,
     /// How many returns were sampled.
@@ -202,7 +202,7 @@ impl Sample {
             shares,
             mean: self.mean,
             deviation: self.deviation,
-            fifth_percentile: self.tail(USUAL_TAIL).percentile,
+
             tails: (1..=WIDEST_TAIL)
                 .map(|percent| self.tail(percent))
                 .collect(),

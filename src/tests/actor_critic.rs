@@ -3,8 +3,9 @@ use crate::mdp::Policy;
 use crate::mdp::Sampling;
 use crate::random;
 use nalgebra::DVector;
-use serde_json::json;
+use serde_json::{Value, json};
 
+use crate::run::Collector;
 use crate::tests::learners::transcription;
 use crate::tests::support::*;
 
@@ -72,24 +73,80 @@ fn the_paper_recipe_is_algorithm_2() {
     assert_eq!(last(&run["samples"]), (2 * n * n) as f64);
 }
 
+fn actor_on(preset: &str, keys: Value) -> Value {
+    json!({ "model": { "preset": preset }, "runs": [merged(&json!({ "algorithm": "actor-critic" }), &keys)] })
+}
+
 #[test]
 fn the_tuned_recipe_finds_the_best_policy() {
-    for (preset, lambda, batch, best) in [
-        ("safe-risky", 0.5, 200, 1.96179),
-        ("machine", 1.0, 1600, 6.05694),
-        ("cliff", 2.0, 1800, 0.32536),
+    for (preset, lambda, best) in [
+        ("safe-risky", 0.5, 1.96179),
+        ("machine", 1.0, 6.05694),
+        ("cliff", 2.0, 0.32536),
+        ("cliff", 4.0, 0.1965),
     ] {
-        let runs = json!([{ "algorithm": "actor-critic", "lambda": lambda }]);
-        let run = &run(
-            &json!({ "model": { "preset": preset }, "runs": runs, "steps": 10_000_000 / batch, "trials": 20 }),
-        )[0];
-        assert_close(&[last(&run["samples"])], &[2e7], 1e-3);
-        let successes = numbers(&run["curves"]["objective"]["final"])
-            .iter()
-            .filter(|&&f| f >= 0.97 * best)
-            .count();
-        assert!(successes >= 18, "{preset}: {successes} of 20");
+        let experiment = merged(
+            &actor_on(preset, json!({ "lambda": lambda })),
+            &json!({ "trials": 20 }),
+        );
+        let ends = numbers(&run(&experiment)[0]["curves"]["objective"]["final"]);
+        let successes = ends.iter().filter(|&&f| f >= 0.97 * best).count();
+        assert!(successes >= 18, "{preset} at {lambda}: {ends:.3?}");
     }
+}
+
+#[test]
+fn every_mix_of_switches_runs_for_any_length() {
+    for objective in [json!({ "lambda": 1 }), json!({ "max_variance": 1 })] {
+        for switches in 0..32 {
+            let is_on = |bit: u32| switches >> bit & 1 == 1;
+            let keys = json!({
+                "batch": 4, "refine": is_on(0), "restarts": is_on(1), "mixing": is_on(2),
+                "credit": if is_on(3) { "state" } else { "start" },
+                "critic": if is_on(4) { "exact" } else { "td" },
+            });
+            for steps in [1, 199, 200, 203] {
+                let length = json!({ "steps": steps, "trials": 1, "theory": false });
+                let plan = plan(&merged(
+                    &actor_on("safe-risky", merged(&objective, &keys)),
+                    &length,
+                ));
+                let last = Collector::complete(plan).frames[0].pop().unwrap();
+                assert_eq!(last.step, steps);
+                assert_close(&[last.estimate.policy.iter().sum()], &[2.0], 1e-12);
+            }
+        }
+    }
+}
+
+#[test]
+fn algorithm_2_is_changed_only_where_an_ingredient_differs() {
+    let label = |keys: Value| {
+        plan(&actor_on(
+            "machine",
+            merged(&json!({ "recipe": "paper" }), &keys),
+        ))
+        .runs[0]
+            .label
+            .clone()
+    };
+    assert_eq!(
+        label(json!({ "scaling": false, "gradient": "one-sided", "batch": 3000 })),
+        "Algorithm 2"
+    );
+    assert_eq!(label(json!({ "scaling": true })), "Algorithm 2, changed");
+    assert_eq!(label(json!({ "max_variance": 1 })), "Algorithm 2, changed");
+}
+
+#[test]
+fn a_long_run_is_not_refused_over_its_default_batch() {
+    let long = merged(
+        &actor_on("machine", json!({ "max_variance": 1 })),
+        &json!({ "steps": 10_000_000 }),
+    );
+    assert!(
+        plan(&long).runs[0].learner.cost().samples_per_step * 10_000_000 <= crate::limits::SAMPLES
+    );
 }
 
 #[test]

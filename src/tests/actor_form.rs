@@ -114,3 +114,18 @@ fn compared_runs_change_their_kind_of_objective_together() {
     assert!(matches!(first, Objective::Limit(_)));
     assert_eq!([second, third], [first, Objective::Penalty(2.0)]);
 }
+
+#[test]
+fn the_searchs_switches_show_only_where_they_act() {
+    let shown = |run: Value| {
+        let experiment = experiment(&[run]);
+        ["refine", "restarts", "mixing"].map(|key| control(&experiment, 0, key).is_some())
+    };
+    assert_eq!(shown(json!({})), [false, false, false]);
+    assert_eq!(shown(json!({ "lambda": 1 })), [true, true, false]);
+    assert_eq!(
+        shown(json!({ "lambda": 1, "credit": "start" })),
+        [false, true, false]
+    );
+    assert_eq!(shown(json!({ "max_variance": 1 })), [true, true, true]);
+}

@@ -4,7 +4,7 @@ use crate::app::{ViewState, Walkthrough};
 use crate::experiment::lessons::{LESSONS, lesson};
 use crate::experiment::{Document, link};
 use crate::run::{Collector, Plan};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::tests::support::*;
 
@@ -207,35 +207,44 @@ fn bounds_stand_tens_of_thousands_of_times_higher() {
     assert!(runs[1]["curves"]["squared_error"].get("bounds").is_none());
 }
 
+/// An actor's lesson with its own seed, and with others. Its claim must not rest on the draws.
+fn with_several_seeds(key: &str, tries: &[usize]) -> [Value; 4] {
+    let own = tried(key, tries).tree;
+    [own["seed"].clone(), json!(3), json!(4), json!(5)]
+        .map(|seed| merged(&own, &json!({ "seed": seed })))
+}
+
 #[test]
 fn risk_gives_up_a_little_mean_for_the_falls() {
-    let returns = ViewState::finished(&Collector::complete(plan(&tried("risk", &[]).tree)))
-        .analysis
-        .returns
-        .unwrap();
-    let [_, learned, neutral] = &returns.histograms[..] else {
-        panic!("three policies are shown")
-    };
-    assert!(
-        (0.85..1.0).contains(&(learned.mean / neutral.mean))
-            && learned.deviation < 0.7 * neutral.deviation
-    );
-    assert!(neutral.fifth_percentile < -0.5 && learned.fifth_percentile > 0.0);
+    for experiment in with_several_seeds("risk", &[]) {
+        let returns = ViewState::finished(&Collector::complete(plan(&experiment)))
+            .analysis
+            .returns
+            .unwrap();
+        let [_, learned, neutral] = &returns.histograms[..] else {
+            panic!("three policies are shown")
+        };
+        assert!((0.85..1.0).contains(&(learned.mean / neutral.mean)));
+        assert!(learned.deviation < 0.7 * neutral.deviation);
+        assert!(neutral.tail(5).percentile < -0.5 && learned.tail(5).percentile > 0.0);
+    }
 }
 
 #[test]
 fn recipes_close_a_fifth_of_the_gap_or_all_of_it() {
-    let (first, best) = (-0.617 - 2.0 * 0.373f64.powi(2), 0.32536);
-    let closed = |outcome: &Value| {
-        ends(outcome, "objective", "mean")
-            .iter()
-            .map(|f| (f - first) / (best - first))
-            .collect::<Vec<_>>()
-    };
-    let outcome_as_set = outcome("recipes", &[]);
-    assert_close(&closed(&outcome_as_set), &[1.0, 0.2], 0.03);
+    let first = -0.617 - 2.0 * 0.373f64.powi(2);
+    let best = 0.32536;
+    let closed = |run: &Value| (last(&run["curves"]["objective"]["mean"]) - first) / (best - first);
+    for experiment in with_several_seeds("recipes", &[]) {
+        let runs = run(&experiment);
+        assert_close(&[closed(&runs[0]), closed(&runs[1])], &[1.0, 0.2], 0.03);
+        assert!(last(&runs[0]["samples"]) < last(&runs[1]["samples"]));
+    }
+    // Some ingredients matter far more than others.
+    let [independent, unscaled] =
+        [0, 1].map(|switch| 1.0 - closed(&outcome("recipes", &[switch])["runs"][0]));
     assert!(
-        last(&outcome_as_set["runs"][0]["samples"]) < last(&outcome_as_set["runs"][1]["samples"])
+        unscaled > 3.0 * independent,
+        "{unscaled} against {independent}"
     );
-    assert!((0..2).all(|switch| closed(&outcome("recipes", &[switch]))[0] < 0.95));
 }

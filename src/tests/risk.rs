@@ -11,11 +11,9 @@ use serde_json::{Value, json};
 
 use crate::tests::support::*;
 
-/// Each trial's last mean and variance, after 2·10⁷ samples.
+/// Each trial's last mean and variance, with the defaults.
 fn ends(model: &Value, actor: &Value, trials: usize) -> Vec<(f64, f64)> {
-    let mut experiment = json!({ "model": model, "runs": [merged(&json!({ "algorithm": "actor-critic" }), actor)], "trials": trials });
-    experiment["steps"] =
-        (20_000_000 / plan(&experiment).runs[0].learner.cost().samples_per_step).into();
+    let experiment = json!({ "model": model, "runs": [merged(&json!({ "algorithm": "actor-critic" }), actor)], "trials": trials });
     let curves = &run(&experiment)[0]["curves"];
     numbers(&curves["return_mean"]["final"])
         .into_iter()
@@ -83,30 +81,58 @@ fn linear_critics_are_stable_and_improve_the_policy() {
     }
 }
 
+/// A forest that is worth most when old, and burns down with chance 0.1 a year. Cutting it pays little but at once.
+fn forest(ages: usize, gamma: f64) -> Value {
+    let oldest = ages - 1;
+    let rows = (0..ages).flat_map(|age| {
+        let (waiting, cutting) = if age == oldest {
+            (4, 2)
+        } else {
+            (0, age.min(1))
+        };
+        [
+            json!([age, "wait", 0, 0.1, waiting]),
+            json!([age, "wait", oldest.min(age + 1), 0.9, waiting]),
+            json!([age, "cut", 0, 1, cutting]),
+        ]
+    });
+    json!({ "gamma": gamma, "transitions": rows.collect::<Value>() })
+}
+
 #[test]
-fn limits_on_the_variance_are_met_at_little_cost() {
-    for (preset, limits) in [
-        ("safe-risky", [0.6, 1.4, 2.5]),
-        ("machine", [0.7, 1.1, 1.5]),
-        ("cliff", [0.07, 0.085, 0.1]),
-    ] {
-        let keys = json!({ "preset": preset });
-        let frontier = Frontier::new(&model(&keys).mdp);
-        for limit in limits {
-            let (best, ends) = (
-                frontier
-                    .points
-                    .iter()
-                    .rfind(|point| point.variance <= limit)
-                    .unwrap()
-                    .mean,
-                ends(&keys, &json!({ "max_variance": limit }), 10),
+fn far_rewards_are_found_from_states_that_the_policy_has_left() {
+    let long_cliff = json!({ "preset": { "cliff": { "width": 12, "height": 4 } } });
+    for keys in [forest(10, 0.96), long_cliff] {
+        let mdp = &model(&keys).mdp;
+        let mean_of = |policy: &Policy| Moments::new(mdp, policy).at(&mdp.start).0;
+        let first = mean_of(&Policy::uniform(mdp));
+        let best = mean_of(&crate::exact::optimal_policy(mdp).unwrap());
+        for (mean, _) in ends(&keys, &json!({}), 8) {
+            assert!(
+                mean - first >= 0.98 * (best - first),
+                "{mean} against {best}"
             );
-            let met = ends
-                .iter()
-                .filter(|(mean, variance)| *variance <= 1.1 * limit && *mean >= 0.97 * best)
-                .count();
-            assert!(met >= 9, "{preset} at {limit}, best {best}: {ends:.3?}");
+        }
+    }
+}
+
+/// The means are the best under 0.9 of each limit, by SLSQP.
+#[test]
+fn limits_on_the_variance_are_kept_at_little_cost() {
+    let preset = |key: &str| json!({ "preset": key });
+    for (keys, limit, best) in [
+        (preset("safe-risky"), 0.6, 1.743),
+        (preset("machine"), 1.0, 6.722),
+        (preset("cliff"), 0.1, 0.472),
+        // From the risk-neutral policy, the variance rises before it falls to these.
+        (forest(3, 0.9), 5.0, 7.755),
+        (forest(3, 0.9), 14.0, 12.446),
+    ] {
+        for (mean, variance) in ends(&keys, &json!({ "max_variance": limit }), 4) {
+            assert!(
+                variance <= limit && mean >= 0.97 * best,
+                "at {limit}: {mean} with variance {variance}"
+            );
         }
     }
 }

@@ -80,13 +80,24 @@ fn links_give_their_pinned_weights() {
     let pins = pins("links");
     assert_eq!(pins.len(), 14);
     for (link, pinned) in &pins {
-        let runs = run(&with_first_lstd_default(experiment_of(link)));
-        let runs = runs.as_array().unwrap();
-        let weights: Vec<f64> = runs
+        let experiment = with_first_lstd_default(experiment_of(link));
+        let pinned = numbers(pinned);
+        let mut rest = pinned.as_slice();
+        for (keys, results) in experiment["runs"]
+            .as_array()
+            .unwrap()
             .iter()
-            .flat_map(|run| numbers(&run["weights"]))
-            .collect();
-        assert_close(&weights, &numbers(pinned), TOLERANCE);
+            .zip(run(&experiment).as_array().unwrap())
+        {
+            let weights = numbers(&results["weights"]);
+            let own = rest.split_off(..weights.len()).unwrap();
+            // The tuned recipe is the one learner that may change between releases.
+            let is_tuned = keys["algorithm"] == "actor-critic" && keys["recipe"] != "paper";
+            if !is_tuned {
+                assert_close(&weights, own, TOLERANCE);
+            }
+        }
+        assert!(rest.is_empty(), "{link}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Control, settings};
 use crate::experiment::{Chosen, Setting};
-use crate::learn::actor_critic::{Objective, Recipe};
+use crate::learn::actor_critic::{Credit, Objective, Recipe};
 use crate::parameter::InForce;
 use crate::run::Plan;
 
@@ -34,7 +34,7 @@ pub(crate) fn controls(plan: &Plan, run: usize, recipe: &Recipe) -> Vec<Control>
     let all = &plan.runs[run].settings;
     let mut shown: Vec<&Setting> = all
         .iter()
-        .filter(|setting| applies(key(setting), recipe, all))
+        .filter(|setting| applies(key(setting), recipe))
         .collect();
     shown.sort_by_key(|setting| rank(setting));
     let compared = compared_runs(plan, run, recipe.objective);
@@ -73,7 +73,7 @@ fn rank(setting: &Setting) -> Option<(usize, usize)> {
     setting.label().folded.then(|| listed.unwrap_or(last))
 }
 
-fn applies(key: &str, recipe: &Recipe, settings: &[Setting]) -> bool {
+fn applies(key: &str, recipe: &Recipe) -> bool {
     let is_limited = matches!(recipe.objective, Objective::Limit(_));
     let minds_variance = recipe.objective != Objective::Penalty(0.0);
     match key {
@@ -82,18 +82,8 @@ fn applies(key: &str, recipe: &Recipe, settings: &[Setting]) -> bool {
         "mixing" => is_limited,
         "restarts" => minds_variance,
         // With the credit at the start, the first climb is already of the penalised objective itself.
-        "refine" => is_limited || (minds_variance && word(settings, "credit") != Some("start")),
+        "refine" => is_limited || (minds_variance && recipe.credit == Credit::EachState),
         _ => true,
-    }
-}
-
-/// The word that is chosen for a key.
-fn word(settings: &[Setting], key: &str) -> Option<&'static str> {
-    match &find(settings, key)?.value {
-        Chosen::Plain(InForce::Choice {
-            options, selected, ..
-        }) => Some(options[*selected].word),
-        _ => None,
     }
 }
 

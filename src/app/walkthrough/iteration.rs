@@ -2,7 +2,7 @@
 
 use super::{Walkthrough, work_out};
 use crate::app::article::{Section, Table, to_json};
-use crate::learn::actor_critic::{Actor, Iteration, Recipe};
+use crate::learn::actor_critic::{Actor, Aversion, CriticEstimate, Iteration, Recipe, Stage, Step};
 use crate::run::Run;
 use crate::text::count;
 
@@ -13,16 +13,60 @@ pub(crate) fn write_out(run: &Run, mut actor: Actor, step: u64) -> Walkthrough {
     for _ in 1..step {
         actor.iterate();
     }
-    let before = actor.logits.clone();
-    let iteration = actor.iterate();
-    let recipe = &actor.learner.recipe;
-
+    let done = actor.iterate();
     let mut section = Section::new(&format!(
         "{}, trial 1, iteration {}",
         run.label,
         count(step)
     ));
-    section.table(critics(&iteration, recipe));
+    section.text(describe_stage(actor.stage()));
+    let sections = match done {
+        Step::Climbed(iteration) => {
+            add_climb(&mut section, run, &actor, &iteration);
+            vec![section, logits(&actor, &iteration)]
+        }
+        Step::Compared(estimates) => {
+            section.table(compared(estimates));
+            vec![section]
+        }
+    };
+    Walkthrough {
+        step,
+        transition: None,
+        estimate: run.learner.estimate(&actor.observe().state),
+        article: to_json(&sections),
+    }
+}
+
+/// A trial's first climb needs no introduction.
+fn describe_stage(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Start(Aversion::Own) => "",
+        Stage::Start(Aversion::Extreme) => {
+            "The actor first seeks the safest policy, with a very large λ."
+        }
+        Stage::Start(Aversion::Share(_) | Aversion::Between) => {
+            "The actor has started afresh with another λ. The graph shows the best policy so far."
+        }
+        Stage::Refine => {
+            "The actor now climbs the start's own objective. The graph shows the best policy so far."
+        }
+        Stage::Compare => {
+            "The actor waits while the critics score the best policy so far and the newest."
+        }
+        Stage::Mix => {
+            "The actor waits while the critics score two mixtures of its policies, to come near the limit."
+        }
+    }
+}
+
+fn add_climb(section: &mut Section, run: &Run, actor: &Actor, iteration: &Iteration) {
+    let recipe = &actor.learner.recipe;
+    if let Some(state) = iteration.state {
+        let name = &actor.learner.start.model.mdp.states[state];
+        section.text(&format!("Each state's logits follow the return from that state. These are the numbers of {name}."));
+    }
+    section.table(critics(iteration, recipe));
     if iteration
         .estimates
         .iter()
@@ -36,14 +80,18 @@ pub(crate) fn write_out(run: &Run, mut actor: Actor, step: u64) -> Walkthrough {
         .formulas
         .iter()
         .filter(|formula| !formula.worked.is_empty());
-    work_out(&mut section, worked, &notes(&iteration, recipe));
-    let logits = logits(&actor, &before, &iteration.direction);
-    Walkthrough {
-        step,
-        transition: None,
-        estimate: run.learner.estimate(&actor.observe().state),
-        article: to_json(&[section, logits]),
+    work_out(section, worked, &notes(iteration, recipe));
+}
+
+fn compared(estimates: [CriticEstimate; 2]) -> Table {
+    let mut table = Table::new(
+        "From this iteration's samples. Many iterations are averaged.",
+        &["Policy", "Mean J", "Variance"],
+    );
+    for (name, estimate) in ["First", "Second"].into_iter().zip(estimates) {
+        table.push(name, &[estimate.mean, estimate.variance()]);
     }
+    table
 }
 
 fn objectives(iteration: &Iteration) -> [f64; 2] {
@@ -100,7 +148,15 @@ fn notes(iteration: &Iteration, recipe: &Recipe) -> Vec<(&'static str, f64)> {
     ]
 }
 
-fn logits(actor: &Actor, before: &[f64], direction: &[f64]) -> Section {
+fn logits(
+    actor: &Actor,
+    Iteration {
+        direction,
+        before,
+        after,
+        ..
+    }: &Iteration,
+) -> Section {
     let mdp = &actor.learner.start.model.mdp;
     let mut table = Table::new("", &["State and action", "Δ", "Before", "After"]);
     let perturbed = (0..direction.len()).filter(|&choice| direction[choice] != 0.0);
@@ -110,10 +166,7 @@ fn logits(actor: &Actor, before: &[f64], direction: &[f64]) -> Section {
             mdp.states[mdp.choices[choice].state],
             mdp.action_name(choice)
         );
-        table.push(
-            &name,
-            &[direction[choice], before[choice], actor.logits[choice]],
-        );
+        table.push(&name, &[direction[choice], before[choice], after[choice]]);
     }
     let mut section = Section::new("Logits");
     section.table(table);

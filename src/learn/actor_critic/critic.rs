@@ -2,6 +2,7 @@
 
 use super::ActorCritic;
 use super::coupled::Thresholds;
+use super::recipe::Credit;
 use crate::exact::Moments;
 use crate::learn::engine::Estimator;
 use crate::learn::evaluation::{Average, mean_between};
@@ -13,7 +14,7 @@ use crate::random::Generator;
 /// The two critics run as two lanes of one estimator.
 const LANES: [usize; 2] = [0, 1];
 
-/// Estimates of J and U: the return's first two moments from the start.
+/// Estimates of J and U: the return's first two moments.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CriticEstimate {
     pub mean: f64,
@@ -21,8 +22,7 @@ pub(crate) struct CriticEstimate {
 }
 
 impl CriticEstimate {
-    fn exact(mdp: &Mdp, policy: &Policy) -> Self {
-        let (mean, variance) = Moments::new(mdp, policy).at(&mdp.start);
+    fn from_moments(mean: f64, variance: f64) -> Self {
         Self {
             mean,
             second_moment: variance + mean * mean,
@@ -34,11 +34,66 @@ impl CriticEstimate {
     }
 }
 
+/// What one critic makes of one policy.
+pub(super) struct Verdict {
+    pub from_start: CriticEstimate,
+    /// Empty unless each state is credited.
+    pub by_state: Vec<CriticEstimate>,
+}
+
+impl Verdict {
+    fn exact(mdp: &Mdp, policy: &Policy) -> Self {
+        let moments = Moments::new(mdp, policy);
+        let (mean, variance) = moments.at(&mdp.start);
+        let of_state =
+            |(&mean, &variance): (&f64, &f64)| CriticEstimate::from_moments(mean, variance);
+        Self {
+            from_start: CriticEstimate::from_moments(mean, variance),
+            by_state: moments
+                .value
+                .iter()
+                .zip(&moments.variance)
+                .map(of_state)
+                .collect(),
+        }
+    }
+
+    fn of_weights(learner: &ActorCritic, weights: &[f64], credit: Credit) -> Self {
+        let (v, u) = weights.split_at(learner.start_features.len());
+        let from_start = CriticEstimate {
+            mean: dot(&learner.start_features, v),
+            second_moment: dot(&learner.start_square_features, u),
+        };
+        if credit == Credit::Start {
+            return Self {
+                from_start,
+                by_state: Vec::new(),
+            };
+        }
+        let means = learner.start.features.table.apply(v);
+        let second_moments = learner.start.square_features.table.apply(u);
+        let estimate = |(mean, second_moment)| CriticEstimate {
+            mean,
+            second_moment,
+        };
+        Self {
+            from_start,
+            by_state: means
+                .into_iter()
+                .zip(second_moments)
+                .map(estimate)
+                .collect(),
+        }
+    }
+}
+
 pub(crate) struct Critics {
     estimator: Box<dyn Estimator>,
     blocks: [Block; 2],
     /// The mean of the last two critics' weights.
     pub weights: Vec<f64>,
+    /// The mean of their estimates of the variance from the start.
+    pub variance: f64,
 }
 
 enum Draws {
@@ -56,20 +111,42 @@ impl Critics {
                 .start(&[random.clone(), random.clone()], true),
             blocks: [[0; BLOCK]; 2],
             weights: vec![0.0; width],
+            variance: 0.0,
         }
     }
 
-    pub(crate) fn judge(
+    /// One batch of samples for each policy, of which the last half is averaged.
+    pub(super) fn judge(
         &mut self,
         learner: &ActorCritic,
         policies: [Policy; 2],
+        credit: Credit,
         random: &mut Generator,
-    ) -> [CriticEstimate; 2] {
+    ) -> [Verdict; 2] {
+        let verdicts = if learner.recipe.exact_critic {
+            policies.map(|policy| Verdict::exact(learner.mdp(), &policy))
+        } else {
+            let weights = self.tail_averages(learner, &policies, random);
+            self.weights = weights[0]
+                .iter()
+                .zip(&weights[1])
+                .map(|(first, second)| (first + second) / 2.0)
+                .collect();
+            weights.map(|weights| Verdict::of_weights(learner, &weights, credit))
+        };
+        self.variance =
+            (verdicts[0].from_start.variance() + verdicts[1].from_start.variance()) / 2.0;
+        verdicts
+    }
+
+    fn tail_averages(
+        &mut self,
+        learner: &ActorCritic,
+        policies: &[Policy; 2],
+        random: &mut Generator,
+    ) -> [Vec<f64>; 2] {
         let recipe = &learner.recipe;
-        if recipe.exact_critic {
-            return policies.map(|policy| CriticEstimate::exact(learner.mdp(), &policy));
-        }
-        let mut draws = Self::draws(learner, &policies, random);
+        let mut draws = Self::draws(learner, policies, random);
         for lane in LANES {
             self.estimator.restart(
                 lane,
@@ -85,19 +162,38 @@ impl Critics {
         self.learn(learner, &mut draws, skipped);
         let before = LANES.map(|lane| self.estimator.total(lane).to_vec());
         self.learn(learner, &mut draws, averaged);
-        let [first, second] =
-            LANES.map(|lane| mean_between(&before[lane], self.estimator.total(lane), averaged));
-        self.weights = first
-            .iter()
-            .zip(&second)
-            .map(|(first, second)| (first + second) / 2.0)
-            .collect();
-        [first, second].map(|weights| {
-            let (v, u) = weights.split_at(learner.start_features.len());
-            CriticEstimate {
-                mean: dot(&learner.start_features, v),
-                second_moment: dot(&learner.start_square_features, u),
-            }
+        LANES.map(|lane| mean_between(&before[lane], self.estimator.total(lane), averaged))
+    }
+
+    /// One more batch for critics that stay with their own policies. Each goes on from its `weights`, and the whole
+    /// batch is averaged.
+    pub(super) fn follow(
+        &mut self,
+        learner: &ActorCritic,
+        policies: &[Policy; 2],
+        weights: &mut [Vec<f64>; 2],
+        random: &mut Generator,
+    ) -> [CriticEstimate; 2] {
+        let recipe = &learner.recipe;
+        if recipe.exact_critic {
+            return policies
+                .each_ref()
+                .map(|policy| Verdict::exact(learner.mdp(), policy).from_start);
+        }
+        let mut draws = Self::draws(learner, policies, random);
+        for lane in LANES {
+            self.estimator.restart(lane, &weights[lane]);
+        }
+        self.learn(learner, &mut draws, recipe.batch);
+        *weights = LANES.map(|lane| self.estimator.weights(lane).to_vec());
+        LANES.map(|lane| {
+            let mean: Vec<f64> = self
+                .estimator
+                .total(lane)
+                .iter()
+                .map(|sum| sum / recipe.batch as f64)
+                .collect();
+            Verdict::of_weights(learner, &mean, Credit::Start).from_start
         })
     }
 

@@ -1,10 +1,16 @@
 //! The SPSA actor-critic, which maximises J − λ·variance over softmax logits that start at zero.
 
 mod actor;
+mod candidate;
+mod climb;
+mod comparison;
 mod coupled;
 mod critic;
 mod metrics;
 mod recipe;
+mod risk_aversion;
+mod search;
+mod stages;
 
 use self::coupled::Coupling;
 use self::metrics::Metrics;
@@ -20,9 +26,12 @@ use crate::mdp::{Mdp, Policy, Sampling};
 use crate::random::Generator;
 use std::sync::Arc;
 
-pub(crate) use actor::{Actor, Iteration};
+pub(crate) use actor::{Actor, Step};
+pub(crate) use climb::Iteration;
+pub(crate) use critic::CriticEstimate;
+pub(crate) use stages::{Aversion, Stage};
 
-pub(crate) use recipe::{LAMBDA, MAX_VARIANCE, Objective, Recipe};
+pub(crate) use recipe::{Credit, LAMBDA, MAX_VARIANCE, Objective, Recipe};
 
 pub(crate) static ACTOR_CRITIC: Algorithm = Algorithm {
     key: "actor-critic",
@@ -62,6 +71,8 @@ pub(crate) struct ActorCritic {
     pub iterations: u64,
     /// The critic's task under the first, uniform policy.
     pub start: EvaluationTask,
+    /// Each with its number of iterations.
+    stages: Vec<(Stage, u64)>,
     curves: Vec<Curve>,
     method: Arc<dyn Method>,
     long_run: LongRun,
@@ -103,6 +114,7 @@ impl ActorCritic {
             start_features: start.features.table.apply_transposed(&mdp.start),
             start_square_features: start.square_features.table.apply_transposed(&mdp.start),
             divergence_threshold: DIVERGENCE_FACTOR * usual_size,
+            stages: stages::schedule(&recipe, iterations),
             iterations,
             curves,
             long_run,
@@ -146,17 +158,14 @@ impl ActorCritic {
 
 impl Learner for ActorCritic {
     fn label(&self) -> String {
-        let recipe = if self.recipe.paper {
-            "Algorithm 2"
-        } else {
-            "tuned"
+        let label = match (self.recipe.paper, self.recipe.exact_critic) {
+            (false, false) => "tuned",
+            (false, true) => "tuned, exact critic",
+            (true, true) => "Algorithm 2, exact critic",
+            (true, false) if self.recipe.is_changed => "Algorithm 2, changed",
+            (true, false) => "Algorithm 2",
         };
-        let critic = if self.recipe.exact_critic {
-            ", exact critic"
-        } else {
-            ""
-        };
-        format!("{recipe}{critic}")
+        label.into()
     }
 
     fn curves(&self) -> &[Curve] {
@@ -186,6 +195,8 @@ impl Learner for ActorCritic {
         let choices = self.mdp().choices.len() as f64;
         let states = self.mdp().states.len() as f64;
         let solving = nanoseconds_to_solve(self.mdp());
+        // A trial keeps about one policy for each stage, with its critic.
+        let kept = self.stages.len() as f64 * size_of::<f64>() as f64 * (choices + 2.0 * states);
         let samples = if self.recipe.exact_critic {
             0
         } else {
@@ -203,6 +214,7 @@ impl Learner for ActorCritic {
                 + samples as f64 * (DRAWING_NANOSECONDS + self.method.nanoseconds_per_step()),
             nanoseconds_per_observation: SOLVES_PER_OBSERVATION * solving,
             bytes_per_trial: TRIAL_BYTES
+                + kept
                 + TRIAL_BYTES_PER_CHOICE * choices
                 + TRIAL_BYTES_PER_STATE * states,
             bytes_per_estimate: 2.0 * size_of::<f64>() as f64 * (choices + states),

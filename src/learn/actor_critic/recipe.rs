@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::climb::deciding_states;
 use crate::exact::{Moments, horizon};
 use crate::learn::evaluation::{EvaluationTask, MvTdParameters, SAMPLING};
 use crate::learn::rules::step_size;
 use crate::limits;
 use crate::mdp::{Mdp, Policy, Sampling};
-use crate::parameter::{Alternative, Choice, Label, Number, Parameter, Settings};
+use crate::parameter::{Alternative, Arguments, Choice, Label, Number, Parameter, Settings};
 use crate::text::round_to;
 
 pub(crate) const LAMBDA: Number =
@@ -68,6 +69,16 @@ const PERTURBATION: Number = Number::new(
     100.0,
 )
 .log_slider(0.01, 2.0);
+const CREDIT: Choice<Credit> = Choice {
+    label: Label::folded("credit", "Slope of", ""),
+    options: &[
+        Alternative::new("start", "The start's objective", Credit::Start),
+        Alternative::new("state", "Each state's own", Credit::EachState),
+    ],
+};
+const REFINE: Label = Label::folded("refine", "Then climb the start's objective", "");
+const RESTARTS: Label = Label::folded("restarts", "Try other λ as starts", "");
+const MIXING: Label = Label::folded("mixing", "Mix policies up to the limit", "");
 const SCALING: Label = Label::folded("scaling", "Scale by the gradient's size", "");
 const STEP: Number = step_size(Label::folded("step", "Actor's step", "α")).log_slider(1e-4, 4.0);
 const DECAY: Label = Label::folded("decay", "Step falls to zero", "");
@@ -100,13 +111,26 @@ pub(crate) const PARAMETERS: &[Parameter] = &[
     Parameter::Choice(&RANDOMNESS),
     Parameter::Choice(&GRADIENT),
     Parameter::Number(PERTURBATION),
+    Parameter::Choice(&CREDIT),
     Parameter::Toggle(SCALING),
     Parameter::Number(STEP),
     Parameter::Toggle(DECAY),
     Parameter::Number(CLIP),
     Parameter::Number(PULL),
+    Parameter::Toggle(REFINE),
+    Parameter::Toggle(RESTARTS),
+    Parameter::Toggle(MIXING),
     Parameter::Choice(&OUTPUT),
 ];
+
+/// Whose objective decides where the logits go.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Credit {
+    /// That of the return from the start, which says almost nothing of states that the policy has stopped visiting.
+    Start,
+    /// Each state's logits follow that of the return from there.
+    EachState,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Objective {
@@ -134,11 +158,11 @@ impl Objective {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Recipe {
     /// Whether the defaults are the paper's.
     pub paper: bool,
-    /// Whether any ingredient is given, or the objective is a limit.
+    /// Whether any ingredient differs from the recipe's own, or the objective is a limit.
     pub is_changed: bool,
     pub objective: Objective,
     /// The uniform policy's, which sets what a large λ or limit is.
@@ -151,60 +175,40 @@ pub(crate) struct Recipe {
     pub shared_draws: bool,
     pub two_sided: bool,
     pub perturbation: f64,
+    pub credit: Credit,
     pub scaling: bool,
     pub step: f64,
     pub decay: bool,
     pub clip: Option<f64>,
-    /// Keeps logits from saturating early, so that the policy can still turn when λ does. It fades to nothing.
+    /// Keeps logits from saturating early, so that a state can still change its mind. It fades to nothing.
     pub pull: f64,
+    pub refine: bool,
+    pub restarts: bool,
+    pub mixing: bool,
     pub random_output: bool,
 }
 
-/// The tuned recipe's defaults that depend on the model or the objective.
-struct Tuned {
-    batch: f64,
-    critic_step: f64,
-    step: f64,
-    pull: f64,
-    sampling: Sampling,
-}
+/// The tuned recipe's numbers.
+mod tuned {
+    pub(super) const PERTURBATION: f64 = 0.7;
+    pub(super) const CLIP: f64 = 6.0;
+    /// For features of norm 1.
+    pub(super) const CRITIC_STEP: f64 = 0.2;
+    /// Where each state has its own slope.
+    pub(super) const STATE_STEP: f64 = 0.5;
+    /// Of the step where all logits share one slope. A limit is met by a mixed policy, which takes finer steps.
+    pub(super) const REFINING_SHARE: f64 = 0.5;
+    pub(super) const REFINING_SHARE_UNDER_LIMIT: f64 = 0.25;
+    pub(super) const PULL: f64 = 0.02;
+    /// A batch has at least this many samples for each state.
+    pub(super) const SAMPLES_PER_STATE: f64 = 40.0;
+    /// On a small model, a batch has this many for each state and each step of a return, so that news of a
+    /// perturbation travels a whole return.
+    pub(super) const SAMPLES_PER_STEP: f64 = 20.0;
+    pub(super) const SMALL_BATCH: f64 = 1000.0;
 
-impl Tuned {
-    const PERTURBATION: f64 = 0.7;
-    const CLIP: f64 = 5.0;
-    /// For each state and each step of a return.
-    const SAMPLES: f64 = 20.0;
-
-    fn new(start: &EvaluationTask, objective: Objective) -> Self {
-        let mdp = &start.model.mdp;
-        let logits = mdp
-            .choices
-            .iter()
-            .filter(|choice| mdp.choices_of(choice.state).len() > 1)
-            .count() as f64;
-        let largest_norm = start
-            .features
-            .largest_norm()
-            .max(start.square_features.largest_norm());
-        // A limit is met by a mixed policy, which takes finer steps and critics with less bias than a corner does.
-        let is_limited = matches!(objective, Objective::Limit(_));
-        // Uniform states keep TD stable, and its fixed point true, only where each state has its own weight.
-        let is_tabular = start.features.are_tabular() && start.square_features.are_tabular();
-        Self {
-            batch: (Self::SAMPLES
-                * mdp.live_states().count() as f64
-                * horizon(mdp, &start.behavior))
-            .round(),
-            critic_step: if is_limited { 0.06 } else { 0.2 } / largest_norm.powi(2),
-            step: if is_limited { 0.5 } else { 2.0 } / logits.sqrt(),
-            pull: if is_limited { 0.025 } else { 0.0 },
-            sampling: if is_tabular {
-                Sampling::Uniform
-            } else {
-                Sampling::Iid
-            },
-        }
-    }
+    /// This keeps a trial of the default length under 10⁸ samples.
+    pub(super) const LARGEST_BATCH: f64 = 16_000.0;
 }
 
 impl Recipe {
@@ -214,71 +218,160 @@ impl Recipe {
         settings: &mut Settings,
         start: &EvaluationTask,
         iterations: u64,
-        theorem_critic: impl FnOnce(u64) -> MvTdParameters,
+        theorem_critic: impl Fn(u64) -> MvTdParameters,
     ) -> Self {
-        let n = iterations as f64;
         let typical_variance = typical_variance(&start.model.mdp);
-        let objective = objective(settings, typical_variance);
-        let tuned = Tuned::new(start, objective);
-        let paper = settings.choice(&RECIPE, false);
-        let exact_critic = settings.choice(&CRITIC, false);
-        let batch = settings.number(BATCH, if paper { n } else { tuned.batch }) as u64;
-        let asks_theorem = settings
+        let basis = Basis {
+            objective: objective(settings, typical_variance),
+            paper: settings.choice(&RECIPE, false),
+            typical_variance,
+            start,
+            iterations: iterations as f64,
+            theorem_critic: &theorem_critic,
+        };
+        let recipe = basis.with_ingredients(settings);
+        let has_own_ingredients = settings
             .given()
+            .keys()
+            .any(|key| key != LAMBDA.label.key && key != RECIPE.label.key);
+        let differs =
+            || recipe != basis.with_ingredients(&mut Settings::new(&Arguments::default()));
+        let is_limited = matches!(recipe.objective, Objective::Limit(_));
+        Self {
+            is_changed: is_limited || (has_own_ingredients && differs()),
+            ..recipe
+        }
+    }
+
+    /// The first step of a climb that refines a policy. It follows `step`, which is that of a climb from the start.
+    pub(super) fn refining_step(&self, mdp: &Mdp) -> f64 {
+        let share = match self.objective {
+            Objective::Penalty(_) => tuned::REFINING_SHARE,
+            Objective::Limit(_) => tuned::REFINING_SHARE_UNDER_LIMIT,
+        };
+        match self.credit {
+            Credit::Start => share * self.step,
+            Credit::EachState => share * self.step / tuned::STATE_STEP * start_step(mdp),
+        }
+    }
+}
+
+/// What the ingredients' defaults depend on.
+struct Basis<'a> {
+    objective: Objective,
+    paper: bool,
+    typical_variance: f64,
+    start: &'a EvaluationTask,
+    iterations: f64,
+    theorem_critic: &'a dyn Fn(u64) -> MvTdParameters,
+}
+
+impl Basis<'_> {
+    /// Asks for them in the order in which the page lists them.
+    fn with_ingredients(&self, settings: &mut Settings) -> Recipe {
+        let tuned = !self.paper;
+        let n = self.iterations;
+        let credit = self.by_recipe(Credit::Start, Credit::EachState);
+        let exact_critic = settings.choice(&CRITIC, false);
+        let batch = settings.number(BATCH, self.by_recipe(n, self.tuned_batch())) as u64;
+        let step = match settings.given().choice(&CREDIT).unwrap_or(credit) {
+            Credit::Start => start_step(&self.start.model.mdp),
+            Credit::EachState => tuned::STATE_STEP,
+        };
+        Recipe {
+            critic: self.critic(settings, batch),
+            warm_start: settings.choice(&CRITIC_START, tuned),
+            sampling: settings.choice(&SAMPLING, self.sampling()),
+            shared_draws: settings.choice(&RANDOMNESS, tuned),
+            two_sided: settings.choice(&GRADIENT, tuned),
+            perturbation: settings.number(
+                PERTURBATION,
+                self.by_recipe(libm::pow(n, -0.25), tuned::PERTURBATION),
+            ),
+            credit: settings.choice(&CREDIT, credit),
+            scaling: settings.toggle(SCALING, tuned),
+            step: settings.number(STEP, self.by_recipe(libm::pow(n, -0.75), step)),
+            decay: settings.toggle(DECAY, tuned),
+            clip: settings.optional_number(CLIP, tuned.then_some(tuned::CLIP)),
+            pull: settings.number(PULL, self.by_recipe(0.0, tuned::PULL)),
+            refine: settings.toggle(REFINE, tuned),
+            restarts: settings.toggle(RESTARTS, tuned),
+            mixing: settings.toggle(MIXING, tuned),
+            random_output: settings.choice(&OUTPUT, self.paper),
+            paper: self.paper,
+            is_changed: false,
+            objective: self.objective,
+            typical_variance: self.typical_variance,
+            exact_critic,
+            batch,
+        }
+    }
+
+    fn by_recipe<T>(&self, of_paper: T, tuned: T) -> T {
+        if self.paper { of_paper } else { tuned }
+    }
+
+    fn tuned_batch(&self) -> f64 {
+        let mdp = &self.start.model.mdp;
+        let states = mdp.live_states().count() as f64;
+        let for_whole_returns =
+            tuned::SAMPLES_PER_STEP * states * horizon(mdp, &self.start.behavior);
+        let least = match self.objective {
+            Objective::Penalty(_) => for_whole_returns.min(tuned::SMALL_BATCH).round(),
+            // Keeping a limit takes variances that are right to a few percent.
+            Objective::Limit(_) => tuned::LARGEST_BATCH,
+        };
+        let wanted = (tuned::SAMPLES_PER_STATE * states).clamp(least, tuned::LARGEST_BATCH);
+        // A long run is not refused over a batch that the user never chose.
+        let affordable = (limits::SAMPLES as f64 / (2.0 * self.iterations)).floor();
+        wanted.min(affordable).max(1.0)
+    }
+
+    fn critic(&self, settings: &mut Settings, batch: u64) -> MvTdParameters {
+        let given = settings.given();
+        let asks_theorem = given
             .get(CRITIC_STEP.label)
-            .map_or(paper, |_| settings.given().asks_theory(&CRITIC_STEP));
-        let mut critic = if asks_theorem {
-            theorem_critic(batch)
+            .map_or(self.paper, |_| given.asks_theory(&CRITIC_STEP));
+        let critic = if asks_theorem {
+            (self.theorem_critic)(batch)
         } else {
+            let largest_norm = self
+                .start
+                .features
+                .largest_norm()
+                .max(self.start.square_features.largest_norm());
             MvTdParameters {
-                step: tuned.critic_step,
+                step: tuned::CRITIC_STEP / largest_norm.powi(2),
                 regularization: 0.0,
                 radius: None,
             }
         };
         settings.set_theory(&CRITIC_STEP, critic.step);
-        critic.step = settings.number(CRITIC_STEP, critic.step);
-        Self {
-            is_changed: settings
-                .given()
-                .keys()
-                .any(|key| key != LAMBDA.label.key && key != RECIPE.label.key),
-            warm_start: settings.choice(&CRITIC_START, !paper),
-            sampling: settings.choice(
-                &SAMPLING,
-                if paper { Sampling::Iid } else { tuned.sampling },
-            ),
-            shared_draws: settings.choice(&RANDOMNESS, !paper),
-            two_sided: settings.choice(&GRADIENT, !paper),
-            perturbation: settings.number(
-                PERTURBATION,
-                if paper {
-                    libm::pow(n, -0.25)
-                } else {
-                    Tuned::PERTURBATION
-                },
-            ),
-            scaling: settings.toggle(SCALING, !paper),
-            step: settings.number(
-                STEP,
-                if paper {
-                    libm::pow(n, -0.75)
-                } else {
-                    tuned.step
-                },
-            ),
-            decay: settings.toggle(DECAY, !paper),
-            clip: settings.optional_number(CLIP, (!paper).then_some(Tuned::CLIP)),
-            pull: settings.number(PULL, if paper { 0.0 } else { tuned.pull }),
-            random_output: settings.choice(&OUTPUT, paper),
-            paper,
-            objective,
-            typical_variance,
-            exact_critic,
-            batch,
-            critic,
+        MvTdParameters {
+            step: settings.number(CRITIC_STEP, critic.step),
+            ..critic
         }
     }
+
+    /// Uniform states keep TD stable, and its fixed point true, only where each state has its own weight.
+    fn sampling(&self) -> Sampling {
+        let is_tabular =
+            self.start.features.are_tabular() && self.start.square_features.are_tabular();
+        if is_tabular && !self.paper {
+            Sampling::Uniform
+        } else {
+            Sampling::Iid
+        }
+    }
+}
+
+/// The tuned step where all logits share one slope. Each of them then gets a small part of the signal.
+fn start_step(mdp: &Mdp) -> f64 {
+    const LENGTH: f64 = 2.0;
+    let logits: usize = deciding_states(mdp)
+        .map(|state| mdp.choices_of(state).len())
+        .sum();
+    LENGTH / (logits as f64).sqrt()
 }
 
 fn typical_variance(mdp: &Mdp) -> f64 {

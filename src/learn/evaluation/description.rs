@@ -70,7 +70,7 @@ pub(crate) enum Published {
     MvTd(MvTdParameters),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct MvTdParameters {
     /// β.
     pub step: f64,
