@@ -194,6 +194,13 @@ async function sliders({ browser, address, report }) {
       report(`${name}: finger to frame at 4× slower, median ms`, median((await drag(page, 4)).lags), 100);
     });
   }
+  for (const preset of ["safe-risky", "machine", "cliff"]) {
+    await visit(browser, `${address}#preset=${preset}&run=actor-critic&lambda=1&v=1`, async (page) => {
+      await page.evaluate(() => window.finished());
+      const times = await several(SLIDER_MOVES, (i) => move(page, i % 2 ? 5 : -4));
+      report(`The tuned actor on ${preset}: λ's slider to the end, ms`, median(times.map((time) => time.toEnd)), 500);
+    });
+  }
   await visit(browser, `${address}#preset=minimax&run=td&steps=100000000&v=1`, async (page) => {
     const times = await several(SLIDER_MOVES, () => interrupt(page));
     report("A change to a long run replacing it on screen, ms", median(times), 50);
