@@ -93,9 +93,15 @@ impl Watch {
         let negative = by_state
             .filter(|&(&variance, value)| variance < -ROUNDING * value * value)
             .count();
+        let square_of_largest = frame
+            .estimate
+            .value
+            .iter()
+            .map(|value| value * value)
+            .fold(0.0, f64::max);
         let place = if negative > 0 {
             plural(negative, "state")
-        } else if frame.statistics_of(Curve::CriticVariance)?.mean < 0.0 {
+        } else if frame.statistics_of(Curve::CriticVariance)?.mean < -ROUNDING * square_of_largest {
             "its critics".into()
         } else {
             return None;

@@ -160,3 +160,26 @@ fn without_a_positive_mu_the_paper_recipe_says_so() {
             .contains("no theorem covers")
     );
 }
+
+#[test]
+fn large_returns_and_rounding_raise_no_false_alarm() {
+    let stay_or_quit = json!({ "gamma": 0.9997, "transitions": [["s", "stay", "s", 1, 1], ["s", "quit", "end", 1, 0]] });
+    let rows = json!([
+        ["s", "sure", "s", 1, 1],
+        ["s", "bet", "s", 0.5, 0],
+        ["s", "bet", "s", 0.5, 3]
+    ]);
+    for (model, lambda) in [
+        (stay_or_quit, 0),
+        (json!({ "gamma": 0, "transitions": rows }), 1),
+    ] {
+        let runs = json!([{ "algorithm": "actor-critic", "lambda": lambda }]);
+        let run = &run(&json!({ "model": model, "runs": runs, "trials": 2 }))[0];
+        assert_eq!(run["diverged"], 0);
+        assert!(
+            !run["notes"].to_string().contains("below zero"),
+            "{}",
+            run["notes"]
+        );
+    }
+}

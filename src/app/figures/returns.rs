@@ -34,7 +34,8 @@ const BOTTOM_MARGIN: f64 = 38.0;
 const TITLE_HEIGHT: f64 = 19.0;
 const TITLE_DROP: f64 = 9.0;
 /// Keeps the number that ends a title from running into the one that starts its tail.
-const TITLE_GAP: f64 = 8.0;
+/// It is generous because both widths are estimates, and a wide font exceeds them.
+const TITLE_GAP: f64 = 40.0;
 /// The room under a histogram for the exact mean ± deviation.
 const WHISKER_HEIGHT: f64 = 15.0;
 /// The room for a learner's estimate: a whisker, and its label this far above.

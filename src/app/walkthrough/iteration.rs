@@ -1,10 +1,10 @@
 //! One iteration of the actor-critic, written out.
 
-use super::{Walkthrough, work_out};
+use super::{DIGITS, Walkthrough, work_out};
 use crate::app::article::{Section, Table, to_json};
 use crate::learn::actor_critic::{Actor, Aversion, CriticEstimate, Iteration, Recipe, Stage, Step};
 use crate::run::Run;
-use crate::text::count;
+use crate::text::{count, significant};
 
 /// Of the logits that are perturbed.
 const MOST_ROWS: usize = 64;
@@ -52,7 +52,7 @@ fn describe_stage(stage: Stage) -> &'static str {
             "The actor now climbs the start's own objective. The graph shows the best policy so far."
         }
         Stage::Compare => {
-            "The actor waits while the critics score the best policy so far and the newest."
+            "The actor waits while the critics score the newest policy beside the most promising earlier one."
         }
         Stage::Mix => {
             "The actor waits while the critics score two mixtures of its policies, to come near the limit."
@@ -81,6 +81,15 @@ fn add_climb(section: &mut Section, run: &Run, actor: &Actor, iteration: &Iterat
         .iter()
         .filter(|formula| !formula.worked.is_empty());
     work_out(section, worked, &notes(iteration, recipe));
+    if iteration.scale == 0.0 {
+        section.text("Every slope so far has been zero, so there is no step.");
+    }
+    if iteration.kept < 1.0 {
+        section.text(&format!(
+            "The pull towards uniform first multiplies θ by {}.",
+            significant(iteration.kept, DIGITS)
+        ));
+    }
 }
 
 fn compared(estimates: [CriticEstimate; 2]) -> Table {
@@ -126,7 +135,7 @@ fn critics(iteration: &Iteration, recipe: &Recipe) -> Table {
 /// The names pick out the formulas that this recipe uses.
 fn notes(iteration: &Iteration, recipe: &Recipe) -> Vec<(&'static str, f64)> {
     let [ahead, behind] = objectives(iteration);
-    vec![
+    let mut notes = vec![
         (
             if recipe.two_sided {
                 "two-sided"
@@ -144,8 +153,11 @@ fn notes(iteration: &Iteration, recipe: &Recipe) -> Vec<(&'static str, f64)> {
         ("f+", ahead),
         ("f−", behind),
         ("x", iteration.slope),
-        ("√s", iteration.scale),
-    ]
+    ];
+    if iteration.scale > 0.0 {
+        notes.push(("√s", iteration.scale));
+    }
+    notes
 }
 
 fn logits(

@@ -33,6 +33,8 @@ pub(crate) struct Iteration {
     /// Before clipping, the logits moved by Δ · step · slope / scale.
     pub step: f64,
     pub scale: f64,
+    /// What the pull multiplied them by first.
+    pub kept: f64,
 }
 
 /// Logits that share a slope: all of them, or one state's.
@@ -121,7 +123,8 @@ impl Climb {
             group.slope = slope(learner, group.estimates(&verdicts), lambda);
             group.rescale(self.iteration, learner.recipe.scaling);
         }
-        self.move_along(learner, &direction, step);
+        let kept = self.kept_by_pull();
+        self.move_along(learner, &direction, step, kept);
         self.iteration += 1;
         let example = &self.groups[0];
         Iteration {
@@ -134,6 +137,7 @@ impl Climb {
             lambda,
             step,
             scale: example.scale,
+            kept,
         }
     }
 
@@ -160,11 +164,13 @@ impl Climb {
         }
     }
 
-    fn move_along(&mut self, learner: &ActorCritic, direction: &[f64], step: f64) {
-        let recipe = &learner.recipe;
+    fn kept_by_pull(&self) -> f64 {
         let time_left = self.time_left();
-        let kept = 1.0 - (self.pull * self.first_step * time_left * time_left).min(1.0);
-        let clip = recipe.clip.unwrap_or(f64::MAX);
+        1.0 - (self.pull * self.first_step * time_left * time_left).min(1.0)
+    }
+
+    fn move_along(&mut self, learner: &ActorCritic, direction: &[f64], step: f64, kept: f64) {
+        let clip = learner.recipe.clip.unwrap_or(f64::MAX);
         for group in &self.groups {
             let stride = if group.scale > 0.0 {
                 step * (group.slope / group.scale)

@@ -19,7 +19,7 @@ use super::evaluation::{DIVERGENCE_FACTOR, EvaluationTask};
 use super::rules::MV;
 use super::rules::mv_td::MvTd;
 use super::{Algorithm, Cost, Curve, Estimate, Kind, LearnError, Learner, SingleSteps, Trials};
-use crate::exact::{LongRun, Performance, nanoseconds_to_solve};
+use crate::exact::{LongRun, Performance, horizon, nanoseconds_to_solve};
 use crate::learn::Formula;
 use crate::linalg::norm;
 use crate::mdp::{Mdp, Policy, Sampling};
@@ -107,13 +107,13 @@ impl ActorCritic {
         if let Objective::Limit(_) = recipe.objective {
             curves.push(Curve::Lambda);
         }
-        let usual_size = 1.0 + norm(&start.joint_fixed_point(0.0)) + mdp.largest_reward().powi(2);
+
         Ok(Self {
             method: compile(MvTd::with_parameters(recipe.critic), &start),
             coupling: Coupling::new(mdp),
             start_features: start.features.table.apply_transposed(&mdp.start),
             start_square_features: start.square_features.table.apply_transposed(&mdp.start),
-            divergence_threshold: DIVERGENCE_FACTOR * usual_size,
+            divergence_threshold: divergence_threshold(&start),
             stages: stages::schedule(&recipe, iterations),
             iterations,
             curves,
@@ -156,6 +156,17 @@ impl ActorCritic {
     }
 }
 
+/// The size of the critics' weights at which they count as diverged.
+fn divergence_threshold(start: &EvaluationTask) -> f64 {
+    const ROOM: f64 = 10.0;
+    let mdp = &start.model.mdp;
+    let usual_size = 1.0 + norm(&start.joint_fixed_point(0.0)) + mdp.largest_reward().powi(2);
+    // A good policy's returns may last far longer than the uniform policy's, and so be far larger.
+    let largest_return = mdp.largest_reward() * horizon(mdp, &start.behavior);
+    let largest_size = (mdp.states.len() as f64).sqrt() * largest_return.powi(2);
+    (DIVERGENCE_FACTOR * usual_size).max(ROOM * largest_size)
+}
+
 impl Learner for ActorCritic {
     fn label(&self) -> String {
         let label = match (self.recipe.paper, self.recipe.exact_critic) {
@@ -195,8 +206,13 @@ impl Learner for ActorCritic {
         let choices = self.mdp().choices.len() as f64;
         let states = self.mdp().states.len() as f64;
         let solving = nanoseconds_to_solve(self.mdp());
-        // A trial keeps about one policy for each stage, with its critic.
-        let kept = self.stages.len() as f64 * size_of::<f64>() as f64 * (choices + 2.0 * states);
+        let policies: usize = self
+            .stages
+            .iter()
+            .map(|(stage, _)| stage.new_policies())
+            .sum();
+        // The first is the one that any trial has. Each of the others is kept with its critic.
+        let kept = (policies - 1) as f64 * size_of::<f64>() as f64 * (choices + 2.0 * states);
         let samples = if self.recipe.exact_critic {
             0
         } else {

@@ -18,6 +18,17 @@ pub(crate) enum Stage {
     Mix,
 }
 
+impl Stage {
+    /// How many policies it adds to those that a trial keeps, at most.
+    pub(super) fn new_policies(self) -> usize {
+        match self {
+            Self::Start(_) | Self::Refine => 1,
+            Self::Compare => 0,
+            Self::Mix => 2,
+        }
+    }
+}
+
 /// The λ of a climb from the uniform policy.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Aversion {
