@@ -20,10 +20,16 @@ function pathRemapping(environment) {
   return ["--config", `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`];
 }
 
+/**
+ * LLVM's usual threshold copies much code that runs only once a request, at a cost of about 45 kB gzipped. Run the
+ * benchmark after changing this: a far lower one, with opt-level 2, makes the inner loops several times slower.
+ */
+const MODEST_INLINING = "-Cllvm-args=-inline-threshold=75";
+
 export function buildWasm() {
   const environment = wasmEnvironment();
-  const build = ["build", "--locked", "--release", "--lib", "--no-default-features", "--target", WASM_TARGET];
-  run("cargo", [...build, ...pathRemapping(environment)], environment);
+  const build = ["rustc", "--locked", "--release", "--lib", "--no-default-features", "--target", WASM_TARGET];
+  run("cargo", [...build, ...pathRemapping(environment), "--", MODEST_INLINING], environment);
 
   const compiled = join(targetFolder(), WASM_TARGET, "release/tdlab.wasm");
   run(wasmBindgen(), [compiled, "--target", "web", "--omit-default-module-path", "--out-dir", "www/pkg"]);
