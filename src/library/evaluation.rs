@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::Learned;
 use crate::exact::{Model, Moments};
-use crate::learn::engine::{Rule, SecondHead, compile};
+use crate::experiment::spec::{DEFAULT_SEED, DEFAULT_STEPS, DEFAULT_TRIALS};
+use crate::learn::engine::Rule;
 use crate::learn::evaluation::{
     Average, Description, EvaluationTask, Evaluator, EvaluatorOptions, Initial, Schedule,
     TaskSettings,
@@ -12,10 +13,6 @@ use crate::learn::evaluation::{
 use crate::learn::{Goal, LearnError};
 use crate::mdp::{Features, Mdp, ModelError, Policy, Sampling, normalize};
 use crate::run::checkpoints;
-
-const DEFAULT_STEPS: u64 = 100_000;
-const DEFAULT_TRIALS: usize = 100;
-const DEFAULT_SEED: u64 = 1;
 
 /// A policy to evaluate in a model: exactly, or by learning from samples.
 ///
@@ -128,10 +125,7 @@ impl Evaluation {
             return Err(LearnError::NothingToRun);
         }
         let task = self.task()?;
-        let description = Description {
-            second_moment: R::SECOND_HEAD == SecondHead::SecondMoment,
-            ..Description::new("", compile(rule, &task), None)
-        };
+        let description = Description::of_rule("", rule, None, &task);
         let options = EvaluatorOptions {
             average: self.average,
             schedule: Schedule::Constant,

@@ -52,7 +52,10 @@ const THEORY: Label = Label::folded("theory", "Predictions and bounds", "");
 pub(crate) const TITLE: Label = Label::folded("title", "Title", "");
 pub(crate) const NOTES: Label = Label::folded("notes", "Notes", "");
 
-const DEFAULT_SEED: f64 = 1.0;
+/// For learners of a value.
+pub(crate) const DEFAULT_STEPS: u64 = 100_000;
+pub(crate) const DEFAULT_TRIALS: usize = 100;
+pub(crate) const DEFAULT_SEED: u64 = 1;
 const DEFAULT_DELTA: f64 = 0.05;
 const LONGEST_TITLE: usize = 200;
 const LONGEST_NOTES: usize = 10_000;
@@ -86,13 +89,15 @@ impl Experiment {
         let runs = run::read_all(&fields.at("runs"))?;
         let goal = runs[0].algorithm.goal();
         let (default_steps, default_trials) = match goal {
-            Goal::Evaluate => (1e5, 100.0),
+            Goal::Evaluate => (DEFAULT_STEPS as f64, DEFAULT_TRIALS as f64),
             Goal::Improve => (3000.0, 8.0),
         };
         Ok(Self {
             steps: fields.number(&STEPS)?.unwrap_or(default_steps) as u64,
             trials: fields.number(&TRIALS)?.unwrap_or(default_trials) as usize,
-            seed: fields.number(&SEED)?.unwrap_or(DEFAULT_SEED) as u64,
+            seed: fields
+                .number(&SEED)?
+                .map_or(DEFAULT_SEED, |seed| seed as u64),
             delta: fields.number(&DELTA)?.unwrap_or(DEFAULT_DELTA),
             theory: fields.toggle(THEORY)?.unwrap_or(true),
             title: fields.text(TITLE, LONGEST_TITLE)?,

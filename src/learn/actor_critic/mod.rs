@@ -86,7 +86,7 @@ pub(crate) struct ActorCritic {
 impl ActorCritic {
     /// Refuses a model with nothing to choose.
     pub(crate) fn check_choice(mdp: &Mdp) -> Result<(), LearnError> {
-        if mdp.choices.len() == mdp.live_states().count() {
+        if climb::deciding_states(mdp).next().is_none() {
             Err(LearnError::NoChoice)
         } else {
             Ok(())

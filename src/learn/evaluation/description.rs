@@ -44,12 +44,12 @@ impl Description {
     pub(crate) fn of_rule<R: Rule>(
         name: impl Into<String>,
         rule: R,
-        step: f64,
+        step: impl Into<Option<f64>>,
         task: &EvaluationTask,
     ) -> Self {
         Self {
             second_moment: R::SECOND_HEAD == SecondHead::SecondMoment,
-            ..Self::new(name, compile(rule, task), Some(step))
+            ..Self::new(name, compile(rule, task), step.into())
         }
     }
 
